@@ -1,0 +1,19 @@
+//! Boards and engines of a game that is chosen at run time.
+//!
+//! The engines inside stay compiled for their own game: only the calls into them are dynamic.
+
+mod board;
+mod engine;
+mod erased;
+
+pub use board::{AnyBoard, AnyMove};
+pub use engine::AnyEngine;
+pub(crate) use engine::erase_engine;
+pub(crate) use erased::StoneMethods;
+
+use crate::{Appearance, Notation};
+
+/// A board that the command line, the arena and the frontends can use. It needs no `impl`.
+pub trait Playable: Notation + Appearance + Send + Sync + 'static {}
+
+impl<B: Notation + Appearance + Send + Sync + 'static> Playable for B {}

@@ -1,0 +1,155 @@
+//! The trait that a game implements.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use smallvec::SmallVec;
+
+use crate::{MAX_HEURISTIC, Outcome, Player, Value};
+
+/// A list of moves, which lives on the stack while it is short. Build one with `collect` or `push`.
+pub type MoveList<M> = SmallVec<[M; 32]>;
+
+/// What identifies a position: a packed board or a hash of one.
+pub type Key = u128;
+
+/// A position of a two-player game without chance or hidden information.
+///
+/// The seven required methods give correct engines. The rest are hooks that make them faster or
+/// stronger. Mark small methods `#[inline]`, so that they are compiled into the engines.
+pub trait Board: Clone {
+    /// A move. A pass is a move too.
+    type Move: Copy + Eq + Hash + Debug + Send + Sync;
+
+    /// How many low bits [`key`](Self::key) and [`solver_key`](Self::solver_key) use. Tables store
+    /// every one of them, so a smaller number fits more positions in the same memory.
+    const KEY_BITS: u32 = Key::BITS;
+
+    /// A limit on the size of [`final_score`](Self::final_score). A small one shrinks the solver's
+    /// table entries.
+    const MAX_SCORE: Value = MAX_HEURISTIC;
+
+    /// The number of values that [`move_index`](Self::move_index) takes; 0 if there is no index.
+    const MOVE_INDICES: usize = 0;
+
+    /// The side to move. The same player may move twice in a row.
+    fn next_player(&self) -> Player;
+
+    /// Every legal move, best guess first. Engines never ask a finished position.
+    fn valid_moves(&self) -> MoveList<Self::Move>;
+
+    /// Plays a legal move.
+    fn do_move(&mut self, mv: Self::Move);
+
+    /// Takes back `mv`, the last move played. The board keeps what it needs for this.
+    fn undo_move(&mut self, mv: Self::Move);
+
+    /// Who has won, if anyone. It need not be the last mover.
+    fn winner(&self) -> Option<Player>;
+
+    /// Whether the game is over. Without a winner, it is a draw.
+    fn is_end_position(&self) -> bool;
+
+    /// An estimate within ±[`MAX_HEURISTIC`]: positive when `First` stands better, whoever is to move.
+    fn heuristic_value(&self) -> Value;
+
+    /// Whether `mv` may be played now.
+    fn is_valid_move(&self, mv: Self::Move) -> bool {
+        !self.is_end_position() && self.valid_moves().contains(&mv)
+    }
+
+    /// The result, once the game is over.
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        self.is_end_position().then(|| self.winner().into())
+    }
+
+    /// Identifies the position, the side to move included, and switches on the transposition table.
+    ///
+    /// It need not be well mixed. A board that has a key has one in every position.
+    #[inline]
+    fn key(&self) -> Option<Key> {
+        None
+    }
+
+    /// Tells apart sizes and rules that share this type. An engine forgets its table when it changes.
+    #[inline]
+    fn rules_key(&self) -> u64 {
+        0
+    }
+
+    /// Whether [`winner`](Self::winner) is a fact in this finished position. Where it is an estimate,
+    /// as after two passes in Go, engines claim no forced win from it.
+    #[inline]
+    fn is_result_certain(&self) -> bool {
+        true
+    }
+
+    /// A number below [`MOVE_INDICES`](Self::MOVE_INDICES) that stands for `mv` in the engines'
+    /// statistics. The moves of one position have different indices.
+    #[inline]
+    fn move_index(&self, _mv: Self::Move) -> usize {
+        0
+    }
+
+    /// Appends the moves worth searching, best guess first, and says what the others are.
+    #[inline]
+    fn search_moves(&self, moves: &mut Vec<Self::Move>) -> Omitted {
+        moves.extend_from_slice(&self.valid_moves());
+        Omitted::Nothing
+    }
+
+    /// Appends the moves to follow beyond the search depth, such as captures or threats to win.
+    #[inline]
+    fn forcing_moves(&self, _moves: &mut Vec<Self::Move>) {}
+
+    /// What the game knows of this unfinished position without a search.
+    #[inline]
+    fn tactics(&self) -> Tactics {
+        Tactics::Unknown
+    }
+
+    /// The score of a finished game for `First`, such as a margin. Its sign agrees with the winner.
+    #[inline]
+    fn final_score(&self) -> Value {
+        self.winner().map_or(0, Player::sign)
+    }
+
+    /// The least and the greatest score for `First` that best play from this unfinished position
+    /// can lead to.
+    #[inline]
+    fn score_bounds(&self) -> (Value, Value) {
+        (-Self::MAX_SCORE, Self::MAX_SCORE)
+    }
+
+    /// The solver's key. It may merge positions, such as mirror images, that have the same score
+    /// for the side to move.
+    #[inline]
+    fn solver_key(&self) -> Option<Key> {
+        self.key()
+    }
+}
+
+/// The legal moves that [`Board::search_moves`] left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Omitted {
+    /// There are none.
+    Nothing,
+    /// Each provably loses within this many plies, itself included.
+    LoseWithin(u16),
+    /// They look useless. Engines search them before they claim a forced result.
+    Unlikely,
+}
+
+/// What [`Board::tactics`] knows, from the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tactics {
+    /// Nothing.
+    Unknown,
+    /// The opponent threatens to win, so the heuristic value means little and no reply is pruned.
+    Threatened,
+    /// The side to move wins in exactly this many plies with best play.
+    WinsIn(u16),
+    /// The side to move loses in exactly this many plies with best play.
+    LosesIn(u16),
+}

@@ -1,0 +1,104 @@
+//! The built-in engines and a game's heuristics, by name.
+
+use crate::{
+    AnyBoard, Engine, EngineError, Heuristic, OptionError, Options, Playable, Random, Spec, Value, Weight,
+};
+
+/// A built-in engine, as `games` lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EngineInfo {
+    /// Its name in a [`Spec`].
+    pub name: &'static str,
+    /// What it is.
+    pub about: &'static str,
+    /// The options that it takes.
+    pub options: &'static [&'static str],
+}
+
+/// The engines that every game has.
+pub fn built_in_engines() -> &'static [EngineInfo] {
+    &[EngineInfo { name: "random", about: "uniformly random moves", options: &["seed"] }]
+}
+
+/// A game's heuristic, as `games` lists it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeuristicInfo {
+    /// Its name in `heuristic=`.
+    pub name: &'static str,
+    /// What it is.
+    pub about: &'static str,
+    /// Its weights, with their default values.
+    pub weights: Vec<Weight>,
+}
+
+/// Judges positions of one game with one heuristic, for `First`.
+pub type Evaluator = Box<dyn FnMut(&AnyBoard) -> Result<Value, EngineError> + Send>;
+
+/// A heuristic whose type is hidden, but which still builds code compiled for that type.
+pub(crate) trait HeuristicSource<B: Playable>: Send + Sync {
+    fn evaluator(&self, weights: &[f64]) -> Evaluator;
+}
+
+fn reweighted<B: Playable, H: Heuristic<B>>(heuristic: &H, weights: &[f64]) -> H {
+    let mut heuristic = heuristic.clone();
+    heuristic.set_weights(weights);
+    heuristic
+}
+
+impl<B: Playable, H: Heuristic<B> + Sync + 'static> HeuristicSource<B> for H {
+    fn evaluator(&self, weights: &[f64]) -> Evaluator {
+        let mut heuristic = reweighted(self, weights);
+        Box::new(move |board| {
+            let board = board.expect_game::<B>()?.board();
+            heuristic.reset(board);
+            Ok(heuristic.value(board))
+        })
+    }
+}
+
+/// The heuristics of one variant, the default first.
+pub(crate) struct Catalog<B: Playable> {
+    pub heuristics: Vec<(HeuristicInfo, Box<dyn HeuristicSource<B>>)>,
+}
+
+impl<B: Playable> Catalog<B> {
+    /// The heuristic called `name`, and its weights with `changes` applied.
+    pub fn heuristic(
+        &self,
+        name: Option<&str>,
+        changes: &[Weight],
+    ) -> Result<(&dyn HeuristicSource<B>, Vec<f64>), OptionError> {
+        let names = || self.heuristics.iter().map(|(info, _)| info.name);
+        let (info, source) = self
+            .heuristics
+            .iter()
+            .find(|(info, _)| name.is_none_or(|name| info.name.eq_ignore_ascii_case(name)))
+            .ok_or_else(|| OptionError::unknown("heuristic", name.unwrap_or_default(), names()))?;
+        let mut values: Vec<f64> = info.weights.iter().map(|weight| weight.value).collect();
+        for change in changes {
+            let names = || info.weights.iter().map(|weight| &weight.name);
+            let index =
+                names().position(|name| name.eq_ignore_ascii_case(&change.name)).ok_or_else(|| {
+                    OptionError::unknown(format!("{} weight", info.name), &change.name, names())
+                })?;
+            if !change.value.is_finite() {
+                return Err(OptionError::value(&change.name, change.value, "a finite number"));
+            }
+            values[index] = change.value;
+        }
+        Ok((&**source, values))
+    }
+
+    pub fn engine(&self, spec: &Spec, _weights: &[Weight]) -> Result<Box<dyn Engine<B>>, OptionError> {
+        let engines = built_in_engines();
+        let info = engines.iter().find(|info| info.name == spec.name).ok_or_else(|| {
+            OptionError::unknown("engine", &spec.name, engines.iter().map(|info| info.name))
+        })?;
+        spec.options.allow_only(info.name, info.options)?;
+        Ok(Box::new(Random::new(seed(&spec.options)?)))
+    }
+}
+
+fn seed(options: &Options) -> Result<u64, OptionError> {
+    Ok(options.number("seed", 0..=u64::MAX)?.unwrap_or(0))
+}

@@ -1,0 +1,99 @@
+//! Chooses the instruction set at run time, so that a plain release build is the fast one.
+//!
+//! Write a hot loop once, generic over [`Isa`], put its body in [`Isa::run`], and enter it through
+//! [`dispatch!`](crate::dispatch). Only code that is inlined into `run` gains.
+//!
+//! ```
+//! use gamebench_core::cpu::{Cpu, Isa};
+//!
+//! fn stones(isa: impl Isa, boards: &[u64]) -> u32 {
+//!     isa.run(#[inline(always)] || boards.iter().map(|board| board.count_ones()).sum())
+//! }
+//! assert_eq!(gamebench_core::dispatch!(Cpu::best(), isa => stones(isa, &[7, 1])), 4);
+//! ```
+
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Avx2, Avx512, Level, Simd};
+
+/// Proof that this processor has an instruction set.
+pub trait Isa: Copy + Send + Sync {
+    /// Calls `work`, compiled for this instruction set.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// The instructions that every processor of the target has.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Isa for Portable {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for Avx2 {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.vectorize(work)
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for Avx512 {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.vectorize(work)
+    }
+}
+
+/// An instruction set that this processor has. Every one gives the same results.
+#[derive(Clone, Copy, Debug)]
+pub enum Cpu {
+    /// No optional instructions.
+    Portable,
+    /// AVX2, with POPCNT and BMI2.
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    /// AVX-512, as from Ice Lake and Zen 4.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+impl Cpu {
+    /// The instruction sets of this processor, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let found = [
+            Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx512().map(Self::Avx512),
+        ];
+        found.into_iter().flatten()
+    }
+
+    /// The fastest of them.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+}
+
+/// Evaluates an expression with `isa` bound to the [`Isa`](crate::cpu::Isa) of a
+/// [`Cpu`](crate::cpu::Cpu). The [`cpu`](crate::cpu) module has an example.
+#[macro_export]
+macro_rules! dispatch {
+    ($cpu:expr, $isa:ident => $work:expr) => {
+        match $cpu {
+            $crate::cpu::Cpu::Portable => {
+                let $isa = $crate::cpu::Portable;
+                $work
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx2($isa) => $work,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx512($isa) => $work,
+        }
+    };
+}

@@ -1,0 +1,40 @@
+//! Engines for any two-player board game that implements [`Board`].
+
+mod any;
+mod appearance;
+mod board;
+mod catalog;
+pub mod cpu;
+mod engine;
+mod error;
+mod game;
+mod heuristic;
+mod limits;
+mod notation;
+mod options;
+mod perft;
+mod player;
+mod position;
+mod random;
+mod stones;
+mod value;
+mod watch;
+
+pub use any::{AnyBoard, AnyEngine, AnyMove, Playable};
+pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
+pub use board::{Board, Key, MoveList, Omitted, Tactics};
+pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
+pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};
+pub use error::{ContractError, EngineError};
+pub use fastrand::Rng;
+pub use game::{Game, OptionInfo, Variant, VariantBuilder};
+pub use heuristic::{BoardValue, Heuristic, Weight};
+pub use limits::{Clock, Limits, StopHandle};
+pub use notation::{MoveError, MoveListError, Notation};
+pub use options::{OptionError, Options, Spec};
+pub use perft::perft;
+pub use player::{Outcome, Player};
+pub use position::Position;
+pub use random::Random;
+pub use stones::{Point, Scoring, StoneBoard, StoneFamily};
+pub use value::{MAX_HEURISTIC, MAX_PLY, Value, WIN};

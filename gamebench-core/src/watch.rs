@@ -1,0 +1,71 @@
+//! Notices when a search has reached its limits.
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+use crate::{Limits, Player, StopHandle};
+
+/// The clock is read about this often, whatever a node costs.
+const POLL_PERIOD: Duration = Duration::from_micros(100);
+const MAX_POLL_NODES: u64 = 1024;
+
+/// One thread's view of the deadline, the node limit and the stop handle.
+#[derive(Clone, Debug)]
+pub(crate) struct Watch {
+    started: Instant,
+    time_limit: Duration,
+    node_limit: u64,
+    stop: Option<StopHandle>,
+    next_poll: u64,
+    poll_nodes: u64,
+    last_poll: Duration,
+}
+
+impl Watch {
+    pub fn start(limits: &Limits, player: Player, stop: Option<&StopHandle>) -> Self {
+        Self {
+            started: Instant::now(),
+            time_limit: limits.move_time(player).unwrap_or(Duration::MAX),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            stop: stop.cloned(),
+            next_poll: 0,
+            poll_nodes: 1,
+            last_poll: Duration::ZERO,
+        }
+    }
+
+    /// The watch for one of `threads` threads, which has its share of the node limit.
+    pub fn shared_by(&self, threads: usize) -> Self {
+        Self { node_limit: self.node_limit / threads as u64, ..self.clone() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Whether it is time to call [`has_expired`](Self::has_expired): cheap enough for every node.
+    #[inline(always)]
+    pub fn is_due(&self, nodes: u64) -> bool {
+        nodes >= self.next_poll
+    }
+
+    /// Whether the search must end after this many nodes. Once it must, every node is due.
+    #[cold]
+    pub fn has_expired(&mut self, nodes: u64) -> bool {
+        let now = self.elapsed();
+        if nodes >= self.node_limit
+            || now >= self.time_limit
+            || self.stop.as_ref().is_some_and(StopHandle::is_stopped)
+        {
+            self.next_poll = 0;
+            return true;
+        }
+        let period = now.saturating_sub(self.last_poll).as_nanos().max(1);
+        let fitting = u128::from(self.poll_nodes) * POLL_PERIOD.as_nanos() / period;
+        self.poll_nodes = (fitting as u64).clamp(1, MAX_POLL_NODES.min(4 * self.poll_nodes));
+        self.last_poll = now;
+        self.next_poll = (nodes + self.poll_nodes).min(self.node_limit);
+        false
+    }
+}
