@@ -1,0 +1,317 @@
+//! The rules of play: legal moves, captures, ko and repetition.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use gamebench_core::{Board, Key, MoveList, Player, Scoring, Value};
+
+use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, Shape, colour_of, other};
+use crate::chains::Chains;
+use crate::{Ending, GoError, MAX_SIZE, Rules, Settings, handicap};
+
+/// A stone on a point, a pass or a resignation. A stone's move belongs to boards of one size;
+/// [`StoneBoard`](gamebench_core::StoneBoard) converts it to and from a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move(u16);
+
+impl Move {
+    /// Gives the turn away. Two in a row end the game.
+    pub const PASS: Self = Self(NOWHERE as u16);
+    /// Gives the game away. It is legal until the game is over, but never listed.
+    pub const RESIGN: Self = Self(1);
+
+    #[inline]
+    pub(crate) fn at(cell: Cell) -> Self {
+        Self(cell as u16)
+    }
+
+    /// The stone's cell, or one of the frame.
+    #[inline]
+    pub(crate) fn cell(self) -> Cell {
+        self.0.into()
+    }
+
+    #[inline]
+    pub(crate) fn is_stone(self) -> bool {
+        self != Self::PASS && self != Self::RESIGN
+    }
+}
+
+/// All that a move changes besides the stones, so that undo can put it back.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct State {
+    pub next: Player,
+    /// The hash of the stones.
+    pub hash: u64,
+    /// A hash of the positions that captures have left behind, and that could come back.
+    past: u64,
+    pub ko: u16,
+    pub ending: Option<Ending>,
+    /// The move that led here, and the one before it.
+    pub recent: [Option<Move>; 2],
+    /// The stones taken by each player.
+    pub captures: [u32; 2],
+}
+
+/// Why a stone may not be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ban {
+    Occupied,
+    Suicide,
+    Ko,
+    Superko,
+}
+
+/// A game of Go. `First` is Black.
+#[derive(Clone)]
+pub struct Go {
+    pub(crate) settings: Settings,
+    pub(crate) chains: Chains,
+    pub(crate) state: State,
+    /// The state before each move.
+    pub(crate) history: Vec<State>,
+    /// Every stone captured, in order.
+    prisoners: Vec<u16>,
+    /// How often each point has been captured on. Only there can a stone repeat a position.
+    vacated: Cells<u32>,
+    /// The stones that Black began with.
+    pub(crate) handicap_stones: u32,
+    /// The count of this position, once somebody has asked for it or corrected it.
+    pub(crate) count: OnceLock<Arc<Scoring>>,
+}
+
+/// Scatters the bits of `seed`, as SplitMix64 does.
+#[inline]
+pub(crate) fn mix(seed: u64) -> u64 {
+    let bits = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+#[inline]
+fn stone_hash(cell: Cell, colour: Colour) -> u64 {
+    mix((cell as u64) << 2 | u64::from(colour))
+}
+
+impl Go {
+    /// The start of a game.
+    ///
+    /// # Errors
+    ///
+    /// If the size, the komi or the handicap is out of range.
+    pub fn new(settings: Settings) -> Result<Self, GoError> {
+        settings.check()?;
+        let shape = Shape::new(settings.width, settings.height);
+        let mut chains = Chains::new(shape);
+        let stones = handicap::stones(settings.width, settings.height, settings.handicap);
+        stones.iter().filter_map(|&point| shape.cell(point)).for_each(|cell| chains.put(cell, BLACK));
+        let mut go = Self {
+            settings,
+            chains,
+            state: State::default(),
+            history: Vec::new(),
+            prisoners: Vec::new(),
+            vacated: Cells::filled(0),
+            handicap_stones: 0,
+            count: OnceLock::new(),
+        };
+        go.restart(if stones.is_empty() { Player::First } else { Player::Second });
+        Ok(go)
+    }
+
+    /// Makes the stones now on the board the first position of the game.
+    pub(crate) fn restart(&mut self, next: Player) {
+        let stones = || {
+            let cells = self.chains.shape.cells().map(|cell| (cell, self.chains.colour(cell)));
+            cells.filter(|&(_, colour)| colour != EMPTY)
+        };
+        if self.history.is_empty() {
+            let is_handicap = stones().count() >= 2 && stones().all(|(_, colour)| colour == BLACK);
+            self.handicap_stones = if is_handicap { stones().count() as u32 } else { 0 };
+        }
+        let hash = stones().fold(0, |hash, (cell, colour)| hash ^ stone_hash(cell, colour));
+        self.state = State { next, hash, captures: self.state.captures, ..State::default() };
+        self.history.clear();
+        self.prisoners.clear();
+        self.vacated = Cells::filled(0);
+        self.count.take();
+    }
+
+    /// What was agreed before the game.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The number of stones that `player` has captured.
+    pub fn captures(&self, player: Player) -> u32 {
+        self.state.captures[player.index()]
+    }
+
+    /// The move that led to this position.
+    pub fn last_move(&self) -> Option<Move> {
+        self.state.recent[0]
+    }
+
+    /// The stones that the last move captured.
+    pub(crate) fn last_captured(&self) -> &[u16] {
+        let total = |state: &State| state.captures.iter().sum::<u32>() as usize;
+        let count = self.history.last().map_or(0, |before| total(&self.state) - total(before));
+        &self.prisoners[self.prisoners.len() - count..]
+    }
+
+    /// What keeps the side to move from putting a stone on `cell`.
+    #[inline]
+    pub(crate) fn ban(&self, cell: Cell) -> Option<Ban> {
+        let colour = colour_of(self.state.next);
+        if self.chains.colour(cell) != EMPTY {
+            Some(Ban::Occupied)
+        } else if self.chains.is_suicide(cell, colour) {
+            Some(Ban::Suicide)
+        } else if cell == self.state.ko.into() {
+            Some(Ban::Ko)
+        } else if self.settings.rules == Rules::Chinese && self.vacated[cell] > 0 {
+            let captured = self.chains.victims(cell, colour).flat_map(|head| self.chains.stones(head));
+            let placed = self.state.hash ^ stone_hash(cell, colour);
+            let hash = captured.fold(placed, |hash, stone| hash ^ stone_hash(stone, other(colour)));
+            self.history.iter().any(|earlier| earlier.hash == hash).then_some(Ban::Superko)
+        } else {
+            None
+        }
+    }
+
+    fn place(&mut self, cell: Cell, player: Player) {
+        let Self { chains, state, prisoners, vacated, .. } = self;
+        let (colour, before) = (colour_of(player), state.hash);
+        state.hash ^= stone_hash(cell, colour);
+        state.ko = chains.play(cell, colour, |stone| {
+            state.hash ^= stone_hash(stone, other(colour));
+            state.past = state.past.wrapping_add(before);
+            state.captures[player.index()] += 1;
+            prisoners.push(stone as u16);
+            vacated[stone] += 1;
+        }) as u16;
+        let is_same = |earlier: &State| earlier.hash == state.hash && earlier.next == state.next;
+        if self.settings.rules == Rules::Japanese && vacated[cell] > 0 && self.history.iter().any(is_same) {
+            state.ending = Some(Ending::Repetition);
+        }
+    }
+}
+
+impl Board for Go {
+    type Move = Move;
+
+    const MOVE_INDICES: usize = (MAX_SIZE as usize + 1).pow(2);
+
+    #[inline]
+    fn next_player(&self) -> Player {
+        self.state.next
+    }
+
+    fn valid_moves(&self) -> MoveList<Move> {
+        let mut moves = MoveList::new();
+        if !self.is_end_position() {
+            moves.reserve(self.chains.shape.area() + 1);
+            let legal = self.chains.shape.cells().filter(|&cell| self.ban(cell).is_none());
+            legal.for_each(|cell| moves.push(Move::at(cell)));
+            moves.push(Move::PASS);
+        }
+        moves
+    }
+
+    fn is_valid_move(&self, mv: Move) -> bool {
+        !self.is_end_position() && (!mv.is_stone() || self.ban(mv.cell()).is_none())
+    }
+
+    fn do_move(&mut self, mv: Move) {
+        let State { next: player, recent: [last, _], .. } = self.state;
+        self.history.push(self.state);
+        self.count.take();
+        self.state.next = player.opponent();
+        self.state.recent = [Some(mv), last];
+        self.state.ko = NOWHERE as u16;
+        match mv {
+            Move::PASS => self.state.ending = (last == Some(Move::PASS)).then_some(Ending::Passes),
+            Move::RESIGN => self.state.ending = Some(Ending::Resignation(player)),
+            _ => self.place(mv.cell(), player),
+        }
+    }
+
+    fn undo_move(&mut self, mv: Move) {
+        let kept = self.prisoners.len() - self.last_captured().len();
+        let Some(before) = self.history.pop() else { return };
+        self.state = before;
+        self.count.take();
+        if mv.is_stone() {
+            self.chains.lift(mv.cell());
+        }
+        for stone in self.prisoners.drain(kept..).map(Cell::from) {
+            self.chains.put(stone, other(colour_of(before.next)));
+            self.vacated[stone] -= 1;
+        }
+    }
+
+    fn winner(&self) -> Option<Player> {
+        match self.final_score() {
+            0 => None,
+            1.. => Some(Player::First),
+            _ => Some(Player::Second),
+        }
+    }
+
+    #[inline]
+    fn is_end_position(&self) -> bool {
+        self.state.ending.is_some()
+    }
+
+    #[inline]
+    fn is_result_certain(&self) -> bool {
+        self.state.ending != Some(Ending::Passes)
+    }
+
+    /// Black's lead in half points after two passes; a resignation counts as one.
+    fn final_score(&self) -> Value {
+        match self.state.ending {
+            None | Some(Ending::Repetition) => 0,
+            Some(Ending::Resignation(loser)) => -loser.sign(),
+            Some(Ending::Passes) => {
+                let [black, white] = self.score().points;
+                (2.0 * (black - white)).abs().ceil().copysign(black - white) as Value
+            }
+        }
+    }
+
+    fn heuristic_value(&self) -> Value {
+        self.rough_lead()
+    }
+
+    #[inline]
+    fn key(&self) -> Option<Key> {
+        let State { next, hash, past, ko, ending, recent, captures } = self.state;
+        let phase = match ending {
+            None => u64::from(recent[0] == Some(Move::PASS)),
+            Some(Ending::Passes) => 2,
+            Some(Ending::Repetition) => 3,
+            Some(Ending::Resignation(_)) => 4,
+        };
+        let lead = u64::from(captures[0].wrapping_sub(captures[1]));
+        let rest = lead << 32 | u64::from(ko) << 4 | phase << 1 | next.index() as u64;
+        Some(Key::from(hash) | Key::from(mix(past) ^ rest) << 64)
+    }
+
+    fn rules_key(&self) -> u64 {
+        let Settings { width, height, rules, .. } = self.settings;
+        mix(self.compensation().to_bits()) ^ u64::from_le_bytes([width, height, rules as u8, 0, 0, 0, 0, 0])
+    }
+
+    #[inline]
+    fn move_index(&self, mv: Move) -> usize {
+        mv.cell()
+    }
+}
+
+impl fmt::Debug for Go {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}, {} to move\n{self}", self.settings, self.state.next)
+    }
+}

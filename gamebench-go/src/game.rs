@@ -1,0 +1,57 @@
+//! Go by name, with its options.
+
+use gamebench_core::{Game, OptionError, Options, Variant};
+
+use crate::settings::MAX_KOMI;
+use crate::{Go, GoError, Letters, MAX_SIZE, Rules, Settings};
+
+const RULES: [Rules; 2] = [Rules::Japanese, Rules::Chinese];
+const LETTERS: [Letters; 2] = [Letters::WithoutI, Letters::WithI];
+
+/// The game `go`, with the options `size`, `komi`, `rules`, `handicap` and `letters`.
+pub fn game() -> Game {
+    Game::with_variants("go", variant)
+        .described("surround territory and capture stones")
+        .option("size", "lines a side, from 2 to 25, or WIDTHxHEIGHT; 19 by default", [9, 13, 19])
+        .option(
+            "komi",
+            "White's compensation; by default 6.5, under Chinese rules 7.5, and 0.5 with a handicap",
+            [0.5, 5.5, 6.5, 7.0, 7.5],
+        )
+        .option(
+            "rules",
+            "japanese (territory, simple ko; the default) or chinese (area, superko)",
+            RULES.map(Rules::name),
+        )
+        .option("handicap", "Black's stones on the star points, up to 9", [0, 2, 3, 4, 5, 6, 7, 8, 9])
+        .option("letters", "the columns: a-t skips the I, a-s keeps it", LETTERS.map(Letters::name))
+}
+
+fn variant(options: &Options) -> Result<Variant, OptionError> {
+    let size = options.get("size").unwrap_or("19");
+    let wrong_size = || OptionError::value("size", size, format!("2 to {MAX_SIZE}, or WIDTHxHEIGHT"));
+    let (width, height) = size.split_once(['x', 'X']).unwrap_or((size, size));
+    let side = |text: &str| text.trim().parse::<u8>().map_err(|_| wrong_size());
+    let settings = Settings {
+        width: side(width)?,
+        height: side(height)?,
+        rules: options.choice("rules", &RULES.map(|rules| (rules.name(), rules)))?.unwrap_or_default(),
+        komi: options.number("komi", -MAX_KOMI..=MAX_KOMI)?,
+        handicap: options.number("handicap", 0..=9)?.unwrap_or(0),
+        letters: options.choice("letters", &LETTERS.map(|set| (set.name(), set)))?.unwrap_or_default(),
+    };
+    let board = Go::new(settings).map_err(|error| match error {
+        GoError::Size => wrong_size(),
+        error => OptionError::Conflict(error.to_string()),
+    })?;
+    let Settings { width, height, .. } = settings;
+    Ok(Variant::builder(board)
+        .stones()
+        .default_engine("mcts")
+        .setting("size", if width == height { width.to_string() } else { format!("{width}x{height}") })
+        .setting("komi", settings.komi())
+        .setting("rules", settings.rules.name())
+        .setting("handicap", settings.handicap)
+        .setting("letters", settings.letters.name())
+        .build())
+}

@@ -1,0 +1,70 @@
+//! Go as a game of stones on points, for GTP and SGF.
+
+use gamebench_core::{MoveError, Notation, Player, Point, Scoring, StoneBoard, StoneFamily};
+
+use crate::cells::{EDGE, EMPTY, NOWHERE, colour_of, player_of};
+use crate::liberties::Liberties;
+use crate::{Go, Move};
+
+impl StoneBoard for Go {
+    fn family(&self) -> StoneFamily {
+        StoneFamily::Go
+    }
+
+    fn dimensions(&self) -> (u8, u8) {
+        (self.settings.width, self.settings.height)
+    }
+
+    fn move_at(&self, point: Point) -> Option<Move> {
+        self.chains.shape.cell(point).map(Move::at)
+    }
+
+    fn point_of(&self, mv: Move) -> Option<Point> {
+        (self.chains.colour(mv.cell()) != EDGE).then(|| self.chains.shape.point(mv.cell()))
+    }
+
+    fn pass_move(&self) -> Option<Move> {
+        Some(Move::PASS)
+    }
+
+    fn stone_at(&self, point: Point) -> Option<Player> {
+        player_of(self.chains.colour(self.chains.shape.cell(point)?))
+    }
+
+    /// Without `changes`, earlier positions still may not come back. Black stones alone, before the
+    /// first move, are a handicap.
+    fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
+        if changes.is_empty() {
+            if next != self.state.next {
+                self.state.next = next;
+                self.state.ko = NOWHERE as u16;
+            }
+            self.reopen();
+            return Ok(());
+        }
+        let mut chains = self.chains.clone();
+        for &(point, stone) in changes {
+            let off_board = || MoveError::Illegal("a stone is set up off the board".into());
+            let cell = chains.shape.cell(point).ok_or_else(off_board)?;
+            if chains.colour(cell) != EMPTY {
+                chains.lift(cell);
+            }
+            if let Some(player) = stone {
+                chains.put(cell, colour_of(player));
+            }
+        }
+        let is_stifled =
+            |&cell: &_| chains.colour(cell) != EMPTY && chains.liberties(cell) == Liberties::NONE;
+        if let Some(cell) = chains.shape.cells().find(is_stifled) {
+            let name = self.format_move(Move::at(cell));
+            return Err(MoveError::Illegal(format!("the stone on {name} would have no liberty")));
+        }
+        self.chains = chains;
+        self.restart(next);
+        Ok(())
+    }
+
+    fn scoring(&self, dead: Option<&[Point]>) -> Option<Scoring> {
+        Some(dead.map_or_else(|| self.score().clone(), |dead| self.score_with(dead)))
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the rules, the scorer and the engine.
+
+mod perft;
