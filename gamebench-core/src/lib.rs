@@ -30,7 +30,7 @@ pub use fastrand::Rng;
 pub use game::{Game, OptionInfo, Variant, VariantBuilder};
 pub use heuristic::{BoardValue, Heuristic, Weight};
 pub use limits::{Clock, Limits, StopHandle};
-pub use notation::{MoveError, MoveListError, Notation};
+pub use notation::{MoveError, MoveListError, Notation, split_moves};
 pub use options::{OptionError, Options, Spec};
 pub use perft::perft;
 pub use player::{Outcome, Player};

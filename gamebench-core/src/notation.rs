@@ -108,8 +108,13 @@ impl MoveListError {
 
 const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "0.5-0.5", "½-½", "*"];
 
-/// Cuts a move list into its moves.
-pub(crate) fn split_moves(text: &str, one_character: bool) -> Result<Vec<&str>, MoveListError> {
+/// Cuts a move list into its moves, as [`Position::play_list`](crate::Position::play_list) does.
+/// `one_character` is the game's [`Notation::has_one_character_moves`].
+///
+/// # Errors
+///
+/// If one-character moves come both with and without separators.
+pub fn split_moves(text: &str, one_character: bool) -> Result<Vec<&str>, MoveListError> {
     let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{feff}');
     let mut words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
     // A game whose moves look like results, such as `from-to`, has other moves of that shape.
