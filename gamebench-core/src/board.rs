@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::{MAX_HEURISTIC, Outcome, Player, Value};
+use crate::{ContractError, MAX_HEURISTIC, MctsSettings, Outcome, Player, Prior, Rng, Trace, Value, mcts};
 
 /// A list of moves, which lives on the stack while it is short. Build one with `collect` or `push`.
 pub type MoveList<M> = SmallVec<[M; 32]>;
@@ -127,6 +127,35 @@ pub trait Board: Clone {
     #[inline]
     fn solver_key(&self) -> Option<Key> {
         self.key()
+    }
+
+    /// A legal move for a playout from this unfinished position. The default picks uniformly from
+    /// [`valid_moves`](Self::valid_moves), and gives `None` if that is empty.
+    #[inline(always)]
+    fn random_move(&self, rng: &mut Rng) -> Option<Self::Move> {
+        mcts::uniform_move(self, rng)
+    }
+
+    /// The result of one quick game from this unfinished position, whose moves `trace` hears of.
+    ///
+    /// The default plays [`random_move`](Self::random_move)s on a clone, and calls it a draw after
+    /// [`MAX_PLY`](crate::MAX_PLY) of them. A game may use a lighter board instead.
+    ///
+    /// # Errors
+    ///
+    /// If it meets an unfinished position without a move.
+    #[inline(always)]
+    fn playout(&self, rng: &mut Rng, trace: &mut Trace) -> Result<Outcome, ContractError> {
+        mcts::play_to_the_end(self.clone(), rng, trace)
+    }
+
+    /// Appends a [`Prior`] for each of `moves`, to steer [`Mcts`](crate::Mcts) before it has results.
+    #[inline]
+    fn priors(&self, _moves: &[Self::Move], _priors: &mut Vec<Prior>) {}
+
+    /// The settings of [`Mcts`](crate::Mcts) that suit this game.
+    fn mcts_settings(&self) -> MctsSettings {
+        MctsSettings::default()
     }
 }
 

@@ -1,7 +1,8 @@
 //! The built-in engines and a game's heuristics, by name.
 
 use crate::{
-    AnyBoard, Engine, EngineError, Heuristic, OptionError, Options, Playable, Random, Spec, Value, Weight,
+    AnyBoard, Engine, EngineError, Heuristic, Mcts, MctsSettings, OptionError, Options, Playable, Random,
+    Spec, Value, Weight,
 };
 
 /// A built-in engine, as `games` lists it.
@@ -17,7 +18,14 @@ pub struct EngineInfo {
 
 /// The engines that every game has.
 pub fn built_in_engines() -> &'static [EngineInfo] {
-    &[EngineInfo { name: "random", about: "uniformly random moves", options: &["seed"] }]
+    &[
+        EngineInfo {
+            name: "mcts",
+            about: "Monte Carlo tree search, which needs no heuristic",
+            options: MctsSettings::OPTIONS,
+        },
+        EngineInfo { name: "random", about: "uniformly random moves", options: &["seed"] },
+    ]
 }
 
 /// A game's heuristic, as `games` lists it.
@@ -59,6 +67,7 @@ impl<B: Playable, H: Heuristic<B> + Sync + 'static> HeuristicSource<B> for H {
 /// The heuristics of one variant, the default first.
 pub(crate) struct Catalog<B: Playable> {
     pub heuristics: Vec<(HeuristicInfo, Box<dyn HeuristicSource<B>>)>,
+    pub mcts_settings: MctsSettings,
 }
 
 impl<B: Playable> Catalog<B> {
@@ -95,7 +104,10 @@ impl<B: Playable> Catalog<B> {
             OptionError::unknown("engine", &spec.name, engines.iter().map(|info| info.name))
         })?;
         spec.options.allow_only(info.name, info.options)?;
-        Ok(Box::new(Random::new(seed(&spec.options)?)))
+        Ok(match info.name {
+            "mcts" => Box::new(Mcts::from_options(self.mcts_settings, &spec.options)?),
+            _ => Box::new(Random::new(seed(&spec.options)?)),
+        })
     }
 }
 

@@ -127,12 +127,13 @@ pub struct Variant {
 impl Variant {
     /// Begins to describe a variant that starts from `board`.
     pub fn builder<B: Playable>(board: B) -> VariantBuilder<B> {
+        let mcts_settings = board.mcts_settings();
         VariantBuilder {
             board,
             stones: None,
             settings: Options::default(),
             default_engine: "alphabeta",
-            catalog: Catalog { heuristics: Vec::new() },
+            catalog: Catalog { heuristics: Vec::new(), mcts_settings },
         }
     }
 

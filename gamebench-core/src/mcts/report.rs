@@ -1,0 +1,123 @@
+//! Reads an answer off the trees.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::block::{BlockId, Status, WIN_POINTS};
+use super::tree::{Edge, Tree};
+use crate::{Analysis, Choice, Line, MAX_HEURISTIC, MctsSettings, Statistics, Value, WIN};
+
+/// The value of a move that wins every playout.
+const SURE_VALUE: f64 = 1000.0;
+
+/// Fewer playouts than this are no ground for resigning.
+const PLAYOUTS_TO_RESIGN: i64 = 200;
+
+/// What one or more trees know of a move.
+#[derive(Clone, Copy)]
+struct Tally<'a, M> {
+    visits: i64,
+    points: i64,
+    status: Status,
+    /// Where the rest of its line is.
+    tree: &'a Tree<M>,
+    edge: Edge,
+}
+
+impl<'a, M: Copy + Eq> Tally<'a, M> {
+    fn of_node(tree: &'a Tree<M>, node: BlockId) -> impl Iterator<Item = Self> {
+        tree.edges(node).map(move |edge| {
+            let block = tree.block(edge.block);
+            let (visits, points) = (block.visits[edge.lane].into(), block.points[edge.lane].into());
+            Self { visits, points, status: tree.status(edge), tree, edge }
+        })
+    }
+
+    fn merge(&mut self, other: Self) {
+        let (visits, points) = (self.visits + other.visits, self.points + other.points);
+        let proof = |tally: &Self| match tally.status {
+            Status::Win(plies) | Status::Loss(plies) => Some(Reverse(plies)),
+            Status::Draw => Some(Reverse(0)),
+            Status::Open(_) | Status::Estimated(_) => None,
+        };
+        let source = if proof(&other) > proof(self) { other } else { *self };
+        *self = Self { visits, points, ..source };
+    }
+
+    /// The share of the points that the mover can expect.
+    fn share(&self) -> f64 {
+        match self.status {
+            Status::Win(_) => 1.0,
+            Status::Loss(_) => 0.0,
+            Status::Open(_) | Status::Estimated(_) if self.visits > 0 => {
+                self.points as f64 / (self.visits * i64::from(WIN_POINTS)) as f64
+            }
+            _ => 0.5,
+        }
+    }
+
+    fn line(&self, max_depth: usize) -> Line<M> {
+        let mut moves = vec![self.tree.mv(self.edge)];
+        let mut edge = self.edge;
+        while moves.len() < max_depth {
+            let replies = best_first(Self::of_node(self.tree, self.tree.child(edge)).collect());
+            let Some(reply) = replies.first().filter(|reply| reply.status != Status::Open(0)) else { break };
+            edge = reply.edge;
+            moves.push(self.tree.mv(edge));
+        }
+        let win_in = match self.status {
+            Status::Win(plies) => Some(i32::from(plies)),
+            Status::Loss(plies) => Some(-i32::from(plies)),
+            _ => None,
+        };
+        let value = match win_in {
+            Some(plies) => plies.signum() * (WIN - plies.abs()).max(MAX_HEURISTIC + 1),
+            None => ((2.0 * self.share() - 1.0) * SURE_VALUE).round() as Value,
+        };
+        Line { moves, value, win_in }
+    }
+}
+
+/// Short wins, then the most played moves, then long defences. A sure draw comes before the most
+/// played move if that promises less.
+fn best_first<M: Copy + Eq>(mut tallies: Vec<Tally<'_, M>>) -> Vec<Tally<'_, M>> {
+    let unproven = tallies.iter().filter(|tally| !tally.status.is_proven());
+    let favourite = unproven.max_by_key(|tally| (tally.visits, tally.points));
+    let prefers_draw = favourite.is_none_or(|favourite| favourite.share() <= 0.5);
+    tallies.sort_by_key(|tally| {
+        Reverse(match tally.status {
+            Status::Win(plies) => (4, -i64::from(plies), 0),
+            Status::Draw => (if prefers_draw { 3 } else { 1 }, tally.visits, 0),
+            Status::Open(_) | Status::Estimated(_) => (2, tally.visits, tally.points),
+            Status::Loss(plies) => (0, i64::from(plies), tally.visits),
+        })
+    });
+    tallies
+}
+
+/// The answer of `trees`, whose roots are one position. `None` if they have no moves.
+pub(super) fn analysis<'a, M: Copy + Eq + Hash + 'a>(
+    trees: impl Iterator<Item = &'a Tree<M>>,
+    settings: &MctsSettings,
+    (lines, max_depth): (usize, usize),
+    statistics: Statistics,
+) -> Option<Analysis<M>> {
+    let (mut tallies, mut places) = (Vec::<Tally<'_, M>>::new(), HashMap::new());
+    for tally in trees.flat_map(|tree| Tally::of_node(tree, tree.root)) {
+        let place = *places.entry(tally.tree.mv(tally.edge)).or_insert(tallies.len());
+        match tallies.get_mut(place) {
+            Some(earlier) => earlier.merge(tally),
+            None => tallies.push(tally),
+        }
+    }
+    let tallies = best_first(tallies);
+    let best = tallies.first()?;
+    let playouts: i64 = tallies.iter().map(|tally| tally.visits).sum();
+    let is_sure = best.status.is_proven() || (statistics.nodes as i64).min(playouts) >= PLAYOUTS_TO_RESIGN;
+    let is_hopeless = is_sure && best.share() < settings.resign_below.into();
+    let choice = if is_hopeless { Choice::Resign } else { Choice::Play(best.tree.mv(best.edge)) };
+    let lines: Vec<_> = tallies.iter().take(lines.max(1)).map(|tally| tally.line(max_depth)).collect();
+    let depth = lines[0].moves.len() as u32;
+    Some(Analysis { choice, lines, statistics: Statistics { depth, ..statistics } })
+}

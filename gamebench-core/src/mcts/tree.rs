@@ -1,0 +1,214 @@
+//! A search tree within a fixed amount of memory.
+//!
+//! Blocks are all of one size, so any that is freed can be used again. A subtree is cut off in
+//! constant time and taken apart only as its blocks are needed: no search ever waits for a cleanup.
+
+use std::{iter, mem};
+
+use super::block::{Block, BlockId, LANES, NO_BLOCK, RaveBlock, Status};
+use crate::EngineError;
+
+/// One move in the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Edge {
+    pub block: BlockId,
+    pub lane: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Tree<M> {
+    blocks: Vec<Block<M>>,
+    /// Parallel to `blocks`, or empty without RAVE.
+    rave: Vec<RaveBlock>,
+    capacity: usize,
+    pub root: BlockId,
+    /// Chains of blocks that are cut off, with their subtrees still attached.
+    cut: Vec<BlockId>,
+    /// A chain of blocks without subtrees.
+    free: BlockId,
+    free_count: usize,
+    pruner: Pruner,
+}
+
+/// Goes round a full tree and cuts off the subtrees that have had the fewest playouts.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pruner {
+    hand: usize,
+    threshold: i32,
+    freed_this_round: usize,
+}
+
+impl<M: Copy + Eq> Tree<M> {
+    /// Only reserves `bytes`: the system supplies them as the tree grows.
+    pub fn new(bytes: usize, has_rave: bool) -> Result<Self, EngineError> {
+        let rave_bytes = if has_rave { size_of::<RaveBlock>() } else { 0 };
+        let capacity = (bytes / (size_of::<Block<M>>() + rave_bytes)).min(NO_BLOCK as usize);
+        let (mut blocks, mut rave) = (Vec::new(), Vec::new());
+        blocks
+            .try_reserve_exact(capacity)
+            .and_then(|()| rave.try_reserve_exact(if has_rave { capacity } else { 0 }))
+            .map_err(|_| EngineError::Resources(format!("no memory for a tree of {} MiB", bytes >> 20)))?;
+        let pruner = Pruner::default();
+        Ok(Self {
+            blocks,
+            rave,
+            capacity,
+            root: NO_BLOCK,
+            cut: Vec::new(),
+            free: NO_BLOCK,
+            free_count: 0,
+            pruner,
+        })
+    }
+
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+        self.rave.clear();
+        self.cut.clear();
+        (self.root, self.free, self.free_count) = (NO_BLOCK, NO_BLOCK, 0);
+        self.pruner = Pruner::default();
+    }
+
+    #[inline(always)]
+    pub fn block(&self, id: BlockId) -> &Block<M> {
+        &self.blocks[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn block_mut(&mut self, id: BlockId) -> &mut Block<M> {
+        &mut self.blocks[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn rave(&self, id: BlockId) -> &RaveBlock {
+        &self.rave[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn rave_mut(&mut self, id: BlockId) -> &mut RaveBlock {
+        &mut self.rave[id as usize]
+    }
+
+    /// The blocks of `node`, which may be [`NO_BLOCK`].
+    pub fn chain(&self, node: BlockId) -> impl Iterator<Item = BlockId> {
+        let existing = |id| (id != NO_BLOCK).then_some(id);
+        iter::successors(existing(node), move |&id| existing(self.block(id).next))
+    }
+
+    pub fn edges(&self, node: BlockId) -> impl Iterator<Item = Edge> {
+        self.chain(node)
+            .flat_map(|block| (0..self.block(block).len.into()).map(move |lane| Edge { block, lane }))
+    }
+
+    #[inline(always)]
+    pub fn mv(&self, edge: Edge) -> M {
+        self.block(edge.block).moves[edge.lane]
+    }
+
+    #[inline(always)]
+    pub fn status(&self, edge: Edge) -> Status {
+        self.block(edge.block).statuses[edge.lane]
+    }
+
+    #[inline(always)]
+    pub fn child(&self, edge: Edge) -> BlockId {
+        self.block(edge.block).children[edge.lane]
+    }
+
+    /// Keeps only the subtree after `mv`.
+    pub fn advance(&mut self, mv: M) {
+        let edge = self.edges(self.root).find(|&edge| self.mv(edge) == mv);
+        match edge.filter(|&edge| self.child(edge) != NO_BLOCK) {
+            Some(edge) => {
+                self.cut.push(self.root);
+                self.root = self.child(edge);
+                self.block_mut(edge.block).children[edge.lane] = NO_BLOCK;
+                self.pruner.threshold = 0;
+            }
+            None => self.clear(),
+        }
+    }
+
+    /// Whether `count` blocks can be added. It never touches the part of the tree that is in use.
+    #[inline(always)]
+    pub fn has_room(&mut self, count: usize) -> bool {
+        while self.free_count < count
+            && let Some(id) = self.cut.pop()
+        {
+            self.release(id);
+        }
+        self.free_count + (self.capacity - self.blocks.len()) >= count
+    }
+
+    fn release(&mut self, id: BlockId) {
+        let block = &mut self.blocks[id as usize];
+        self.cut.extend(block.children.into_iter().chain([block.next]).filter(|&id| id != NO_BLOCK));
+        block.children = [NO_BLOCK; LANES];
+        block.next = self.free;
+        self.free = id;
+        self.free_count += 1;
+        self.pruner.freed_this_round += 1;
+    }
+
+    /// Stores a block, for which there [is room](Self::has_room).
+    #[inline(always)]
+    pub fn add(&mut self, block: Block<M>, rave: Option<RaveBlock>) -> BlockId {
+        if self.free == NO_BLOCK {
+            self.blocks.push(block);
+            self.rave.extend(rave);
+            return (self.blocks.len() - 1) as BlockId;
+        }
+        let id = self.free;
+        self.free = self.block(id).next;
+        self.free_count -= 1;
+        *self.block_mut(id) = block;
+        if let Some(rave) = rave {
+            *self.rave_mut(id) = rave;
+        }
+        id
+    }
+
+    /// Gives up the subtree after `edge`, if it has one.
+    pub fn cut_off(&mut self, edge: Edge) {
+        let child = mem::replace(&mut self.block_mut(edge.block).children[edge.lane], NO_BLOCK);
+        self.cut.extend((child != NO_BLOCK).then_some(child));
+    }
+
+    /// Cuts off some little-used subtrees. Their moves keep their statistics.
+    #[cold]
+    pub fn prune(&mut self) {
+        const BLOCKS_PER_CALL: usize = 512;
+        for _ in 0..BLOCKS_PER_CALL {
+            let Pruner { hand, threshold, freed_this_round } = self.pruner;
+            if hand >= self.blocks.len() {
+                let is_too_mild = freed_this_round < self.blocks.len() / 4;
+                let threshold =
+                    if is_too_mild { threshold.saturating_mul(2).max(1) } else { threshold * 7 / 8 };
+                self.pruner =
+                    Pruner { hand: 0, threshold: threshold.min(MAX_TOTAL / 8), freed_this_round: 0 };
+                return;
+            }
+            self.pruner.hand += 1;
+            for lane in 0..LANES {
+                let child = self.blocks[hand].children[lane];
+                if child != NO_BLOCK && self.block(child).total <= threshold {
+                    self.cut_off(Edge { block: hand as BlockId, lane });
+                }
+            }
+        }
+    }
+
+    /// Halves the counts of a node that has reached [`MAX_TOTAL`].
+    #[cold]
+    pub fn halve(&mut self, node: BlockId) {
+        for id in self.chain(node).collect::<Vec<_>>() {
+            let Block { visits, points, total, .. } = &mut self.blocks[id as usize];
+            let rave = self.rave.get_mut(id as usize).into_iter();
+            let rave_counts = rave.flat_map(|rave| rave.visits.iter_mut().chain(&mut rave.points));
+            visits.iter_mut().chain(points).chain([total]).chain(rave_counts).for_each(|count| *count /= 2);
+        }
+    }
+}
+
+/// Keeps every count within its 32 bits.
+pub(super) const MAX_TOTAL: i32 = 1 << 29;

@@ -1,0 +1,308 @@
+//! One thread's search: select, expand, play out, back up.
+
+use super::block::{Block, BlockId, LANES, NO_BLOCK, Rank, RaveBlock, Status, points_for};
+use super::tree::{Edge, MAX_TOTAL, Tree};
+use super::{MctsSettings, Prior, Trace};
+use crate::{Board, ContractError, EngineError, Omitted, Outcome, Player, Rng, Tactics};
+
+/// A move on the way from the root to a leaf.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    node: BlockId,
+    edge: Edge,
+    mover: Player,
+}
+
+#[derive(Debug)]
+pub(super) struct Worker<B: Board> {
+    pub tree: Tree<B::Move>,
+    pub rng: Rng,
+    settings: MctsSettings,
+    trace: Trace,
+    path: Vec<Step>,
+    moves: Vec<B::Move>,
+    priors: Vec<Prior>,
+    max_depth: usize,
+    is_full: bool,
+    /// Whether the root's result is proven.
+    pub is_solved: bool,
+}
+
+/// Stands for the omitted moves of a node that has none: any move is at least as good.
+const NONE_OMITTED: Status = Status::Loss(0);
+
+impl<B: Board> Worker<B> {
+    pub fn new(settings: MctsSettings) -> Result<Self, EngineError> {
+        let has_rave = settings.rave > 0;
+        Ok(Self {
+            tree: Tree::new(settings.table_mb.saturating_mul(1 << 20) / settings.threads, has_rave)?,
+            rng: Rng::with_seed(0),
+            settings,
+            trace: Trace::new(if has_rave { B::MOVE_INDICES } else { 0 }),
+            path: Vec::new(),
+            moves: Vec::new(),
+            priors: Vec::new(),
+            max_depth: 0,
+            is_full: false,
+            is_solved: false,
+        })
+    }
+
+    /// Readies the root, so that there is an answer even without a playout, and no win at once is missed.
+    pub fn begin(&mut self, board: &mut B, max_depth: usize) -> Result<(), EngineError> {
+        (self.max_depth, self.is_full) = (max_depth, false);
+        if self.tree.root == NO_BLOCK {
+            self.tree.root = self.expand(board)?;
+        }
+        let (root, mover) = (self.tree.root, board.next_player());
+        if root == NO_BLOCK {
+            return Err(EngineError::Resources("the moves do not fit in the tree; raise table-mb".into()));
+        }
+        for edge in self.tree.edges(root).collect::<Vec<_>>() {
+            let (mv, mut status) = (self.tree.mv(edge), self.tree.status(edge));
+            board.do_move(mv);
+            if board.is_end_position() && board.is_result_certain() {
+                status = Status::of_ending(mover, board.winner().into());
+            }
+            board.undo_move(mv);
+            self.set_status(root, edge, status);
+        }
+        self.is_solved = self.verdict(board, root)?.is_some();
+        Ok(())
+    }
+
+    /// Runs one playout. `board` is at the root before and after.
+    #[inline(always)]
+    pub fn simulate(&mut self, board: &mut B) -> Result<(), ContractError> {
+        if self.is_full {
+            self.tree.prune();
+            self.is_full = false;
+        }
+        self.path.clear();
+        if self.has_rave() {
+            self.trace.clear();
+        }
+        let (outcome, mut proof) = self.descend(board)?;
+        while let Some(step) = self.path.pop() {
+            let next = board.next_player();
+            board.undo_move(self.tree.mv(step.edge));
+            self.back_up(step, outcome);
+            if let Some(status) = proof {
+                self.set_status(step.node, step.edge, status.one_ply_earlier(step.mover, next));
+                proof = self.verdict(board, step.node)?;
+            }
+        }
+        self.is_solved = proof.is_some();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn has_rave(&self) -> bool {
+        B::MOVE_INDICES > 0 && self.trace.is_wanted()
+    }
+
+    /// Goes down to a leaf. Returns a result from there, and any new proof for its side to move.
+    #[inline(always)]
+    fn descend(&mut self, board: &mut B) -> Result<(Outcome, Option<Status>), ContractError> {
+        let mut node = self.tree.root;
+        loop {
+            let (edge, mover) = (self.select(node), board.next_player());
+            self.path.push(Step { node, edge, mover });
+            board.do_move(self.tree.mv(edge));
+            let status = self.tree.status(edge);
+            let Status::Open(playouts) = status else {
+                return Ok((status.outcome(mover).unwrap_or(Outcome::Draw), None));
+            };
+            node = self.tree.child(edge);
+            let may_descend = self.path.len() < self.max_depth;
+            if node != NO_BLOCK && may_descend {
+                continue;
+            }
+            if playouts == 0
+                && let Some(known) = self.judge(board, edge)
+            {
+                return Ok(known);
+            }
+            self.tree.block_mut(edge.block).statuses[edge.lane] = Status::Open(playouts.saturating_add(1));
+            if playouts >= self.settings.expand_after && may_descend {
+                node = self.expand(board)?;
+                self.tree.block_mut(edge.block).children[edge.lane] = node;
+            }
+            if node == NO_BLOCK || !may_descend || playouts == 0 {
+                return Ok((board.playout(&mut self.rng, &mut self.trace)?, None));
+            }
+        }
+    }
+
+    /// What the rules and the game's tactics say of the position that `edge` has just led to.
+    #[inline(always)]
+    fn judge(&mut self, board: &B, edge: Edge) -> Option<(Outcome, Option<Status>)> {
+        let next = board.next_player();
+        let status = match board.outcome() {
+            Some(outcome) if !board.is_result_certain() => {
+                self.tree.block_mut(edge.block).statuses[edge.lane] = Status::Estimated(outcome);
+                return Some((outcome, None));
+            }
+            Some(Outcome::Draw) => Status::Draw,
+            Some(Outcome::Win(winner)) if winner == next => Status::Win(0),
+            Some(Outcome::Win(_)) => Status::Loss(0),
+            None => match board.tactics() {
+                Tactics::WinsIn(plies) => Status::Win(plies),
+                Tactics::LosesIn(plies) => Status::Loss(plies),
+                Tactics::Unknown | Tactics::Threatened => return None,
+            },
+        };
+        Some((status.outcome(next)?, Some(status)))
+    }
+
+    #[inline(always)]
+    fn select(&self, node: BlockId) -> Edge {
+        let urge = self.settings.exploration * rough_ln(self.tree.block(node).total + 2).sqrt();
+        let (mut best, mut best_block) = (Rank::NOTHING, node);
+        let mut id = node;
+        while id != NO_BLOCK {
+            let block = self.tree.block(id);
+            let rank = if self.has_rave() {
+                block.best_by_rave(self.tree.rave(id), urge, 1.0 / self.settings.rave as f32)
+            } else {
+                block.best_by_uct(urge)
+            };
+            (best, best_block) = if rank > best { (rank, id) } else { (best, best_block) };
+            id = block.next;
+        }
+        Edge { block: best_block, lane: best.lane() }
+    }
+
+    #[inline(always)]
+    fn back_up(&mut self, Step { node, edge, mover }: Step, outcome: Outcome) {
+        let points = points_for(mover, outcome);
+        let block = self.tree.block_mut(edge.block);
+        block.visits[edge.lane] += 1;
+        block.points[edge.lane] += points;
+        if self.has_rave() {
+            self.trace.prepend(mover, self.tree.rave(edge.block).indices[edge.lane]);
+            let mut id = node;
+            while id != NO_BLOCK {
+                self.tree.rave_mut(id).credit(&self.trace, mover, points);
+                id = self.tree.block(id).next;
+            }
+        }
+        let total = &mut self.tree.block_mut(node).total;
+        *total += 1;
+        if *total >= MAX_TOTAL {
+            self.tree.halve(node);
+        }
+    }
+
+    /// Makes a node for an unfinished position, or [`NO_BLOCK`] if the tree is full.
+    #[inline(always)]
+    fn expand(&mut self, board: &B) -> Result<BlockId, ContractError> {
+        self.moves.clear();
+        let mut omitted = match board.search_moves(&mut self.moves) {
+            Omitted::Nothing => NONE_OMITTED,
+            Omitted::LoseWithin(plies) => Status::Loss(plies),
+            Omitted::Unlikely => Status::Open(0),
+        };
+        if self.moves.is_empty() {
+            self.moves.extend(board.valid_moves());
+            omitted = NONE_OMITTED;
+        }
+        if self.moves.is_empty() {
+            return Err(ContractError::NoMoves);
+        }
+        self.store_moves(board, omitted)
+    }
+
+    /// Stores `self.moves` as a chain of blocks.
+    #[inline(always)]
+    fn store_moves(&mut self, board: &B, omitted: Status) -> Result<BlockId, ContractError> {
+        if !self.tree.has_room(self.moves.len().div_ceil(LANES)) {
+            self.is_full = true;
+            return Ok(NO_BLOCK);
+        }
+        self.priors.clear();
+        board.priors(&self.moves, &mut self.priors);
+        let (mut first, mut last) = (NO_BLOCK, NO_BLOCK);
+        for (index, moves) in self.moves.chunks(LANES).enumerate() {
+            let priors = self.priors.get(index * LANES..).unwrap_or_default();
+            let rave = if self.has_rave() { Some(rave_block(board, moves)?) } else { None };
+            let id = self.tree.add(Block::new(moves, priors, omitted), rave);
+            if last == NO_BLOCK {
+                first = id;
+            } else {
+                self.tree.block_mut(last).next = id;
+            }
+            last = id;
+        }
+        Ok(first)
+    }
+
+    fn set_status(&mut self, node: BlockId, edge: Edge, status: Status) {
+        // Below the root, a drawn move must still get its share, or its node would look too bad.
+        let is_closed = matches!(status, Status::Loss(_)) || (node == self.tree.root && status.is_proven());
+        let block = self.tree.block_mut(edge.block);
+        block.statuses[edge.lane] = status;
+        block.selectable = block.selectable & !(1 << edge.lane) | u8::from(!is_closed) << edge.lane;
+    }
+
+    /// The proven result of `node`, where `board` is. If there is none, a move is left to select.
+    fn verdict(&mut self, board: &B, node: BlockId) -> Result<Option<Status>, ContractError> {
+        let omitted = self.tree.block(node).omitted;
+        let (mut win, mut longest_loss, mut has_draw, mut is_open) = (None::<u16>, 0, false, false);
+        for status in self.tree.edges(node).map(|edge| self.tree.status(edge)) {
+            match status {
+                Status::Win(plies) => win = Some(win.map_or(plies, |shortest| shortest.min(plies))),
+                Status::Loss(plies) => longest_loss = longest_loss.max(plies),
+                Status::Draw => has_draw = true,
+                Status::Open(_) | Status::Estimated(_) => is_open = true,
+            }
+        }
+        match (win, omitted) {
+            (Some(plies), _) => Ok(Some(Status::Win(plies))),
+            _ if is_open => Ok(None),
+            (_, Status::Loss(_)) if has_draw => Ok(Some(Status::Draw)),
+            (_, Status::Loss(plies)) => Ok(Some(Status::Loss(longest_loss.max(plies)))),
+            _ => self.widen(board, node),
+        }
+    }
+
+    /// Adds the unlikely moves to a node whose other moves are all proven.
+    #[cold]
+    fn widen(&mut self, board: &B, node: BlockId) -> Result<Option<Status>, ContractError> {
+        let mut moves = board.valid_moves();
+        moves.retain(|&mut mv| self.tree.edges(node).all(|edge| self.tree.mv(edge) != mv));
+        self.moves.clear();
+        self.moves.extend(moves);
+        let added = self.store_moves(board, NONE_OMITTED)?;
+        if added == NO_BLOCK && !self.moves.is_empty() {
+            // No room yet. Proving one move again leads back here after the tree has been pruned.
+            let edge = Edge { block: node, lane: 0 };
+            self.tree.cut_off(edge);
+            self.set_status(node, edge, Status::Open(0));
+            return Ok(None);
+        }
+        let last = self.tree.chain(node).last().unwrap_or(node);
+        self.tree.block_mut(last).next = added;
+        self.tree.block_mut(node).omitted = NONE_OMITTED;
+        self.verdict(board, node)
+    }
+}
+
+fn rave_block<B: Board>(board: &B, moves: &[B::Move]) -> Result<RaveBlock, ContractError> {
+    let mut rave = RaveBlock::default();
+    for (slot, &mv) in rave.indices.iter_mut().zip(moves) {
+        let index = board.move_index(mv);
+        if index >= B::MOVE_INDICES {
+            return Err(ContractError::MoveIndexOutOfRange);
+        }
+        *slot = index as u16;
+    }
+    Ok(rave)
+}
+
+/// The natural logarithm within 0.06, read off the bits of a float.
+#[inline(always)]
+fn rough_ln(number: i32) -> f32 {
+    let above_one = (number as f32).to_bits() as i32 - 1f32.to_bits() as i32;
+    above_one as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
+}
