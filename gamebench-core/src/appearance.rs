@@ -70,6 +70,21 @@ impl Grid {
         let rows = (0..height).map(|y| (0..width).map(|x| cell(x, y)).collect()).collect();
         Self { surface, rows, column_labels: Vec::new(), row_labels: Vec::new() }
     }
+
+    /// Names the columns from the left and the rows from the top, as in `labelled('a'.., 1..)`.
+    #[must_use]
+    pub fn labelled(
+        self,
+        columns: impl IntoIterator<Item: ToString>,
+        rows: impl IntoIterator<Item: ToString>,
+    ) -> Self {
+        let width = self.rows.first().map_or(0, Vec::len);
+        Self {
+            column_labels: columns.into_iter().take(width).map(|name| name.to_string()).collect(),
+            row_labels: rows.into_iter().take(self.rows.len()).map(|name| name.to_string()).collect(),
+            ..self
+        }
+    }
 }
 
 /// The kind of board.
