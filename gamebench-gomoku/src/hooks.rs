@@ -1,0 +1,212 @@
+//! The [`Board`] trait, with the hooks that tell a search which moves matter.
+
+use gamebench_core::{Board, Key, MoveList, Omitted, Outcome, Player, Point, Tactics, Value};
+
+use crate::geometry::{MAX_POINTS, point_index};
+use crate::heuristics::threat_value;
+use crate::point_set::PointSet;
+use crate::shapes::Shape;
+use crate::{Gomoku, PAIRS_TO_WIN};
+
+impl Board for Gomoku {
+    type Move = Point;
+
+    const KEY_BITS: u32 = 64;
+    const MAX_SCORE: Value = 1;
+    const MOVE_INDICES: usize = MAX_POINTS;
+
+    #[inline]
+    fn next_player(&self) -> Player {
+        self.next
+    }
+
+    fn valid_moves(&self) -> MoveList<Point> {
+        let mut moves = MoveList::new();
+        if self.ending.is_none() {
+            moves.reserve(usize::from(self.rules.size).pow(2));
+            let rest = self.visit_likely_moves(|point| moves.push(point));
+            rest.for_each(|point| moves.push(point));
+        }
+        moves
+    }
+
+    #[inline]
+    fn do_move(&mut self, mv: Point) {
+        self.play(mv);
+    }
+
+    #[inline]
+    fn undo_move(&mut self, _mv: Point) {
+        self.take_back();
+    }
+
+    #[inline]
+    fn winner(&self) -> Option<Player> {
+        match self.ending?.outcome() {
+            Outcome::Win(player) => Some(player),
+            Outcome::Draw => None,
+        }
+    }
+
+    #[inline]
+    fn is_end_position(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    #[inline]
+    fn heuristic_value(&self) -> Value {
+        threat_value(self)
+    }
+
+    #[inline]
+    fn is_valid_move(&self, mv: Point) -> bool {
+        self.check(mv).is_ok()
+    }
+
+    #[inline]
+    fn key(&self) -> Option<Key> {
+        Some(self.hash())
+    }
+
+    fn rules_key(&self) -> u64 {
+        u64::from(self.rules.size) << 8 | (self.rules.set as u64) << 1 | u64::from(self.rules.tournament)
+    }
+
+    #[inline]
+    fn move_index(&self, mv: Point) -> usize {
+        point_index(mv)
+    }
+
+    fn search_moves(&self, moves: &mut Vec<Point>) -> Omitted {
+        let start = moves.len();
+        let omitted = self.urgent_moves(moves);
+        match omitted {
+            Some(omitted) if moves.len() > start => omitted,
+            // Nothing helps, but a move there must be.
+            Some(omitted @ Omitted::LoseWithin(_)) => {
+                moves.extend(self.rules.points().find(|&point| self.is_valid_move(point)));
+                omitted
+            }
+            _ => {
+                let rest = self.visit_likely_moves(|point| moves.push(point));
+                if moves.len() == start {
+                    rest.for_each(|point| moves.push(point));
+                } else if rest != PointSet::default() {
+                    return Omitted::Unlikely;
+                }
+                Omitted::Nothing
+            }
+        }
+    }
+
+    fn forcing_moves(&self, moves: &mut Vec<Point>) {
+        let player = self.next;
+        let start = moves.len();
+        let mut add = |point| {
+            if !moves[start..].contains(&point) && self.is_allowed(point, player) {
+                moves.push(point);
+            }
+        };
+        self.shapes.points(player, Shape::Five).for_each(&mut add);
+        self.shapes.points(player, Shape::OpenFour).for_each(&mut add);
+        self.shapes.points(player, Shape::Capture).for_each(&mut add);
+        self.shapes.points(player, Shape::Four).for_each(&mut add);
+        if self.pairs(player) + 1 >= PAIRS_TO_WIN {
+            self.shapes.points(player, Shape::Flank).for_each(add);
+        }
+    }
+
+    fn tactics(&self) -> Tactics {
+        let (player, enemy) = (self.next, self.next.opponent());
+        if self.is_five_pending() {
+            return Tactics::Threatened;
+        }
+        if self.winning_point(player).is_some() {
+            return Tactics::WinsIn(1);
+        }
+        if let Some(point) = self.winning_point(enemy) {
+            let is_lost = !self.rules.set.has_captures()
+                && (self.any_winning_point(enemy, |other| other != point) || !self.is_allowed(point, player));
+            return if is_lost { Tactics::LosesIn(2) } else { Tactics::Threatened };
+        }
+        if !self.rules.set.has_captures()
+            && self.any_double_four(player, |_| true)
+            && self.double_four_wins(player)
+        {
+            return Tactics::WinsIn(3);
+        }
+        Tactics::Unknown
+    }
+}
+
+impl Gomoku {
+    /// Appends the few moves that matter if a win is at hand or threatened, and says what the others are.
+    fn urgent_moves(&self, moves: &mut Vec<Point>) -> Option<Omitted> {
+        let (player, enemy) = (self.next, self.next.opponent());
+        let mut add = |point| {
+            if self.is_allowed(point, player) {
+                moves.push(point);
+            }
+        };
+        if self.is_five_pending() {
+            self.answers_to_five().collect::<PointSet>().for_each(add);
+            return Some(Omitted::LoseWithin(1));
+        }
+        if let Some(point) = self.winning_point(player) {
+            add(point);
+            return Some(Omitted::Unlikely);
+        }
+        if self.is_close_to_winning(enemy) {
+            if !self.rules.set.has_captures() {
+                self.winning_point(enemy).into_iter().for_each(add);
+                return Some(Omitted::LoseWithin(2));
+            }
+            if let Some(answers) = self.answers_to_win() {
+                let blocks = self.shapes.set(enemy, Shape::Five) | self.shapes.set(enemy, Shape::Capture);
+                (answers & blocks).for_each(&mut add);
+                (answers - blocks).for_each(add);
+                return Some(Omitted::LoseWithin(2));
+            }
+        }
+        let (blocks, is_certain) = self.blocks_of_double_four()?;
+        let mut counters = self.shapes.set(player, Shape::Four);
+        if self.rules.set.has_captures() {
+            for shape in [Shape::Five, Shape::Capture, Shape::Flank] {
+                counters.extend(self.shapes.points(player, shape));
+            }
+            counters.extend(self.shapes.points(enemy, Shape::Five));
+            counters.extend(self.shapes.points(enemy, Shape::Capture));
+        }
+        blocks.for_each(&mut add);
+        (counters - blocks).for_each(add);
+        Some(if is_certain { Omitted::LoseWithin(4) } else { Omitted::Unlikely })
+    }
+
+    /// Visits the legal moves within two points of a stone, best guess first, and returns the others.
+    #[inline(always)]
+    fn visit_likely_moves(&self, mut visit: impl FnMut(Point)) -> PointSet {
+        let (player, enemy) = (self.next, self.next.opponent());
+        let mut rest = self.stones.empty() - self.forbidden();
+        let mut offer = |points: PointSet| {
+            (points & rest).for_each(&mut visit);
+            rest = rest - points;
+        };
+        if self.stone_count == 0 {
+            offer(PointSet::from_iter([self.rules.centre()]));
+        }
+        let of = |player, shapes: &[Shape]| -> PointSet {
+            shapes.iter().flat_map(|&shape| self.shapes.points(player, shape)).collect()
+        };
+        offer(of(player, &[Shape::Five, Shape::OpenFour]));
+        offer(of(enemy, &[Shape::Five, Shape::OpenFour]) | of(player, &[Shape::Capture]));
+        let attacks = of(player, &[Shape::OpenThree, Shape::Four, Shape::Flank]);
+        let defences = of(enemy, &[Shape::OpenThree, Shape::Four, Shape::Capture]);
+        offer(attacks & defences);
+        offer(attacks);
+        offer(defences);
+        let adjacent = self.stones.occupied().grown();
+        offer(adjacent);
+        offer(adjacent.grown());
+        rest
+    }
+}
