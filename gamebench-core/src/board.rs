@@ -129,6 +129,29 @@ pub trait Board: Clone {
         self.key()
     }
 
+    /// An estimate for `First` by which the solver orders the moves that lead here.
+    #[inline]
+    fn solver_order(&self) -> Value {
+        self.heuristic_value()
+    }
+
+    /// Tells the solver about all moves at once, which can be much faster than its playing each.
+    ///
+    /// The solver asks whether the side to move scores at least `target`. If that is evident, return
+    /// a lower bound on the score that reaches it. Otherwise `add` each move that might, and return an
+    /// upper bound, below `target`, on the scores of all the others; a move that ends the game is one
+    /// of those. `None` leaves the work to the solver, with the hooks above.
+    #[inline]
+    fn solver_moves(&self, _target: Value, _add: &mut impl FnMut(Candidate<Self::Move>)) -> Option<Value> {
+        None
+    }
+
+    /// How many plies are left under best play, in a game whose score for the side to move tells that.
+    #[inline]
+    fn plies_to_score(&self, _score: Value) -> Option<u16> {
+        None
+    }
+
     /// A legal move for a playout from this unfinished position. The default picks uniformly from
     /// [`valid_moves`](Self::valid_moves), and gives `None` if that is empty.
     #[inline(always)]
@@ -181,4 +204,17 @@ pub enum Tactics {
     WinsIn(u16),
     /// The side to move loses in exactly this many plies with best play.
     LosesIn(u16),
+}
+
+/// A move that [`Board::solver_moves`] leaves for the solver to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Candidate<M> {
+    /// The move, which does not end the game.
+    pub mv: M,
+    /// The [`solver_key`](Board::solver_key) after it, or `None` to keep that position out of the table.
+    pub key: Option<Key>,
+    /// Whether the same player moves again.
+    pub keeps_turn: bool,
+    /// Higher is searched first.
+    pub order: i32,
 }

@@ -1,8 +1,8 @@
 //! The built-in engines and a game's heuristics, by name.
 
 use crate::{
-    AnyBoard, Engine, EngineError, Heuristic, Mcts, MctsSettings, OptionError, Options, Playable, Random,
-    Spec, Value, Weight,
+    AlphaBeta, AlphaBetaConfig, AnyBoard, Engine, EngineError, Heuristic, MAX_TABLE_MB, MAX_THREADS, Mcts,
+    MctsSettings, OptionError, Options, Playable, Random, Solver, SolverConfig, Spec, Value, Weight,
 };
 
 /// A built-in engine, as `games` lists it.
@@ -19,6 +19,16 @@ pub struct EngineInfo {
 /// The engines that every game has.
 pub fn built_in_engines() -> &'static [EngineInfo] {
     &[
+        EngineInfo {
+            name: "alphabeta",
+            about: "iterative deepening with a heuristic",
+            options: &["heuristic", "selective", "table-mb", "threads", "seed"],
+        },
+        EngineInfo {
+            name: "solver",
+            about: "exact play, where time allows",
+            options: &["table-mb", "threads"],
+        },
         EngineInfo {
             name: "mcts",
             about: "Monte Carlo tree search, which needs no heuristic",
@@ -45,6 +55,8 @@ pub type Evaluator = Box<dyn FnMut(&AnyBoard) -> Result<Value, EngineError> + Se
 /// A heuristic whose type is hidden, but which still builds code compiled for that type.
 pub(crate) trait HeuristicSource<B: Playable>: Send + Sync {
     fn evaluator(&self, weights: &[f64]) -> Evaluator;
+    fn alpha_beta(&self, weights: &[f64], config: AlphaBetaConfig)
+    -> Result<Box<dyn Engine<B>>, EngineError>;
 }
 
 fn reweighted<B: Playable, H: Heuristic<B>>(heuristic: &H, weights: &[f64]) -> H {
@@ -61,6 +73,14 @@ impl<B: Playable, H: Heuristic<B> + Sync + 'static> HeuristicSource<B> for H {
             heuristic.reset(board);
             Ok(heuristic.value(board))
         })
+    }
+
+    fn alpha_beta(
+        &self,
+        weights: &[f64],
+        config: AlphaBetaConfig,
+    ) -> Result<Box<dyn Engine<B>>, EngineError> {
+        Ok(Box::new(AlphaBeta::with_heuristic(reweighted(self, weights)).configured(config)?))
     }
 }
 
@@ -98,13 +118,28 @@ impl<B: Playable> Catalog<B> {
         Ok((&**source, values))
     }
 
-    pub fn engine(&self, spec: &Spec, _weights: &[Weight]) -> Result<Box<dyn Engine<B>>, OptionError> {
+    pub fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<Box<dyn Engine<B>>, OptionError> {
         let engines = built_in_engines();
         let info = engines.iter().find(|info| info.name == spec.name).ok_or_else(|| {
             OptionError::unknown("engine", &spec.name, engines.iter().map(|info| info.name))
         })?;
         spec.options.allow_only(info.name, info.options)?;
+        if !weights.is_empty() && !info.options.contains(&"heuristic") {
+            return Err(OptionError::Conflict(format!(
+                "{} has no heuristic, so it takes no weights",
+                info.name
+            )));
+        }
+        let refused = |error: EngineError| OptionError::Conflict(error.to_string());
         Ok(match info.name {
+            "alphabeta" => {
+                let (heuristic, weights) = self.heuristic(spec.options.get("heuristic"), weights)?;
+                let mut engine =
+                    heuristic.alpha_beta(&weights, alpha_beta_config(&spec.options)?).map_err(refused)?;
+                engine.new_game(seed(&spec.options)?);
+                engine
+            }
+            "solver" => Box::new(Solver::with_config(solver_config(&spec.options)?).map_err(refused)?),
             "mcts" => Box::new(Mcts::from_options(self.mcts_settings, &spec.options)?),
             _ => Box::new(Random::new(seed(&spec.options)?)),
         })
@@ -113,4 +148,23 @@ impl<B: Playable> Catalog<B> {
 
 fn seed(options: &Options) -> Result<u64, OptionError> {
     Ok(options.number("seed", 0..=u64::MAX)?.unwrap_or(0))
+}
+
+fn alpha_beta_config(options: &Options) -> Result<AlphaBetaConfig, OptionError> {
+    let default = AlphaBetaConfig::default();
+    Ok(AlphaBetaConfig {
+        table_mb: options.number("table-mb", 0..=MAX_TABLE_MB)?.unwrap_or(default.table_mb),
+        threads: options.number("threads", 1..=MAX_THREADS)?.unwrap_or(default.threads),
+        selective: options.flag("selective")?.unwrap_or(default.selective),
+        ..default
+    })
+}
+
+fn solver_config(options: &Options) -> Result<SolverConfig, OptionError> {
+    let default = SolverConfig::default();
+    Ok(SolverConfig {
+        table_mb: options.number("table-mb", 1..=MAX_TABLE_MB)?.unwrap_or(default.table_mb),
+        threads: options.number("threads", 1..=MAX_THREADS)?.unwrap_or(default.threads),
+        ..default
+    })
 }

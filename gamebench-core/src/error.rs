@@ -20,6 +20,12 @@ pub enum EngineError {
     /// The system refused memory or a thread.
     #[error("{0}")]
     Resources(String),
+    /// A solve met a line that does not end.
+    #[error(
+        "a line is longer than {} plies: a game that can go on forever has no exact score",
+        crate::MAX_PLY
+    )]
+    Endless,
     /// A solve reached its limit or was stopped before it knew the score.
     #[error("stopped with the score known to be from {lower} to {upper}")]
     Unsolved {

@@ -3,11 +3,11 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::any::{StoneMethods, erase_engine};
+use crate::any::{StoneMethods, erase_engine, erase_solver};
 use crate::catalog::Catalog;
 use crate::{
-    AnyBoard, AnyEngine, BoardValue, Evaluator, Heuristic, HeuristicInfo, OptionError, Options, Playable,
-    Spec, StoneBoard, Weight,
+    AnyBoard, AnyEngine, AnySolver, BoardValue, EngineError, Evaluator, Heuristic, HeuristicInfo,
+    OptionError, Options, Playable, Solver, SolverConfig, Spec, StoneBoard, Weight,
 };
 
 type Build = dyn Fn(&Options) -> Result<Variant, OptionError> + Send + Sync;
@@ -166,6 +166,15 @@ impl Variant {
         self.factory.engine(spec, weights)
     }
 
+    /// The exact solver.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::with_config`].
+    pub fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
+        self.factory.solver(config)
+    }
+
     /// The heuristic called `name`, or the default one, with `weights` replaced.
     ///
     /// # Errors
@@ -235,6 +244,7 @@ impl<B: Playable> VariantBuilder<B> {
 trait Factory: Send + Sync {
     fn heuristics(&self) -> Vec<HeuristicInfo>;
     fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<AnyEngine, OptionError>;
+    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError>;
     fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError>;
 }
 
@@ -251,6 +261,10 @@ impl<B: Playable> Factory for Catalog<B> {
 
     fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<AnyEngine, OptionError> {
         Catalog::engine(self, spec, weights).map(erase_engine)
+    }
+
+    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
+        Solver::<B>::with_config(config).map(erase_solver)
     }
 
     fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError> {

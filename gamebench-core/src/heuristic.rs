@@ -21,6 +21,13 @@ pub trait Heuristic<B: Board>: Clone + Send {
     #[inline]
     fn after_undo(&mut self, _board: &B, _mv: B::Move) {}
 
+    /// About the most that one quiet move changes the value. Knowing it lets a selective search skip
+    /// positions that are far out of reach.
+    #[inline]
+    fn margin(&self) -> Option<Value> {
+        None
+    }
+
     /// A new game starts. A heuristic that draws random numbers takes them from `seed`.
     fn reseed(&mut self, _seed: u64) {}
 

@@ -1,5 +1,6 @@
 //! Engines for any two-player board game that implements [`Board`].
 
+mod alphabeta;
 mod any;
 mod appearance;
 mod board;
@@ -17,13 +18,17 @@ mod perft;
 mod player;
 mod position;
 mod random;
+mod solver;
 mod stones;
+mod table;
+mod threads;
 mod value;
 mod watch;
 
-pub use any::{AnyBoard, AnyEngine, AnyMove, Playable};
+pub use alphabeta::{AlphaBeta, AlphaBetaConfig};
+pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
 pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
-pub use board::{Board, Key, MoveList, Omitted, Tactics};
+pub use board::{Board, Candidate, Key, MoveList, Omitted, Tactics};
 pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
 pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};
 pub use error::{ContractError, EngineError};
@@ -38,5 +43,8 @@ pub use perft::perft;
 pub use player::{Outcome, Player};
 pub use position::Position;
 pub use random::Random;
+pub use solver::{Progress, Solution, Solve, SolveRequest, Solver, SolverConfig};
 pub use stones::{Point, Scoring, StoneBoard, StoneFamily};
+pub use table::MAX_TABLE_MB;
+pub use threads::MAX_THREADS;
 pub use value::{MAX_HEURISTIC, MAX_PLY, Value, WIN};

@@ -40,6 +40,15 @@ impl Watch {
         Self { node_limit: self.node_limit / threads as u64, ..self.clone() }
     }
 
+    /// The watch for a part of the search that counts its nodes from 0, after `spent` in earlier parts.
+    pub fn for_part(&self, spent: u64, allowance: u64) -> Self {
+        Self {
+            node_limit: self.node_limit.saturating_sub(spent).min(allowance),
+            next_poll: 0,
+            ..self.clone()
+        }
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

@@ -21,9 +21,13 @@ impl AnyMove {
     pub const MAX_LENGTH: usize = 60;
 
     pub(super) fn of<B: Notation>(board: &B, mv: B::Move) -> Self {
+        Self::named(&board.format_move(mv))
+    }
+
+    fn named(name: &str) -> Self {
         let mut text = ArrayString::new();
         // Longer text breaks the contract of `Notation`. Cut short, it is refused as illegal.
-        let _ = board.format_move(mv).chars().try_for_each(|c| text.try_push(c));
+        let _ = name.chars().try_for_each(|c| text.try_push(c));
         Self(text)
     }
 
@@ -74,6 +78,18 @@ impl AnyBoard {
     /// Names the first wrong move. None of the list is played then.
     pub fn play_list(&mut self, text: &str) -> Result<(), MoveListError> {
         self.0.play_list(text)
+    }
+
+    /// The moves played on this board since it was made or last set up.
+    pub fn move_names(&self) -> Vec<String> {
+        self.0.move_names()
+    }
+
+    /// The game that those moves make.
+    pub fn to_position(&self) -> Position<Self> {
+        let mut position = Position::new(Self(self.0.start()));
+        self.move_names().iter().for_each(|name| position.play_unchecked(AnyMove::named(name)));
+        position
     }
 
     /// [`perft`](crate::perft()) at the speed of the game's own board.

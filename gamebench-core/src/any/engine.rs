@@ -1,13 +1,30 @@
 //! An engine of any game.
 
 use super::{AnyBoard, AnyMove, Playable};
-use crate::{Analysis, Choice, Engine, EngineError, Line, Position, Request};
+use crate::{
+    Analysis, Choice, Engine, EngineError, Line, Position, Request, Solution, Solve, SolveRequest, Solver,
+};
 
 /// An engine for a game that is chosen at run time.
 pub type AnyEngine = Box<dyn Engine<AnyBoard>>;
 
 pub(crate) fn erase_engine<B: Playable>(engine: Box<dyn Engine<B>>) -> AnyEngine {
     Box::new(Adapter(engine))
+}
+
+/// A solver for a game that is chosen at run time.
+pub type AnySolver = Box<dyn Solve<AnyBoard>>;
+
+pub(crate) fn erase_solver<B: Playable>(solver: Solver<B>) -> AnySolver {
+    Box::new(SolverAdapter(solver))
+}
+
+struct SolverAdapter<B: Playable>(Solver<B>);
+
+impl<B: Playable> Solve<AnyBoard> for SolverAdapter<B> {
+    fn solve_with(&mut self, board: &AnyBoard, request: SolveRequest<'_>) -> Result<Solution, EngineError> {
+        self.0.solve_with(board.expect_game::<B>()?.board(), request)
+    }
 }
 
 struct Adapter<B>(Box<dyn Engine<B>>);

@@ -41,6 +41,8 @@ impl<B: Playable + StoneBoard> StoneMethods<B> {
 
 pub(super) trait Erased: Any + Send + Sync {
     fn clone_box(&self) -> Box<dyn Erased>;
+    fn start(&self) -> Box<dyn Erased>;
+    fn move_names(&self) -> Vec<String>;
     fn next_player(&self) -> Player;
     fn valid_moves(&self) -> MoveList<AnyMove>;
     fn do_move(&mut self, mv: AnyMove);
@@ -95,6 +97,12 @@ impl<B: Playable> Concrete<B> {
 impl<B: Playable> Erased for Concrete<B> {
     fn clone_box(&self) -> Box<dyn Erased> {
         Box::new(Self { position: self.position.clone(), stones: self.stones })
+    }
+    fn start(&self) -> Box<dyn Erased> {
+        Box::new(Self { position: Position::new(self.position.start().clone()), stones: self.stones })
+    }
+    fn move_names(&self) -> Vec<String> {
+        self.position.move_names()
     }
     fn next_player(&self) -> Player {
         self.board().next_player()

@@ -7,8 +7,8 @@ mod engine;
 mod erased;
 
 pub use board::{AnyBoard, AnyMove};
-pub use engine::AnyEngine;
-pub(crate) use engine::erase_engine;
+pub use engine::{AnyEngine, AnySolver};
+pub(crate) use engine::{erase_engine, erase_solver};
 pub(crate) use erased::StoneMethods;
 
 use crate::{Appearance, Notation};

@@ -1,0 +1,314 @@
+//! Principal variation search of one position.
+
+use super::entry::{Entry, SearchTable};
+use super::ordering::{Scored, TABLE_MOVE_SCORE, bring_forward, move_id};
+use super::worker::{Worker, win_at};
+use crate::cpu::Isa;
+use crate::table::Hash;
+use crate::{Board, ContractError, Heuristic, MAX_HEURISTIC, MAX_PLY, Omitted, Player, Tactics, Value, WIN};
+
+/// How far beyond the search depth forcing moves are followed.
+const MAX_LEAF_PLIES: i32 = 32;
+
+/// A position being searched. Values are for `player`, its side to move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub player: Player,
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: Value,
+    pub beta: Value,
+    pub is_threatened: bool,
+}
+
+impl Node {
+    /// Whether the exact value and its line are wanted, rather than a bound.
+    #[inline(always)]
+    pub fn is_principal(&self) -> bool {
+        self.beta - self.alpha > 1
+    }
+
+    /// Whether only the length of a forced result is in question. Estimates cannot settle that, so
+    /// nothing is pruned or reduced.
+    #[inline(always)]
+    pub fn is_about_distance(&self) -> bool {
+        self.alpha > MAX_HEURISTIC || self.beta < -MAX_HEURISTIC
+    }
+}
+
+/// The best move of a node so far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Best {
+    pub value: Value,
+    pub id: Option<u16>,
+}
+
+impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
+    /// The value for `parent.player` of the move just played from `parent`, searched to `depth` more
+    /// plies within the window.
+    #[inline(always)]
+    pub fn child(&mut self, isa: impl Isa, parent: &Node, depth: i32, alpha: Value, beta: Value) -> Value {
+        let ply = parent.ply + 1;
+        if beta - alpha > 1 {
+            self.space.lines[ply].clear();
+        }
+        if self.board.is_end_position() {
+            return self.result(parent.player, ply);
+        }
+        if depth <= 0 && !self.is_selective {
+            return self.estimate(parent.player);
+        }
+        let player = self.board.next_player();
+        let (sign, alpha, beta) =
+            if player == parent.player { (1, alpha, beta) } else { (-1, -beta, -alpha) };
+        let node = Node { player, ply, depth, alpha, beta, is_threatened: false };
+        sign * if depth == 1 && !self.is_selective {
+            self.frontier(isa, node)
+        } else {
+            self.search(isa, node)
+        }
+    }
+
+    /// The value of an unfinished position, or a bound on it outside the window.
+    fn search(&mut self, isa: impl Isa, node: Node) -> Value {
+        isa.run(
+            #[inline(always)]
+            move || self.search_inlined(isa, node),
+        )
+    }
+
+    #[inline(always)]
+    fn search_inlined(&mut self, isa: impl Isa, mut node: Node) -> Value {
+        // No game ends sooner than with the next move.
+        let soonest = win_at(node.ply + 1);
+        if node.alpha >= soonest || node.beta <= -soonest {
+            return if node.alpha >= soonest { soonest } else { -soonest };
+        }
+        if node.ply >= MAX_PLY {
+            return self.estimate(node.player);
+        }
+        let mut known = None;
+        if self.is_selective {
+            match self.board.tactics() {
+                Tactics::Unknown => {}
+                Tactics::Threatened => node.is_threatened = true,
+                Tactics::WinsIn(plies) => known = Some((win_at(node.ply + usize::from(plies)), plies)),
+                Tactics::LosesIn(plies) => known = Some((-win_at(node.ply + usize::from(plies)), plies)),
+            }
+            if let Some((value, plies)) = known {
+                if value <= node.alpha || value >= node.beta {
+                    return value;
+                }
+                // The value is settled, but the principal line should show how.
+                node = Node { depth: plies.into(), alpha: value - 1, beta: value + 1, ..node };
+            } else if node.depth < -MAX_LEAF_PLIES {
+                return self.estimate(node.player);
+            } else if node.depth <= 0 && !node.is_threatened {
+                return self.leaf(isa, node);
+            }
+        }
+        let value = self.probe_and_expand(isa, node);
+        known.map_or(value, |(value, _)| value)
+    }
+
+    #[inline(always)]
+    fn probe_and_expand(&mut self, isa: impl Isa, node: Node) -> Value {
+        let slot = self.slot();
+        let entry =
+            slot.map_or_else(Entry::default, |(table, hash)| Entry::unpack(table.get(hash), node.ply));
+        if !node.is_principal() && entry.decides(node.alpha, node.beta) && self.can_trust(entry, &node) {
+            self.table_hits += 1;
+            self.estimates += u64::from(!entry.is_complete);
+            return entry.value;
+        }
+        if let Some(value) = self.prune_node(&node) {
+            return value;
+        }
+
+        let estimates = self.estimates;
+        let best = self.expand(isa, node, entry.best);
+        if let (Some((table, hash)), false) = (slot, self.is_halted) {
+            let age = self.shared.age;
+            let entry = Entry {
+                value: best.value,
+                best: best.id.or(entry.best),
+                depth: node.depth,
+                is_lower: best.value > node.alpha,
+                is_upper: best.value < node.beta,
+                is_complete: self.estimates == estimates,
+                is_thorough: node.is_about_distance(),
+                age,
+            };
+            table.put(hash, entry.pack(node.ply), |other| Entry::worth(other, age));
+        }
+        best.value
+    }
+
+    #[inline(always)]
+    fn can_trust(&self, entry: Entry, node: &Node) -> bool {
+        if !self.is_selective {
+            // A deeper estimate may be better, but it is not this depth's minimax value.
+            return entry.depth == node.depth || (entry.is_complete && entry.depth < node.depth);
+        }
+        let is_deep_enough = entry.depth >= node.depth && (entry.is_thorough || !node.is_about_distance());
+        is_deep_enough || entry.is_complete || entry.is_proof()
+    }
+
+    /// Searches the moves that the game lists, and the others too if the result depends on them.
+    #[inline(always)]
+    fn expand(&mut self, isa: impl Isa, mut node: Node, table_move: Option<u16>) -> Best {
+        let start = self.space.stack.len();
+        let mut omitted = self.list_moves(&node, table_move);
+        let mut best = Best { value: -WIN, id: None };
+        let mut next = start;
+        loop {
+            self.try_moves(isa, &mut node, next, &mut best);
+            if best.value >= node.beta || self.is_halted {
+                break;
+            }
+            match self.weigh_omitted(omitted, best.value, &node) {
+                Some(value) => {
+                    best.value = value;
+                    break;
+                }
+                None => {
+                    next = self.space.stack.len();
+                    self.list_omitted(start);
+                    omitted = Omitted::Nothing;
+                }
+            }
+        }
+        if best.value == -WIN && !self.is_halted {
+            self.fail(ContractError::NoMoves);
+        }
+        self.space.stack.truncate(start);
+        best
+    }
+
+    /// The node's value given that its listed moves reach `best`, or `None` if the omitted moves
+    /// must be searched.
+    #[inline(always)]
+    pub fn weigh_omitted(&mut self, omitted: Omitted, best: Value, node: &Node) -> Option<Value> {
+        match omitted {
+            Omitted::Nothing => Some(best),
+            Omitted::LoseWithin(plies) => {
+                let ceiling = -win_at(node.ply + usize::from(plies));
+                (ceiling <= best.max(node.alpha)).then_some(best.max(ceiling))
+            }
+            Omitted::Unlikely => {
+                self.estimates += 1;
+                (best >= -MAX_HEURISTIC).then_some(best)
+            }
+        }
+    }
+
+    /// Searches the moves on the stack from `start`, until one reaches beta.
+    #[inline(always)]
+    pub fn try_moves(&mut self, isa: impl Isa, node: &mut Node, start: usize, best: &mut Best) {
+        let count = self.space.stack.len() - start;
+        let is_principal = node.is_principal();
+        let extension = self.extension(node, count);
+        for index in 0..count {
+            bring_forward(&mut self.space.stack[start..], index);
+            let Scored { mv, id, .. } = self.space.stack[start + index];
+            let reduction = self.reduction(node, index, best.value);
+            if !self.enter(mv) {
+                return;
+            }
+            let value = self.scout(isa, node, node.depth - 1 + extension, reduction, index == 0);
+            self.leave(mv);
+            if self.is_halted {
+                return;
+            }
+            best.value = best.value.max(value);
+            if value > node.alpha {
+                best.id = Some(id);
+                if value >= node.beta {
+                    let tried = &self.space.stack[start..=start + index];
+                    self.space.ordering.learn(node.player, node.ply, node.depth, tried);
+                    return;
+                }
+                node.alpha = value;
+                if is_principal {
+                    self.space.extend_line(node.ply, mv);
+                }
+            }
+        }
+    }
+
+    /// Searches the move just played. Later moves usually fail, so they must first pass a cheap test,
+    /// with a null window and `reduction` plies less.
+    #[inline(always)]
+    pub fn scout(&mut self, isa: impl Isa, node: &Node, depth: i32, reduction: i32, is_first: bool) -> Value {
+        let (mut reduced, mut beta) = (depth - reduction, if is_first { node.beta } else { node.alpha + 1 });
+        loop {
+            let value = self.child(isa, node, reduced, node.alpha, beta);
+            if value <= node.alpha || self.is_halted {
+                return value;
+            } else if reduced < depth && value <= MAX_HEURISTIC {
+                reduced = depth;
+            } else if beta < node.beta && value < node.beta {
+                (reduced, beta) = (depth, node.beta);
+            } else {
+                return value;
+            }
+        }
+    }
+
+    /// Puts the node's moves on the stack.
+    #[inline(always)]
+    fn list_moves(&mut self, node: &Node, table_move: Option<u16>) -> Omitted {
+        if self.is_selective {
+            let mut listed = std::mem::take(&mut self.space.listed);
+            listed.clear();
+            let omitted = self.board.search_moves(&mut listed);
+            self.push_moves(node, &listed, table_move, 256);
+            self.space.listed = listed;
+            omitted
+        } else {
+            self.push_moves(node, &self.board.valid_moves(), table_move, 64);
+            Omitted::Nothing
+        }
+    }
+
+    /// Each place down the game's list costs `step` points of history.
+    #[inline(always)]
+    pub fn push_moves(&mut self, node: &Node, moves: &[B::Move], table_move: Option<u16>, step: i32) {
+        let (board, ordering) = (&self.board, &self.space.ordering);
+        let mut are_ids_valid = true;
+        self.space.stack.extend(moves.iter().enumerate().map(|(place, &mv)| {
+            let id = move_id(board, mv);
+            are_ids_valid &= id.is_some();
+            let id = id.unwrap_or(0);
+            let bonus = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place as i32 * step;
+            Scored { mv, id, score: ordering.score(node.player, node.ply, id) + bonus }
+        }));
+        if !are_ids_valid {
+            self.fail(ContractError::MoveIndexOutOfRange);
+        }
+    }
+
+    /// Adds the legal moves that are not on the stack from `start`.
+    #[cold]
+    fn list_omitted(&mut self, start: usize) {
+        let end = self.space.stack.len();
+        for (place, mv) in self.board.valid_moves().into_iter().enumerate() {
+            if self.space.stack[start..end].iter().all(|listed| listed.mv != mv) {
+                let id = move_id(&self.board, mv).unwrap_or(0);
+                self.space.stack.push(Scored { mv, id, score: -(place as i32) });
+            }
+        }
+    }
+}
+
+impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
+    /// Where the table keeps this position.
+    #[inline(always)]
+    fn slot(&mut self) -> Option<(&'a SearchTable<B>, Hash)> {
+        let (table, key) = (self.table?, self.board.key()?);
+        if !SearchTable::<B>::fits(key) {
+            self.fail(ContractError::KeyTooWide);
+        }
+        Some((table, SearchTable::<B>::hash(key)))
+    }
+}

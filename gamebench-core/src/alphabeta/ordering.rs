@@ -1,0 +1,106 @@
+//! Decides which move to try next: the table's, then by killers, history and the game's own order.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::{Board, Player};
+
+/// The number of ids that moves are hashed to in a game without a move index.
+const HASHED_IDS: usize = 1 << 12;
+const MAX_HISTORY: i32 = 1 << 14;
+const NO_MOVE: u16 = u16::MAX;
+
+pub(super) const TABLE_MOVE_SCORE: i32 = 1 << 20;
+
+/// A move, with what the engine knows it by and how promising it is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scored<M> {
+    pub mv: M,
+    pub id: u16,
+    pub score: i32,
+}
+
+/// What one thread has learnt in this game about which moves refute others.
+#[derive(Clone, Debug)]
+pub(super) struct Ordering {
+    history: Vec<[i16; 2]>,
+    killers: Vec<[u16; 2]>,
+}
+
+const fn id_count<B: Board>() -> usize {
+    if B::MOVE_INDICES == 0 || B::MOVE_INDICES >= NO_MOVE as usize { HASHED_IDS } else { B::MOVE_INDICES }
+}
+
+/// A small number for `mv`, or `None` if the game's index is out of range. It only guides the order,
+/// so moves may share one.
+#[inline(always)]
+pub(super) fn move_id<B: Board>(board: &B, mv: B::Move) -> Option<u16> {
+    if id_count::<B>() == B::MOVE_INDICES {
+        let index = board.move_index(mv);
+        (index < B::MOVE_INDICES).then_some(index as u16)
+    } else {
+        Some((FxBuildHasher.hash_one(mv) as usize % HASHED_IDS) as u16)
+    }
+}
+
+impl Ordering {
+    pub fn new<B: Board>() -> Self {
+        Self { history: vec![[0; 2]; id_count::<B>()], killers: vec![[NO_MOVE; 2]; crate::MAX_PLY + 1] }
+    }
+
+    pub fn clear(&mut self) {
+        self.history.fill([0; 2]);
+        self.killers.fill([NO_MOVE; 2]);
+    }
+
+    /// How promising a move is, apart from its place in the game's list.
+    #[inline(always)]
+    pub fn score(&self, player: Player, ply: usize, id: u16) -> i32 {
+        let [first, second] = self.killers[ply];
+        i32::from(self.history[usize::from(id)][player.index()])
+            + i32::from(id == first) * 2048
+            + i32::from(id == second) * 1024
+    }
+
+    /// The last of `tried` refuted the position; the others had failed to.
+    #[inline(always)]
+    pub fn learn<M>(&mut self, player: Player, ply: usize, depth: i32, tried: &[Scored<M>]) {
+        let Some((best, failed)) = tried.split_last() else { return };
+        let killers = &mut self.killers[ply];
+        if killers[0] != best.id {
+            *killers = [best.id, killers[0]];
+        }
+        if failed.is_empty() {
+            return;
+        }
+        let bonus = (depth * depth * 8 + 32).min(MAX_HISTORY / 8);
+        self.nudge(player, best.id, bonus * failed.len().min(6) as i32);
+        for tried in failed {
+            self.nudge(player, tried.id, -bonus);
+        }
+    }
+
+    /// Shrinks the old value in proportion, so that history stays in range and follows the search.
+    #[inline(always)]
+    fn nudge(&mut self, player: Player, id: u16, bonus: i32) {
+        let history = &mut self.history[usize::from(id)][player.index()];
+        *history += (bonus - i32::from(*history) * bonus.abs() / MAX_HISTORY) as i16;
+    }
+}
+
+/// Brings the most promising of `moves[next..]` to `next`. Most nodes need only their first moves,
+/// so a long list is sorted only once those have failed.
+#[inline(always)]
+pub(super) fn bring_forward<M>(moves: &mut [Scored<M>], next: usize) {
+    const PICKED: usize = 8;
+    let rest = &mut moves[next..];
+    if next < PICKED {
+        let ranked =
+            |(index, scored): (usize, &Scored<M>)| i64::from(scored.score) << 32 | i64::from(!(index as u32));
+        let best = rest.iter().enumerate().map(ranked).fold(i64::MIN, i64::max);
+        rest.swap(0, !(best as u32) as usize);
+    } else if next == PICKED {
+        rest.sort_unstable_by_key(|scored| -scored.score);
+    }
+}

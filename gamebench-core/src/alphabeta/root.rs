@@ -1,0 +1,197 @@
+//! Iterative deepening over the moves of the position asked about.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::node::Node;
+use super::worker::Worker;
+use crate::cpu::Isa;
+use crate::value::win_in;
+use crate::{
+    Analysis, Board, Choice, ContractError, Heuristic, Line, MAX_HEURISTIC, Omitted, Statistics, Value, WIN,
+};
+
+/// The first depth whose value the earlier ones predict well enough for a narrow window.
+const ASPIRATION_DEPTH: usize = 4;
+
+/// The root's moves, best first, and what the deepest search has found.
+#[derive(Clone, Debug)]
+pub(super) struct Root<M> {
+    moves: Vec<M>,
+    /// Legal moves that the game did not think worth searching, and why.
+    unlisted: Vec<M>,
+    omitted: Omitted,
+    wanted_lines: usize,
+    lines: Vec<Line<M>>,
+    /// The best value at each completed depth.
+    values: Vec<Value>,
+}
+
+impl<M: Copy + Eq> Root<M> {
+    pub fn new<B: Board<Move = M>>(
+        board: &B,
+        is_selective: bool,
+        lines: usize,
+    ) -> Result<Self, ContractError> {
+        let (mut moves, mut unlisted) = (Vec::new(), Vec::new());
+        let mut omitted = if is_selective { board.search_moves(&mut moves) } else { Omitted::Unlikely };
+        let wanted_lines = lines.max(1);
+        if omitted != Omitted::Nothing {
+            unlisted.extend(board.valid_moves().into_iter().filter(|mv| !moves.contains(mv)));
+        }
+        if moves.len() < wanted_lines || unlisted.is_empty() {
+            moves.append(&mut unlisted);
+            omitted = Omitted::Nothing;
+        }
+        if moves.is_empty() {
+            return Err(ContractError::NoMoves);
+        }
+        Ok(Self { moves, unlisted, omitted, wanted_lines, lines: Vec::new(), values: Vec::new() })
+    }
+
+    /// A helper thread starts elsewhere in the list, so that the threads fill the table for each other.
+    pub fn rotated(&self, places: usize) -> Self {
+        let mut root = self.clone();
+        root.moves.rotate_left(places % self.moves.len());
+        root
+    }
+
+    /// The expected value and the error to allow for. Values swing with the side that moves last, so
+    /// the guide is two depths back, and its last error stands in for the heuristic's unknown scale.
+    fn forecast(&self) -> Option<(Value, Value)> {
+        let &[before, _, guess, last] = self.values.last_chunk::<ASPIRATION_DEPTH>()?;
+        let is_estimate = guess.abs().max(last.abs()) <= MAX_HEURISTIC;
+        (is_estimate && self.wanted_lines == 1).then_some((guess, (guess - before).abs() / 2 + 1))
+    }
+
+    /// Whether every line is a forced result that no deeper search can shorten.
+    fn is_decided(&self, depth: i32) -> bool {
+        self.lines.iter().all(|line| line.win_in.is_some_and(|plies| plies.abs() <= depth))
+    }
+
+    /// Takes `lines` as the best known, and searches their moves first from now on.
+    fn adopt(&mut self, lines: Vec<Line<M>>) {
+        for line in lines.iter().rev() {
+            if let Some(place) = self.moves.iter().position(|&mv| mv == line.moves[0]) {
+                self.moves[..=place].rotate_right(1);
+            }
+        }
+        self.lines = lines;
+    }
+}
+
+impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
+    /// Searches deeper and deeper, and calls `report` after each depth.
+    pub fn deepen(
+        &mut self,
+        isa: impl Isa,
+        root: &mut Root<B::Move>,
+        depths: std::ops::RangeInclusive<i32>,
+        report: &mut dyn FnMut(&mut Self, &Root<B::Move>),
+    ) {
+        for depth in depths {
+            self.root_depth = depth;
+            let estimates = self.estimates;
+            let Some(value) = self.aspire(isa, root) else { break };
+            root.values.push(value);
+            report(self, root);
+            if root.is_decided(depth) || self.estimates == estimates {
+                break;
+            }
+        }
+        self.publish();
+    }
+
+    /// Searches one depth in a window around the forecast, widened until the value lies within.
+    fn aspire(&mut self, isa: impl Isa, root: &mut Root<B::Move>) -> Option<Value> {
+        let (guess, mut error) = root.forecast().unwrap_or((0, WIN));
+        let (mut alpha, mut beta) = ((guess - error).max(-WIN), (guess + error).min(WIN));
+        loop {
+            let (value, lines) = self.search_root(isa, root, alpha, beta);
+            // The old best move is searched first, so any line found is at least as good. A proven
+            // win is not given up for the estimate that a reduced search returns.
+            let keeps_proof = root.lines.first().is_some_and(|old| old.value > MAX_HEURISTIC.max(value));
+            let is_whole = lines.len() >= root.lines.len().max(1);
+            // Cut short after a lost move, the search knows too little to call the position lost.
+            let is_partial_loss = self.is_halted && value < -MAX_HEURISTIC;
+            if is_whole && !keeps_proof && !is_partial_loss {
+                root.adopt(lines);
+            }
+            if self.is_halted {
+                return None;
+            }
+            error = (2 * error).min(WIN);
+            if value <= alpha {
+                alpha = (value - error).max(-WIN);
+            } else if value >= beta {
+                beta = (value + error).min(WIN);
+            } else {
+                return root.lines.first().map(|line| line.value);
+            }
+        }
+    }
+
+    /// The best value or a bound on it, and the best lines above `alpha`.
+    fn search_root(
+        &mut self,
+        isa: impl Isa,
+        root: &mut Root<B::Move>,
+        alpha: Value,
+        beta: Value,
+    ) -> (Value, Vec<Line<B::Move>>) {
+        let player = self.board.next_player();
+        let is_threatened = self.is_selective && self.board.tactics() == crate::Tactics::Threatened;
+        let mut node = Node { player, ply: 0, depth: self.root_depth, alpha, beta, is_threatened };
+        let mut lines: Vec<Line<B::Move>> = Vec::new();
+        let mut best = -WIN;
+        for index in 0.. {
+            if index == root.moves.len() {
+                let last_wanted =
+                    lines.get(root.wanted_lines - 1).or(lines.last()).map_or(best, |line| line.value);
+                if self.weigh_omitted(root.omitted, last_wanted, &node) == Some(last_wanted) {
+                    break;
+                }
+                root.moves.append(&mut root.unlisted);
+                root.omitted = Omitted::Nothing;
+            }
+            let (mv, is_first) = (root.moves[index], index < root.wanted_lines);
+            let reduction = if is_first { 0 } else { self.reduction(&node, index, best) };
+            if !self.enter(mv) {
+                break;
+            }
+            let value = self.scout(isa, &node, node.depth - 1, reduction, is_first);
+            self.leave(mv);
+            if self.is_halted {
+                break;
+            }
+            best = best.max(value);
+            if value > node.alpha {
+                let below = if value < beta { &self.space.lines[1][..] } else { &[] };
+                let moves = std::iter::once(mv).chain(below.iter().rev().copied()).collect();
+                let place = lines.partition_point(|line| line.value >= value);
+                lines.insert(place, Line { moves, value, win_in: win_in(value) });
+                lines.truncate(root.wanted_lines);
+                if value >= beta {
+                    break;
+                }
+                node.alpha = lines.get(root.wanted_lines - 1).map_or(alpha, |line| line.value);
+            }
+        }
+        (best, lines)
+    }
+
+    pub fn analysis(&mut self, root: &Root<B::Move>) -> Analysis<B::Move> {
+        self.publish();
+        let mut lines = root.lines.clone();
+        if lines.is_empty() {
+            let value = self.estimate(self.board.next_player());
+            lines.push(Line { moves: vec![root.moves[0]], value, win_in: None });
+        }
+        let statistics = Statistics {
+            depth: root.values.len() as u32,
+            nodes: self.shared.nodes.load(Relaxed),
+            table_hits: self.shared.table_hits.load(Relaxed),
+            elapsed: self.watch.elapsed(),
+        };
+        Analysis { choice: Choice::Play(lines[0].moves[0]), lines, statistics }
+    }
+}

@@ -1,0 +1,80 @@
+//! How threads share one test.
+//!
+//! All search the same tree. Now and then each publishes its path, which the others steer clear of,
+//! and checks in the table whether a move on it has been settled meanwhile.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::entry::{Entries, ScoreTable};
+use super::prover::Interrupt;
+use crate::table::Hash;
+use crate::{Board, StopHandle, Value};
+
+/// Threads divide the work within this many plies of the root.
+const SHARED_PLIES: usize = 64;
+
+/// The hashes of the positions that one thread is in.
+#[repr(align(64))]
+pub(super) struct PublicPath([AtomicU64; SHARED_PLIES]);
+
+impl Default for PublicPath {
+    fn default() -> Self {
+        Self([const { AtomicU64::new(0) }; SHARED_PLIES])
+    }
+}
+
+/// A move being tested.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Step {
+    pub hash: Option<Hash>,
+    pub target: Value,
+    pub keeps_turn: bool,
+}
+
+impl Step {
+    #[inline(always)]
+    pub fn verdict<B: Board>(&self, table: &ScoreTable<B>) -> Option<Value> {
+        Entries::<B>::unpack(table.get(self.hash?)).seen_by(self.keeps_turn).verdict(self.target)
+    }
+}
+
+/// One thread's place among the others.
+pub(super) struct Team<'a> {
+    paths: &'a [PublicPath],
+    member: usize,
+    done: &'a StopHandle,
+    steps: [Step; SHARED_PLIES],
+}
+
+impl<'a> Team<'a> {
+    pub fn new(paths: &'a [PublicPath], member: usize, done: &'a StopHandle) -> Self {
+        Self { paths, member, done, steps: [Step::default(); SHARED_PLIES] }
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, ply: usize, step: Step) {
+        if let Some(slot) = self.steps.get_mut(ply) {
+            *slot = step;
+        }
+    }
+
+    /// Calls `found` with the hash that each thread last published for `ply`.
+    #[inline(always)]
+    pub fn find_busy(&self, ply: usize, found: impl FnMut(u64)) {
+        self.paths.iter().filter_map(|path| path.0.get(ply)).map(|hash| hash.load(Relaxed)).for_each(found);
+    }
+
+    /// Publishes the first `plies` steps, and finds whether the others have made any of them moot.
+    pub fn confer<B: Board>(&self, plies: usize, table: &ScoreTable<B>) -> Option<Interrupt> {
+        if self.done.is_stopped() {
+            return Some(Interrupt::Halt);
+        }
+        let steps = &self.steps[..plies.min(SHARED_PLIES)];
+        for (step, public) in steps.iter().zip(&self.paths[self.member].0) {
+            public.store(step.hash.unwrap_or_default().mixed, Relaxed);
+        }
+        let settled =
+            |(ply, step): (usize, &Step)| Some(Interrupt::Settled { ply, verdict: step.verdict(table)? });
+        steps.iter().enumerate().find_map(settled)
+    }
+}

@@ -1,0 +1,51 @@
+//! The words of a table: zeroed, paid for only when touched, and on huge pages where possible.
+#![allow(unsafe_code)]
+
+use std::sync::atomic::AtomicU64;
+
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+const WORD_BYTES: usize = size_of::<AtomicU64>();
+
+pub(super) struct Memory {
+    allocation: Box<[AtomicU64]>,
+    /// The first word that is aligned to a huge page.
+    start: usize,
+}
+
+impl Memory {
+    pub fn zeroed(words: usize) -> Option<Self> {
+        // The spare words are never touched, so they take address space but no memory.
+        let padded = words.checked_add(HUGE_PAGE_BYTES / WORD_BYTES)?;
+        let allocation: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box(padded).ok()?;
+        let start = allocation.as_ptr().addr().wrapping_neg() % HUGE_PAGE_BYTES / WORD_BYTES;
+        advise_huge_pages(&allocation[start..start + words]);
+        Some(Self { allocation, start })
+    }
+
+    #[inline(always)]
+    pub fn words(&self, first: usize, count: usize) -> &[AtomicU64] {
+        &self.allocation[self.start + first..][..count]
+    }
+
+    /// Starts to load a word's cache line, so that several misses overlap.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn prefetch(&self, word: usize) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch is a hint that cannot fault at any address, and every x86-64 has SSE.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(self.allocation.as_ptr().wrapping_add(self.start + word).cast());
+        }
+    }
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn advise_huge_pages(words: &[AtomicU64]) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the range is page-aligned memory that we own, and this advice leaves its content alone.
+    // If the kernel declines, the table works on small pages.
+    unsafe {
+        libc::madvise(words.as_ptr().cast_mut().cast(), size_of_val(words), libc::MADV_HUGEPAGE);
+    }
+}
