@@ -1,0 +1,140 @@
+//! Runs a command over its position, or over each line of a batch, and prints the answers.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use gamebench_core::{AnyBoard, Variant};
+use serde_json::json;
+
+use crate::arguments::batch::Batch;
+use crate::arguments::position::{Source, split_expected_score};
+use crate::error::{Error, Result, warn};
+use crate::interrupt;
+use crate::progress::Spinner;
+
+/// Answers that come faster than this are written together.
+const FLUSH_PERIOD: Duration = Duration::from_millis(2);
+
+/// The form that an answer takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// As many lines as a reader needs.
+    Full,
+    /// One line, as in a batch.
+    Line,
+    /// One JSON object on one line.
+    Json,
+}
+
+/// A position to answer.
+pub struct Question<'a> {
+    pub board: &'a AnyBoard,
+    /// The move list as it was given.
+    pub text: &'a str,
+    /// The score that a checked line claims.
+    pub expected: Option<i32>,
+    /// The number of its line in a batch.
+    pub line: Option<usize>,
+    pub form: Form,
+    pub spinner: &'a Spinner,
+}
+
+/// How a command's questions are read and answered.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Manner {
+    pub json: bool,
+    /// Whether each move list is followed by a score.
+    pub has_scores: bool,
+}
+
+/// Prints `answer`'s text for each position of `source`.
+pub fn answer_each(
+    variant: &Variant,
+    source: Source,
+    manner: Manner,
+    mut answer: impl FnMut(&Question<'_>) -> Result<String>,
+) -> Result<()> {
+    let spinner = Spinner::new();
+    let mut ask = |start: &AnyBoard, text: &str, line: Option<usize>| {
+        let (text, expected) = if manner.has_scores { split_expected_score(text)? } else { (text, None) };
+        let mut board = start.clone();
+        board.play_list(text)?;
+        let form = if manner.json { Form::Json } else { line.map_or(Form::Full, |_| Form::Line) };
+        answer(&Question { board: &board, text: text.trim(), expected, line, form, spinner: &spinner })
+    };
+    let mut printer = Printer { pending: String::new(), flushed: Instant::now(), spinner: &spinner };
+    let result = match source {
+        Source::Moves(text) => ask(variant.start(), &text, None).and_then(|text| printer.print(&text)),
+        Source::Record(board) => ask(&board, "", None).and_then(|text| printer.print(&text)),
+        Source::Batch(batch) => {
+            answer_batch(batch, &mut printer, manner, |text, line| ask(variant.start(), text, Some(line)))
+        }
+    };
+    printer.flush()?;
+    result
+}
+
+fn answer_batch(
+    mut batch: Batch,
+    printer: &mut Printer<'_>,
+    manner: Manner,
+    mut ask: impl FnMut(&str, usize) -> Result<String>,
+) -> Result<()> {
+    let stop = interrupt::stop_handle();
+    let mut bad_lines = 0;
+    loop {
+        let next = if batch.is_ready() {
+            batch.next_line()
+        } else {
+            // Whoever feeds the batch may be waiting for these answers.
+            printer.flush()?;
+            printer.spinner.suspend(|| interrupt::while_waiting(|| batch.next_line()))
+        };
+        let Some((number, text)) = next? else { break };
+        printer.spinner.set_item(|| format!("line {number}: "));
+        match ask(&text, number) {
+            Ok(answer) => printer.print(&answer)?,
+            Err(Error::Input(cause)) => {
+                bad_lines += 1;
+                let message = format!("line {number}: {cause}");
+                if manner.json {
+                    printer.print(&json!({ "error": message }).to_string())?;
+                }
+                printer.flush()?;
+                printer.spinner.suspend(|| warn(format_args!("error: {message}")));
+            }
+            Err(error) => return Err(error),
+        }
+        if stop.is_stopped() {
+            return Err(Error::Interrupted(format!("stopped at line {number}")));
+        }
+    }
+    match bad_lines {
+        0 => Ok(()),
+        1 => Err(Error::input("1 line could not be answered")),
+        count => Err(Error::input(format!("{count} lines could not be answered"))),
+    }
+}
+
+struct Printer<'a> {
+    pending: String,
+    flushed: Instant,
+    spinner: &'a Spinner,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, answer: &str) -> Result<()> {
+        self.pending.push_str(answer);
+        self.pending.push('\n');
+        if self.flushed.elapsed() >= FLUSH_PERIOD { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        if !self.pending.is_empty() {
+            self.spinner.suspend(|| io::stdout().write_all(self.pending.as_bytes()))?;
+            self.pending.clear();
+        }
+        self.flushed = Instant::now();
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! The list of commands.
+
+use clap::{Parser, Subcommand};
+use gamebench_core::Game;
+
+use crate::commands;
+use crate::error::Result;
+
+/// Engines, a solver and tournaments for two-player board games
+#[derive(Debug, Parser)]
+#[command(name = "gamebench", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// List the games with their options, engines and heuristics
+    Games(commands::games::Args),
+    /// Show a board and its state
+    Show(commands::show::Args),
+    /// Search for the best move
+    #[command(alias = "analyze")]
+    Analyse(commands::analyse::Args),
+    /// Find the exact score under best play
+    Solve(commands::solve::Args),
+    /// Count the move sequences of a given length
+    Perft(commands::perft::Args),
+}
+
+impl Cli {
+    pub fn run(self, games: &[Game]) -> Result<()> {
+        match self.command {
+            Command::Games(args) => args.run(games),
+            Command::Show(args) => args.run(games),
+            Command::Analyse(args) => args.run(games),
+            Command::Solve(args) => args.run(games),
+            Command::Perft(args) => args.run(games),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What ends a command early, and the exit code for it.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use gamebench_core::{EngineError, MoveListError, OptionError};
+use thiserror::Error;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The exit code of a program that Ctrl-C has ended.
+pub const INTERRUPTED: u8 = 130;
+
+#[derive(Debug, Error)]
+pub enum Error {
+    /// Something that the user typed or a file holds.
+    #[error("{0}")]
+    Input(String),
+    /// The input was good, but a check or an engine failed.
+    #[error("{0}")]
+    Failed(String),
+    /// Ctrl-C came before the answer.
+    #[error("{0}")]
+    Interrupted(String),
+    /// Writing the answer failed. Errors in reading are `Input`, with the file's name.
+    #[error("cannot write: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl Error {
+    pub fn input(cause: impl Display) -> Self {
+        Self::Input(cause.to_string())
+    }
+
+    /// Something wrong with the file at `path`.
+    pub fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self::Input(format!("{}: {cause}", path.display()))
+    }
+
+    pub fn report(self) -> ExitCode {
+        let code = match &self {
+            // The reader has seen enough, as with `| head`.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Input(_) => 2,
+            Self::Failed(_) | Self::Output(_) => 1,
+            Self::Interrupted(_) => INTERRUPTED,
+        };
+        warn(format_args!("error: {self}"));
+        ExitCode::from(code)
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub fn warn(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+impl From<OptionError> for Error {
+    fn from(error: OptionError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<MoveListError> for Error {
+    fn from(error: MoveListError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<EngineError> for Error {
+    fn from(error: EngineError) -> Self {
+        match error {
+            EngineError::Unsupported(_) | EngineError::GameOver => Self::input(error),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
