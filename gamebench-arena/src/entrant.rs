@@ -1,0 +1,177 @@
+//! The engines that take part.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gamebench_core::{AnyEngine, EngineError, Limits, OptionError, Spec, Variant, Weight};
+
+use crate::ArenaError;
+
+/// The time for a move when no limit is given.
+const DEFAULT_TIME: Duration = Duration::from_millis(500);
+
+type Prepare = dyn Fn(&Variant) -> Result<Setup, OptionError> + Send + Sync;
+type Factory = dyn Fn() -> Result<AnyEngine, EngineError> + Send + Sync;
+
+/// A named engine that can be set up for each game of an experiment.
+#[derive(Clone)]
+pub struct Entrant {
+    name: String,
+    limits: Limits,
+    prepare: Arc<Prepare>,
+}
+
+impl Entrant {
+    /// Alpha-beta with the heuristic that each game calls `name`.
+    pub fn heuristic(name: &str) -> Self {
+        let mut spec = Spec { name: "alphabeta".into(), ..Spec::default() };
+        spec.options.set("heuristic", name);
+        Self::new(name, move |variant| Setup::built_in(variant, &spec, &[]))
+    }
+
+    /// A built-in engine such as `mcts` or `alphabeta:heuristic=columns`, called by that text.
+    pub fn built_in(spec: &str) -> Self {
+        let text = spec.to_owned();
+        Self::new(spec, move |variant| Setup::built_in(variant, &text.parse()?, &[]))
+    }
+
+    /// Any engine: `prepare` says how it plays a game, or why it cannot.
+    pub fn new(
+        name: impl Into<String>,
+        prepare: impl Fn(&Variant) -> Result<Setup, OptionError> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), limits: Limits::default(), prepare: Arc::new(prepare) }
+    }
+
+    /// Gives it another name.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Gives it a budget of its own. Of [`Limits::clocks`], the first is its clock on either side.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Its name in logs and reports.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Debug for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entrant").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// How an [`Entrant`] plays one game.
+#[derive(Clone)]
+pub struct Setup {
+    /// The engine and its options. Logs keep it, and resume only while it is the same.
+    pub description: String,
+    /// The weights that replace its heuristic's own, which logs keep too.
+    pub weights: Vec<Weight>,
+    /// Its budget.
+    pub limits: Limits,
+    factory: Arc<Factory>,
+}
+
+impl Setup {
+    /// An engine that `factory` makes: once for each job, and again after a fault.
+    pub fn new(
+        description: impl Into<String>,
+        factory: impl Fn() -> Result<AnyEngine, EngineError> + Send + Sync + 'static,
+    ) -> Self {
+        let (weights, limits) = Default::default();
+        Self { description: description.into(), weights, limits, factory: Arc::new(factory) }
+    }
+
+    /// A built-in engine whose heuristic has these `weights`. As on the command line, `spec` may
+    /// hold `depth=` and `nodes=`.
+    ///
+    /// # Errors
+    ///
+    /// If the depth or the number of nodes is no positive number.
+    pub fn built_in(variant: &Variant, spec: &Spec, weights: &[Weight]) -> Result<Self, OptionError> {
+        let (variant, mut spec, own_weights) = (variant.clone(), spec.clone(), weights.to_vec());
+        let limits = Limits {
+            depth: spec.options.number("depth", 1..=u32::MAX)?,
+            nodes: spec.options.number("nodes", 1..=u64::MAX)?,
+            ..Limits::default()
+        };
+        spec.options.take("depth");
+        spec.options.take("nodes");
+        let setup = Self::new(spec.to_string(), move || {
+            variant.engine(&spec, &own_weights).map_err(|error| EngineError::Unsupported(error.to_string()))
+        });
+        Ok(Self { weights: weights.to_vec(), limits, ..setup })
+    }
+
+    pub(crate) fn engine(&self) -> Result<AnyEngine, EngineError> {
+        (self.factory)()
+    }
+}
+
+impl fmt::Debug for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Setup").field("description", &self.description).finish_non_exhaustive()
+    }
+}
+
+/// An entrant in one game, with its name and budget settled.
+#[derive(Debug)]
+pub(crate) struct Competitor {
+    pub name: String,
+    pub game: String,
+    pub setup: Setup,
+}
+
+impl Competitor {
+    /// Sets every entrant up for one game. `limits` override their own, and repeated names get numbers.
+    pub fn all(
+        entrants: &[Entrant],
+        game: &str,
+        variant: &Variant,
+        limits: Limits,
+    ) -> Result<Vec<Arc<Self>>, ArenaError> {
+        let mut competitors: Vec<Arc<Self>> = Vec::new();
+        for entrant in entrants {
+            let name = unused_name(&entrant.name, |name| competitors.iter().any(|other| other.name == name));
+            let mut setup = (entrant.prepare)(variant).map_err(|cause| refusal(&name, game, cause))?;
+            setup.limits = or_default(limits.or(entrant.limits).or(setup.limits));
+            competitors.push(Arc::new(Self { name, game: game.into(), setup }));
+        }
+        Ok(competitors)
+    }
+
+    /// Makes the engine once, so that a wrong option or a missing program is refused before any game.
+    pub fn check(&self) -> Result<(), ArenaError> {
+        self.setup.engine().map(drop).map_err(|cause| self.refusal(cause))
+    }
+
+    pub fn refusal(&self, cause: impl fmt::Display) -> ArenaError {
+        refusal(&self.name, &self.game, cause)
+    }
+}
+
+fn refusal(engine: &str, game: &str, cause: impl fmt::Display) -> ArenaError {
+    ArenaError::Setup { engine: engine.into(), game: game.into(), cause: cause.to_string() }
+}
+
+pub(crate) fn or_default(limits: Limits) -> Limits {
+    if limits.is_unlimited() { Limits::time(DEFAULT_TIME) } else { limits }
+}
+
+/// `name`, or else the first of `name #2`, `name #3`... that is free.
+pub(crate) fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut unused, mut number) = (name.to_owned(), 1);
+    while is_taken(&unused) {
+        number += 1;
+        unused = format!("{name} #{number}");
+    }
+    unused
+}

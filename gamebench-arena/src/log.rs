@@ -1,0 +1,210 @@
+//! Match logs: JSON Lines, with the experiment on the first line and a game on each of the others.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::plan::difference;
+use crate::tally::Tally;
+use crate::{ArenaError, GameRecord, LineError, Plan};
+
+/// The version of the log format.
+pub const LOG_VERSION: u32 = 1;
+
+const FORMAT: &str = "gamebench-match";
+const MAX_LINE_BYTES: u64 = 64 << 20;
+
+/// A written game survives the process at once, and a power cut after this long.
+const SYNC_PERIOD: Duration = Duration::from_secs(10);
+
+#[derive(Serialize, Deserialize)]
+struct Header<P> {
+    format: String,
+    version: u32,
+    /// The release that began the log, for the reader's information.
+    #[serde(default)]
+    gamebench: String,
+    experiment: P,
+}
+
+/// What a line of a log holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LogEntry {
+    /// The experiment to which the following games belong. Logs joined with `cat` have several.
+    Plan(Plan),
+    /// A finished game.
+    Game(GameRecord),
+}
+
+/// Reads a log one line at a time. A last line that was cut short is left out.
+#[derive(Debug)]
+pub struct LogReader {
+    path: PathBuf,
+    input: BufReader<File>,
+    line: Vec<u8>,
+    number: usize,
+    has_plan: bool,
+    /// The length of the lines that were read whole.
+    intact_bytes: u64,
+    lacks_newline: bool,
+}
+
+impl LogReader {
+    /// Opens the log at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be opened.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ArenaError> {
+        let path = path.as_ref();
+        Ok(Self::new(path, File::open(path).map_err(ArenaError::io(path))?))
+    }
+
+    fn new(path: &Path, file: File) -> Self {
+        let input = BufReader::with_capacity(1 << 16, file);
+        let (line, number, has_plan, intact_bytes, lacks_newline) = Default::default();
+        Self { path: path.into(), input, line, number, has_plan, intact_bytes, lacks_newline }
+    }
+
+    /// The next entry, which is a plan at first, or `None` at the end.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is no log of this version, or has a damaged line.
+    pub fn read(&mut self) -> Result<Option<LogEntry>, ArenaError> {
+        loop {
+            self.line.clear();
+            self.number += 1;
+            let read = self.input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut self.line);
+            let length = read.map_err(ArenaError::io(&self.path))? as u64;
+            if length == MAX_LINE_BYTES {
+                return Err(self.error("longer than 64 MiB"));
+            }
+            let is_whole = self.line.ends_with(b"\n");
+            let text = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii();
+            let entry = match (!text.is_empty()).then(|| self.parse(text)).transpose() {
+                Ok(None) if !is_whole => return Ok(None),
+                Ok(entry) => entry,
+                Err(_) if !is_whole && self.is_cut_short(text) => return Ok(None),
+                Err(cause) => return Err(self.error(cause)),
+            };
+            self.intact_bytes += length;
+            self.lacks_newline = !is_whole;
+            if entry.is_some() {
+                self.has_plan = true;
+                return Ok(entry);
+            }
+        }
+    }
+
+    fn parse(&self, text: &[u8]) -> Result<LogEntry, String> {
+        let text = str::from_utf8(text).map_err(|_| "not UTF-8 text, so not a match log")?;
+        let cause = match serde_json::from_str(text) {
+            Ok(record) if self.has_plan => return Ok(LogEntry::Game(record)),
+            Err(error) if self.has_plan => format!("not a game: {}", error.to_string().replace("line 1 ", "")),
+            _ => "not a match log: its first line must describe the experiment".into(),
+        };
+        let header = serde_json::from_str::<Header<serde_json::Value>>(text).ok();
+        let header = header.filter(|header| header.format == FORMAT).ok_or(cause)?;
+        if header.version != LOG_VERSION {
+            return Err(format!("a log of version {}; this program reads version {LOG_VERSION}", header.version));
+        }
+        let plan: Plan = serde_json::from_value(header.experiment).map_err(|error| error.to_string())?;
+        plan.validate().map_err(|error| error.to_string())?;
+        Ok(LogEntry::Plan(plan))
+    }
+
+    /// Whether an unfinished last line is what an interrupted write leaves, and so safe to discard.
+    fn is_cut_short(&self, text: &[u8]) -> bool {
+        let start = format!(r#"{{"format":"{FORMAT}""#);
+        let is_ours = self.has_plan || text.iter().zip(start.bytes()).all(|(&a, b)| a == b);
+        is_ours && serde_json::from_slice::<serde::de::IgnoredAny>(text).is_err()
+    }
+
+    /// An error about the line that was read last.
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> ArenaError {
+        ArenaError::content(&self.path, LineError::new(self.number, cause))
+    }
+}
+
+/// Appends to a log, which it keeps locked.
+pub(crate) struct LogWriter {
+    path: PathBuf,
+    file: File,
+    line: Vec<u8>,
+    synced: Instant,
+}
+
+impl LogWriter {
+    /// Begins the log of `tally`'s experiment, or adds the games that it already holds to `tally`.
+    pub fn resume(path: &Path, tally: &mut Tally) -> Result<Self, ArenaError> {
+        let io = ArenaError::io(path);
+        let file = File::options().read(true).append(true).create(true).open(path).map_err(&io)?;
+        let mut writer = Self { path: path.into(), file, line: Vec::new(), synced: Instant::now() };
+        // A pipe or a device has no games to resume.
+        let is_file = writer.file.metadata().map_err(&io)?.is_file();
+        if !(is_file && writer.recover(tally)?) {
+            let gamebench = env!("CARGO_PKG_VERSION").into();
+            let experiment = &tally.plan;
+            writer.append(&Header { format: FORMAT.into(), version: LOG_VERSION, gamebench, experiment })?;
+        }
+        Ok(writer)
+    }
+
+    /// Reads what is there and mends its end. Returns whether the log has been begun.
+    fn recover(&mut self, tally: &mut Tally) -> Result<bool, ArenaError> {
+        let io = ArenaError::io(&self.path);
+        // Some network file systems have no locks, and a match must run there too.
+        if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
+            return Err(ArenaError::Locked(self.path.clone()));
+        }
+        let mut reader = LogReader::new(&self.path, self.file.try_clone().map_err(&io)?);
+        while let Some(entry) = reader.read()? {
+            match entry {
+                LogEntry::Game(record) => tally.add(&record).map_err(|cause| reader.error(cause))?,
+                LogEntry::Plan(stored) => {
+                    if let Some(difference) = difference(&stored, &tally.plan) {
+                        return Err(ArenaError::DifferentExperiment { path: self.path.clone(), difference });
+                    }
+                }
+            }
+        }
+        if !reader.has_plan || self.file.metadata().map_err(&io)?.len() > reader.intact_bytes {
+            // Windows does not shorten a file through a handle that appends.
+            let file = File::options().write(true).open(&self.path).map_err(&io)?;
+            file.set_len(if reader.has_plan { reader.intact_bytes } else { 0 }).map_err(&io)?;
+        }
+        if reader.lacks_newline {
+            self.file.write_all(b"\n").map_err(&io)?;
+        }
+        Ok(reader.has_plan)
+    }
+
+    /// Writes one line with one call, so that an interruption can damage no other.
+    pub fn append(&mut self, entry: &impl Serialize) -> Result<(), ArenaError> {
+        self.line.clear();
+        let encoded = serde_json::to_writer(&mut self.line, entry).map_err(io::Error::from);
+        self.line.push(b'\n');
+        encoded.and_then(|()| self.file.write_all(&self.line)).map_err(ArenaError::io(&self.path))?;
+        if self.synced.elapsed() > SYNC_PERIOD { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> Result<(), ArenaError> {
+        self.synced = Instant::now();
+        match self.file.sync_data() {
+            // Pipes and devices have nothing to store.
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
+            result => result.map_err(ArenaError::io(&self.path)),
+        }
+    }
+}
+
+impl Drop for LogWriter {
+    fn drop(&mut self) {
+        // A child process between fork and exec shares the lock, and would hold it past the close.
+        let _ = self.file.unlock();
+    }
+}

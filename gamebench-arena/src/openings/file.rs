@@ -1,0 +1,82 @@
+//! Files of openings: a move list on each line, or Gomocup's offsets from the centre.
+
+use std::path::Path;
+
+use gamebench_core::{AnyBoard, AnyMove, Board, Point, StoneBoard};
+
+use super::{Openings, move_list, play_opening};
+use crate::{ArenaError, LineError};
+
+impl Openings {
+    /// Reads the openings in the file at `path`, as [`parse`](Self::parse) does.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, has a wrong line, or holds no opening.
+    pub fn read(start: &AnyBoard, path: impl AsRef<Path>) -> Result<Self, ArenaError> {
+        let path = path.as_ref();
+        let text = std::fs::read_to_string(path).map_err(ArenaError::io(path))?;
+        Self::parse(start, &text).map_err(|error| ArenaError::content(path, error))
+    }
+
+    /// Reads one opening from each line: a move list or, in a game of stones, Gomocup's
+    /// `dx,dy, dx,dy`. Blank lines, `#` comments and a title are skipped.
+    ///
+    /// # Errors
+    ///
+    /// Names the first line with a wrong move or a finished game, and refuses a text without openings.
+    pub fn parse(start: &AnyBoard, text: &str) -> Result<Self, LineError> {
+        let mut lists = Vec::new();
+        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+            if words(line).next().is_none_or(|word| word.starts_with('#')) {
+                continue;
+            }
+            let line = line.split_once(" #").map_or(line, |(moves, _)| moves);
+            let offsets = words(line).map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>();
+            let list = match offsets.filter(|_| start.stone_family().is_some()) {
+                Some(offsets) => from_offsets(start, &offsets).map_err(|cause| LineError::new(number, cause))?,
+                None => line.into(),
+            };
+            match play_opening(start, &list) {
+                Ok(position) => lists.push(move_list(position.moves())),
+                Err(_) if lists.is_empty() && is_title(start, line) => {}
+                Err(cause) => return Err(LineError::new(number, cause)),
+            }
+        }
+        if lists.is_empty() {
+            return Err(LineError::new(1, "no line holds an opening of this game"));
+        }
+        Ok(Self::List(lists))
+    }
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"')).filter(|word| !word.is_empty())
+}
+
+/// A title begins with a plain word, which a mistyped move does not.
+fn is_title(start: &AnyBoard, line: &str) -> bool {
+    let is_plain = |word: &str| word.chars().take_while(|c| c.is_alphabetic()).count() > 2;
+    words(line).next().is_some_and(|word| is_plain(word) && start.clone().play_list(word).is_err())
+}
+
+fn from_offsets(start: &AnyBoard, offsets: &[i32]) -> Result<String, String> {
+    let (points, []) = offsets.as_chunks() else {
+        return Err("Gomocup's offsets come in twos: dx,dy, dx,dy".into());
+    };
+    let (width, height) = start.dimensions();
+    let place = |offset: i32, size: u8| u8::try_from(offset.checked_add(i32::from(size / 2))?).ok();
+    let mut board = start.clone();
+    let mut moves: Vec<AnyMove> = Vec::new();
+    for (&[dx, dy], number) in points.iter().zip(1..) {
+        let mv = place(dx, width).zip(place(dy, height)).and_then(|(x, y)| board.move_at(Point { x, y }));
+        let mv = mv.ok_or_else(|| format!("move {number} ({dx},{dy}): off the board"))?;
+        moves.push(mv);
+        if !board.is_valid_move(mv) {
+            // Playing the list names the cause.
+            break;
+        }
+        board.do_move(mv);
+    }
+    Ok(move_list(&moves))
+}
