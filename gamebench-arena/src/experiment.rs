@@ -119,5 +119,6 @@ pub(crate) fn full_spec(name: &str, variant: &Variant) -> String {
 
 /// Runs `action`, in which only the game called `name` could panic.
 pub(crate) fn in_game_code<T>(name: &str, action: impl FnOnce() -> T) -> Result<T, ArenaError> {
-    caught(action).map_err(|message| ArenaError::BrokenGame(format!("the code of {name} panicked: {message}")))
+    caught(action)
+        .map_err(|message| ArenaError::BrokenGame(format!("the code of {name} panicked: {message}")))
 }

@@ -19,6 +19,7 @@ pub mod stats;
 mod suite;
 mod summary;
 mod tally;
+mod tune;
 mod weights;
 
 pub use entrant::{Entrant, Setup};
@@ -33,4 +34,5 @@ pub use runner::{Progress, Run, Runner};
 pub use shard::Shard;
 pub use suite::{Attempt, Case, EngineAttempts, Suite, SuiteResults, SuiteRunner};
 pub use summary::{EngineSummary, Faults, GameSummary, PairingSummary, Score, Summary};
+pub use tune::{Evolution, Fit, FitQuality, Step, Tuned, Tuner};
 pub use weights::{WEIGHTS_VERSION, WeightsFile};

@@ -104,13 +104,18 @@ impl LogReader {
         let text = str::from_utf8(text).map_err(|_| "not UTF-8 text, so not a match log")?;
         let cause = match serde_json::from_str(text) {
             Ok(record) if self.has_plan => return Ok(LogEntry::Game(record)),
-            Err(error) if self.has_plan => format!("not a game: {}", error.to_string().replace("line 1 ", "")),
+            Err(error) if self.has_plan => {
+                format!("not a game: {}", error.to_string().replace("line 1 ", ""))
+            }
             _ => "not a match log: its first line must describe the experiment".into(),
         };
         let header = serde_json::from_str::<Header<serde_json::Value>>(text).ok();
         let header = header.filter(|header| header.format == FORMAT).ok_or(cause)?;
         if header.version != LOG_VERSION {
-            return Err(format!("a log of version {}; this program reads version {LOG_VERSION}", header.version));
+            return Err(format!(
+                "a log of version {}; this program reads version {LOG_VERSION}",
+                header.version
+            ));
         }
         let plan: Plan = serde_json::from_value(header.experiment).map_err(|error| error.to_string())?;
         plan.validate().map_err(|error| error.to_string())?;

@@ -119,7 +119,10 @@ impl Merge {
     }
 
     fn finish(mut self) -> GameSummary {
-        let encounter = |(engines, index): ([usize; 2], usize)| Encounter { engines, counts: self.game.pairings[index].pairs };
+        let encounter = |(engines, index): ([usize; 2], usize)| Encounter {
+            engines,
+            counts: self.game.pairings[index].pairs,
+        };
         let mut encounters: Vec<Encounter> = self.pairings.into_iter().map(encounter).collect();
         // Sums of floats must not depend on a hash map's order.
         encounters.sort_by_key(|encounter| encounter.engines);

@@ -140,7 +140,8 @@ impl Plan {
         require(self.pairs <= MAX_PAIRS, format_args!("a match has at most {MAX_PAIRS} pairs"))?;
         for (index, game) in self.games.iter().enumerate() {
             require(game.engines.len() == self.engines.len(), "each game needs a setup for each engine")?;
-            let is_new = self.games[..index].iter().all(|other| other.name != game.name && other.spec != game.spec);
+            let is_new =
+                self.games[..index].iter().all(|other| other.name != game.name && other.spec != game.spec);
             require(is_new, format_args!("the game {} is given twice", game.name))?;
         }
         self.rules.validate()?;
@@ -189,7 +190,8 @@ pub(crate) fn difference(stored: &impl Serialize, wanted: &impl Serialize) -> Op
                 (0..a.len()).find_map(|index| within(&format!("{path}[{index}]"), &a[index], &b[index]))
             }
             _ => {
-                let (path, stored, wanted) = (path.trim_start_matches('.'), stored.to_string(), wanted.to_string());
+                let (path, stored, wanted) =
+                    (path.trim_start_matches('.'), stored.to_string(), wanted.to_string());
                 Some(format!("{path} is {stored:.100} there and {wanted:.100} here"))
             }
         }

@@ -107,7 +107,8 @@ impl<'a> Runner<'a> {
         let resumed_games = self.games_played(&tally);
         let series = (tally.games.len() * tally.pairings.len()) as u64;
         let planned = 2 * series * u64::from(self.shard.share(tally.plan.pairs));
-        let mut schedule = Schedule { stages, game: 0, pair: 0, ready: VecDeque::new(), out_of_openings: Vec::new() };
+        let mut schedule =
+            Schedule { stages, game: 0, pair: 0, ready: VecDeque::new(), out_of_openings: Vec::new() };
         let mut played = resumed_games;
         loop {
             while pool.wants_more()
@@ -127,7 +128,8 @@ impl<'a> Runner<'a> {
             let engines = tally.pairings[pairing].map(|engine| tally.plan.engines[engine].as_str());
             let (pairs, sprt) = (&series.counts, series.sprt.as_ref());
             (self.observer)(&Progress { record: &record, engines, pairs, sprt, played, planned });
-            if series.is_decided() && tally.games.iter().flat_map(|game| &game.series).all(Series::is_decided) {
+            if series.is_decided() && tally.games.iter().flat_map(|game| &game.series).all(Series::is_decided)
+            {
                 break;
             }
         }
@@ -160,7 +162,8 @@ struct Schedule {
 impl Schedule {
     fn next(&mut self, tally: &Tally, runner: &Runner<'_>) -> Result<Option<Fixture>, ArenaError> {
         while self.ready.is_empty() && self.game < self.stages.len() && !runner.stop.is_stopped() {
-            let is_over = self.pair == tally.plan.pairs || tally.games[self.game].series.iter().all(Series::is_decided);
+            let is_over =
+                self.pair == tally.plan.pairs || tally.games[self.game].series.iter().all(Series::is_decided);
             if is_over || !self.deal(tally, runner)? {
                 (self.game, self.pair) = (self.game + 1, 0);
             }
@@ -170,7 +173,8 @@ impl Schedule {
 
     /// Readies the missing games of the next opening. Returns whether there was one.
     fn deal(&mut self, tally: &Tally, runner: &Runner<'_>) -> Result<bool, ArenaError> {
-        let (stage, name, number) = (&mut self.stages[self.game], &tally.plan.games[self.game].name, self.pair);
+        let (stage, name, number) =
+            (&mut self.stages[self.game], &tally.plan.games[self.game].name, self.pair);
         let Some(opening) = in_game_code(name, || stage.book.next())? else {
             self.out_of_openings.push((name.clone(), number));
             return Ok(false);
@@ -188,7 +192,14 @@ impl Schedule {
             for (places, outcome) in [[a, b], [b, a]].into_iter().zip(pair.outcomes) {
                 if outcome.is_none() && runner.shard.plays(number) && !series.is_decided() {
                     let (opening, rules) = ((number, opening.clone()), tally.plan.rules);
-                    self.ready.push_back(Fixture::new(&stage.start, opening, &stage.field, places, stage.seed, rules));
+                    self.ready.push_back(Fixture::new(
+                        &stage.start,
+                        opening,
+                        &stage.field,
+                        places,
+                        stage.seed,
+                        rules,
+                    ));
                 }
             }
         }

@@ -36,7 +36,9 @@ impl FromStr for Shard {
     type Err = ArenaError;
 
     fn from_str(text: &str) -> Result<Self, ArenaError> {
-        let read = |(number, count): (&str, &str)| Self::new(number.trim().parse().ok()?, count.trim().parse().ok()?);
+        let read = |(number, count): (&str, &str)| {
+            Self::new(number.trim().parse().ok()?, count.trim().parse().ok()?)
+        };
         let shard = text.split_once('/').and_then(read);
         shard.ok_or_else(|| ArenaError::invalid("a shard is I/N with I from 1 to N, such as 2/8"))
     }

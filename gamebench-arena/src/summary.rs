@@ -132,7 +132,9 @@ impl Summary {
             let mut current = 0;
             while let Some(entry) = reader.read()? {
                 match entry {
-                    LogEntry::Game(record) => tallies[current].add(&record).map_err(|cause| reader.error(cause))?,
+                    LogEntry::Game(record) => {
+                        tallies[current].add(&record).map_err(|cause| reader.error(cause))?
+                    }
                     LogEntry::Plan(plan) => {
                         current = tallies.iter().position(|tally| tally.plan == plan).unwrap_or_else(|| {
                             tallies.push(Tally::new(plan));

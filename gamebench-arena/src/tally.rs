@@ -100,7 +100,8 @@ impl Tally {
     }
 
     fn engines(&self, record: &GameRecord) -> Result<[usize; 2], String> {
-        let number = |name: &str| self.engine_numbers.get(name).copied().ok_or_else(|| unknown("engine", name));
+        let number =
+            |name: &str| self.engine_numbers.get(name).copied().ok_or_else(|| unknown("engine", name));
         Ok([number(&record.first)?, number(&record.second)?])
     }
 
@@ -128,7 +129,10 @@ impl Tally {
         }
         let (pair, opening) = (&mut series.pairs[record.pair as usize], record.opening_digest());
         if pair.games() > 0 && pair.opening != opening {
-            return Err(format!("pair {} had another opening before; was it played by another build?", record.pair));
+            return Err(format!(
+                "pair {} had another opening before; was it played by another build?",
+                record.pair
+            ));
         }
         let outcome = &mut pair.outcomes[usize::from(engines[0] > engines[1])];
         if outcome.is_some() {

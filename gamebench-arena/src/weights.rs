@@ -66,15 +66,27 @@ impl WeightsFile {
         // The version comes first, since another version may have other fields.
         match text.parse::<Table>().map_err(wrong)?.get("version") {
             Some(version) if version.as_integer() == Some(WEIGHTS_VERSION.into()) => {}
-            Some(version) => return Err(format!("weights of version {version}; this program reads {WEIGHTS_VERSION}")),
-            None => return Err(format!("not a weights file: it must begin with `version = {WEIGHTS_VERSION}`")),
+            Some(version) => {
+                return Err(format!("weights of version {version}; this program reads {WEIGHTS_VERSION}"));
+            }
+            None => {
+                return Err(format!("not a weights file: it must begin with `version = {WEIGHTS_VERSION}`"));
+            }
         }
         let Stored { game, heuristic, weights, tuning, .. } = toml::from_str(text).map_err(wrong)?;
-        let weight = |(name, value): (String, Value)| match value.as_float().or(value.as_integer().map(|n| n as f64)) {
+        let weight = |(name, value): (String, Value)| match value
+            .as_float()
+            .or(value.as_integer().map(|n| n as f64))
+        {
             Some(number) if number.is_finite() => Ok(Weight::new(name, number)),
             _ => Err(format!("the weight {name} is {value}, not a finite number")),
         };
-        Ok(Self { game, heuristic, weights: weights.into_iter().map(weight).collect::<Result<_, _>>()?, tuning })
+        Ok(Self {
+            game,
+            heuristic,
+            weights: weights.into_iter().map(weight).collect::<Result<_, _>>()?,
+            tuning,
+        })
     }
 
     /// Replaces the file at `path` in one step, so that an interruption leaves the old one whole.

@@ -30,14 +30,16 @@ fn by_look(board: &AnyBoard) -> Option<u64> {
 
 /// With nothing else to go by, each side's moves in any order are taken for one position.
 fn by_moves(moves: &[AnyMove]) -> u64 {
-    let digests = moves.iter().zip(0..).map(|(mv, ply)| Digest::new().number(ply % 2).text(mv.as_str()).finish());
+    let digests =
+        moves.iter().zip(0..).map(|(mv, ply)| Digest::new().number(ply % 2).text(mv.as_str()).finish());
     digests.fold(0, u64::wrapping_add)
 }
 
 fn by_stones(board: &AnyBoard, moves: &[AnyMove]) -> u64 {
     let (width, height) = board.dimensions();
     let points = moves.iter().filter_map(|&mv| board.point_of(mv));
-    let mut stones: Vec<(Point, Player)> = points.filter_map(|point| Some((point, board.stone_at(point)?))).collect();
+    let mut stones: Vec<(Point, Player)> =
+        points.filter_map(|point| Some((point, board.stone_at(point)?))).collect();
     stones.sort_unstable();
     stones.dedup();
     let image = |symmetry: u8| {

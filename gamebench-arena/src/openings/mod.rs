@@ -7,7 +7,7 @@ mod random;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use gamebench_core::{AnyBoard, AnyMove, Board, Position, Variant};
+use gamebench_core::{AnyBoard, AnyMove, Board, Key, Position, Variant};
 
 use crate::error::require;
 use crate::{ArenaError, OpeningsPlan};
@@ -43,7 +43,10 @@ impl Book {
             Openings::RandomPlies(plies) => plies,
             Openings::Random => random::fitting_length(start, wanted),
         };
-        require(plies <= MAX_OPENING_PLIES, format_args!("an opening has at most {MAX_OPENING_PLIES} plies"))?;
+        require(
+            plies <= MAX_OPENING_PLIES,
+            format_args!("an opening has at most {MAX_OPENING_PLIES} plies"),
+        )?;
         Ok(Self::Random(Box::new(Generator::new(variant, plies, seed))))
     }
 
@@ -51,7 +54,9 @@ impl Book {
     pub fn plan(&self) -> OpeningsPlan {
         match self {
             Self::Random(generator) => OpeningsPlan::RandomPlies(generator.plies),
-            Self::List(openings) => OpeningsPlan::List(openings.as_slice().iter().map(|moves| move_list(moves)).collect()),
+            Self::List(openings) => {
+                OpeningsPlan::List(openings.as_slice().iter().map(|moves| move_list(moves)).collect())
+            }
         }
     }
 
@@ -65,7 +70,18 @@ impl Book {
 }
 
 pub(crate) fn move_list(moves: &[AnyMove]) -> String {
-    if moves.is_empty() { "start".into() } else { Vec::from_iter(moves.iter().map(AnyMove::as_str)).join(",") }
+    if moves.is_empty() {
+        "start".into()
+    } else {
+        Vec::from_iter(moves.iter().map(AnyMove::as_str)).join(",")
+    }
+}
+
+/// Equal for openings that a random book takes for the same.
+pub(crate) fn position_key(start: &AnyBoard, moves: &[AnyMove]) -> Key {
+    let mut board = start.clone();
+    moves.iter().for_each(|&mv| board.do_move(mv));
+    identity::up_to_symmetry(&board, moves)
 }
 
 /// Plays an opening, which must leave something to play for.
@@ -80,7 +96,8 @@ fn distinct(start: &AnyBoard, lists: &[String], wanted: u32) -> Result<Vec<Arc<[
         if openings.len() == wanted as usize {
             break;
         }
-        let position = play_opening(start, list).map_err(|cause| ArenaError::invalid(format!("opening {number}: {cause}")))?;
+        let position = play_opening(start, list)
+            .map_err(|cause| ArenaError::invalid(format!("opening {number}: {cause}")))?;
         if seen.insert(identity::exact(position.board(), position.moves())) {
             openings.push(position.moves().into());
         }

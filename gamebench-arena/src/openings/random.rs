@@ -98,7 +98,9 @@ pub(super) fn fitting_length(start: &AnyBoard, wanted: u32) -> u32 {
     let mut best = (0, 0);
     for plies in USUAL_PLIES.chain(1..*USUAL_PLIES.start()) {
         let walks = (0..draws).filter_map(|_| walk(start, plies, &mut rng));
-        let distinct = HashSet::<Key>::from_iter(walks.map(|(board, moves)| identity::up_to_symmetry(&board, &moves))).len();
+        let distinct =
+            HashSet::<Key>::from_iter(walks.map(|(board, moves)| identity::up_to_symmetry(&board, &moves)))
+                .len();
         if distinct + TOLERATED_REPEATS >= draws {
             return plies;
         }

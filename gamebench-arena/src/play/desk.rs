@@ -56,8 +56,12 @@ impl Allowance {
     pub fn for_move(limits: &Limits, clock: Option<Duration>, rules: &Rules) -> Self {
         let move_time = limits.time.map(|time| time.saturating_add(Duration::from_secs_f64(rules.margin)));
         let budget = move_time.into_iter().chain(clock).min();
-        let timeout = || rules.timeout.or(limits.nodes.map(|nodes| 20.0 + nodes as f64 / 1e3)).unwrap_or(60.0);
-        Self { time: budget.unwrap_or_else(|| Duration::from_secs_f64(timeout())), is_budget: budget.is_some() }
+        let timeout =
+            || rules.timeout.or(limits.nodes.map(|nodes| 20.0 + nodes as f64 / 1e3)).unwrap_or(60.0);
+        Self {
+            time: budget.unwrap_or_else(|| Duration::from_secs_f64(timeout())),
+            is_budget: budget.is_some(),
+        }
     }
 
     fn hang(self) -> Fault {
@@ -168,7 +172,8 @@ impl Desk {
         let mut state = self.state();
         let call = state.call.as_mut().filter(|call| call.started.elapsed() > call.allowance.time)?;
         call.stop.stop();
-        let fault = (call.stopped.get_or_insert_with(Instant::now).elapsed() > GRACE).then(|| call.allowance.hang());
+        let fault =
+            (call.stopped.get_or_insert_with(Instant::now).elapsed() > GRACE).then(|| call.allowance.hang());
         state.is_closed |= fault.is_some();
         fault
     }
@@ -199,7 +204,9 @@ fn failure(competitor: &Competitor, error: EngineError) -> Failure {
         EngineError::IllegalMove(detail) => Failure::fault(Reason::IllegalMove, detail),
         EngineError::Protocol(detail) => Failure::fault(Reason::Protocol, detail),
         // These say nothing of the engine's play, so no game is lost for them.
-        EngineError::Contract(_) => Failure::Fatal(ArenaError::BrokenGame(format!("{}: {error}", competitor.game))),
+        EngineError::Contract(_) => {
+            Failure::Fatal(ArenaError::BrokenGame(format!("{}: {error}", competitor.game)))
+        }
         EngineError::Unsupported(cause) => Failure::Fatal(competitor.refusal(cause)),
         EngineError::Resources(cause) => Failure::Fatal(ArenaError::Resources(cause)),
         _ => Failure::fault(Reason::Error, error.to_string()),

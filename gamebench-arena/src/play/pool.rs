@@ -66,7 +66,10 @@ pub(crate) struct Pool<J: Job> {
 
 impl<J: Job> Pool<J> {
     pub fn new(jobs: usize, stop: &StopHandle) -> Result<Self, ArenaError> {
-        require((1..=MAX_JOBS).contains(&jobs), format_args!("the number of jobs must be from 1 to {MAX_JOBS}"))?;
+        require(
+            (1..=MAX_JOBS).contains(&jobs),
+            format_args!("the number of jobs must be from 1 to {MAX_JOBS}"),
+        )?;
         let ((submit, queue), (report, finished), now) = (channel(), channel(), Instant::now());
         Ok(Self {
             workers: Vec::new(),
@@ -137,7 +140,8 @@ impl<J: Job> Pool<J> {
             let Some(fault) = worker.desk.police() else { return true };
             worker.desk.retain(|_| false);
             if let Some(job) = worker.current.lock().unwrap_or_else(PoisonError::into_inner).take() {
-                let _ = self.report.send(Finished { output: Ok(job.forfeit(fault)), job, timed_out_since: None });
+                let _ =
+                    self.report.send(Finished { output: Ok(job.forfeit(fault)), job, timed_out_since: None });
             }
             false
         });
@@ -149,7 +153,8 @@ impl<J: Job> Pool<J> {
         let shared = (desk.clone(), current.clone(), self.queue.clone(), self.report.clone());
         let builder = thread::Builder::new().name("arena".into()).stack_size(STACK_BYTES);
         let thread = builder.spawn(move || work(&shared.0, &shared.1, &shared.2, &shared.3));
-        let thread = thread.map_err(|error| ArenaError::Resources(format!("cannot start a thread: {error}")))?;
+        let thread =
+            thread.map_err(|error| ArenaError::Resources(format!("cannot start a thread: {error}")))?;
         Ok(Worker { desk, current, thread })
     }
 }
@@ -173,7 +178,8 @@ fn work<J: Job>(
             Ok(Err(Failure::Dismissed)) => break,
             Err(message) => Err(ArenaError::BrokenGame(format!("the game's own code panicked: {message}"))),
         };
-        let _ = report.send(Finished { job, output, timed_out_since: desk.take_timeout().then_some(started) });
+        let _ =
+            report.send(Finished { job, output, timed_out_since: desk.take_timeout().then_some(started) });
     }
     desk.retain(|_| false);
 }

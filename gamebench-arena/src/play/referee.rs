@@ -45,7 +45,16 @@ impl Fixture {
         rules: Rules,
     ) -> Self {
         let sides = places.map(|place| field[place].clone());
-        Self { start: start.clone(), opening, pair, sides, field: field.clone(), seed, rules, sheet: Mutex::default() }
+        Self {
+            start: start.clone(),
+            opening,
+            pair,
+            sides,
+            field: field.clone(),
+            seed,
+            rules,
+            sheet: Mutex::default(),
+        }
     }
 
     fn sheet(&self) -> MutexGuard<'_, Sheet> {
@@ -78,12 +87,21 @@ impl Fixture {
     /// What is left of `player`'s clock after `spent`, with `extra` time thrown in.
     fn clock(&self, player: Player, spent: &Cost, extra: f64) -> Option<Clock> {
         let [Clock { remaining, increment }, _] = self.sides[player.index()].setup.limits.clocks?;
-        let left = remaining.as_secs_f64() + increment.as_secs_f64() * spent.moves as f64 - spent.seconds + extra;
-        Some(Clock { remaining: Duration::try_from_secs_f64(left.max(0.0)).unwrap_or(Duration::MAX), increment })
+        let left =
+            remaining.as_secs_f64() + increment.as_secs_f64() * spent.moves as f64 - spent.seconds + extra;
+        Some(Clock {
+            remaining: Duration::try_from_secs_f64(left.max(0.0)).unwrap_or(Duration::MAX),
+            increment,
+        })
     }
 
     /// Asks `player` for its move, and books what that cost.
-    fn ask(&self, desk: &Desk, position: &Position<AnyBoard>, player: Player) -> Result<Choice<AnyMove>, Failure> {
+    fn ask(
+        &self,
+        desk: &Desk,
+        position: &Position<AnyBoard>,
+        player: Player,
+    ) -> Result<Choice<AnyMove>, Failure> {
         let side = &self.sides[player.index()];
         let spent = {
             let mut sheet = self.sheet();
@@ -91,11 +109,16 @@ impl Fixture {
             sheet.cost
         };
         let clock = |player: Player, extra| self.clock(player, &spent[player.index()], extra);
-        let clocks = clock(player, 0.0).map(|own| Player::BOTH.map(|player| clock(player, 0.0).unwrap_or(own)));
+        let clocks =
+            clock(player, 0.0).map(|own| Player::BOTH.map(|player| clock(player, 0.0).unwrap_or(own)));
         let limits = Limits { clocks, ..side.setup.limits };
-        let allowance = Allowance::for_move(&limits, clock(player, self.rules.margin).map(|own| own.remaining), &self.rules);
-        let (analysis, elapsed) =
-            desk.call(side, allowance, |engine, stop| engine.think(position, Request::new(limits).stop(stop)))?;
+        let allowance = Allowance::for_move(
+            &limits,
+            clock(player, self.rules.margin).map(|own| own.remaining),
+            &self.rules,
+        );
+        let (analysis, elapsed) = desk
+            .call(side, allowance, |engine, stop| engine.think(position, Request::new(limits).stop(stop)))?;
         let (nodes, depth) = (analysis.statistics.nodes, analysis.statistics.depth.into());
         self.sheet().cost[player.index()] += Cost { moves: 1, nodes, depth, seconds: elapsed.as_secs_f64() };
         Ok(analysis.choice)
@@ -132,7 +155,9 @@ impl Job for Fixture {
                     let cause = board.refusal(mv).unwrap_or_else(|| "not a legal move here".into());
                     return Err(Failure::fault(Reason::IllegalMove, format!("{mv}: {cause}")));
                 }
-                Choice::Resign => return Ok(self.record(Outcome::Win(player.opponent()), Reason::Resignation, None)),
+                Choice::Resign => {
+                    return Ok(self.record(Outcome::Win(player.opponent()), Reason::Resignation, None));
+                }
             }
         }
     }

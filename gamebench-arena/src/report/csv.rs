@@ -27,7 +27,8 @@ impl Summary {
 
 fn row(game: &GameSummary, pairing: &PairingSummary) -> Vec<String> {
     let decimal = |value: Option<f64>| value.map_or_else(String::new, |value| format!("{value:.6}"));
-    let scores = |score: &crate::Score| [score.wins, score.draws, score.losses].map(|count| count.to_string());
+    let scores =
+        |score: &crate::Score| [score.wins, score.draws, score.losses].map(|count| count.to_string());
     let mut row = Vec::from([&game.name, &pairing.engine, &pairing.opponent].map(|name| as_text(name)));
     row.push(pairing.pairs.total().to_string());
     row.extend(scores(&pairing.total));

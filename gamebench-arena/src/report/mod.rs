@@ -1,6 +1,9 @@
 //! A [`Summary`] as text, CSV, HTML and SVG.
 
 mod csv;
+mod figures;
+mod html;
+mod plot;
 mod table;
 mod text;
 
@@ -59,7 +62,8 @@ impl GameSummary {
 
     /// The results of each pairing.
     fn pairing_table(&self) -> Table {
-        let headings = ["engine", "opponent", "pairs", "W-D-L", "score", "Elo [95%]", "LOS", "as first", "as second"];
+        let headings =
+            ["engine", "opponent", "pairs", "W-D-L", "score", "Elo [95%]", "LOS", "as first", "as second"];
         let mut table = Table::new(&headings, 2);
         for pairing in &self.pairings {
             table.rows.push(vec![
@@ -103,7 +107,9 @@ impl GameSummary {
     fn headline(&self) -> String {
         let games = counted(self.first_seat.games(), "game");
         match self.first_seat.share() {
-            Some(share) => format!("{games}; the first player scored {} ({})", percent(share), self.first_seat),
+            Some(share) => {
+                format!("{games}; the first player scored {} ({})", percent(share), self.first_seat)
+            }
             None => "no finished pair of games".into(),
         }
     }
@@ -112,13 +118,21 @@ impl GameSummary {
     fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         for pairing in &self.pairings {
-            notes.extend(pairing.sprt.iter().map(|run| format!("{} - {}: {run}.", pairing.engine, pairing.opponent)));
+            notes.extend(
+                pairing.sprt.iter().map(|run| format!("{} - {}: {run}.", pairing.engine, pairing.opponent)),
+            );
         }
         if self.pairings.iter().flat_map(|pairing| &pairing.sprt).any(|run| run.verdict.is_some()) {
-            notes.push("Intervals assume a fixed number of pairs; stopping at a verdict tends to overstate a lead.".into());
+            notes.push(
+                "Intervals assume a fixed number of pairs; stopping at a verdict tends to overstate a lead."
+                    .into(),
+            );
         }
         if self.has_groups() && self.engines.len() > 2 {
-            notes.push("Ratings hold within a group: one group won every game against another, or they never met.".into());
+            notes.push(
+                "Ratings hold within a group: one group won every game against another, or they never met."
+                    .into(),
+            );
         }
         for engine in &self.engines {
             for faults in &engine.faults {

@@ -10,7 +10,8 @@ impl fmt::Display for Summary {
         if self.games.is_empty() {
             return writeln!(f, "no games");
         }
-        let parts = self.games.iter().map(GameSummary::to_string).chain(self.repeats_note().map(|note| note + "\n"));
+        let parts =
+            self.games.iter().map(GameSummary::to_string).chain(self.repeats_note().map(|note| note + "\n"));
         f.write_str(&Vec::from_iter(parts).join("\n"))
     }
 }

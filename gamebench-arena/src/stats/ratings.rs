@@ -39,8 +39,10 @@ pub fn ratings(size: usize, encounters: &[Encounter]) -> Vec<Rating> {
     let mut ratings = vec![Rating { group: 0, elo: None }; size];
     for (group, members) in groups(size, &links).into_iter().enumerate() {
         let place = |engine| members.iter().position(|&member| member == engine);
-        let inside = |link: &Link| Some(Link { engines: [place(link.engines[0])?, place(link.engines[1])?], ..*link });
-        let fitted = (members.len() > 1).then(|| fit(members.len(), &Vec::from_iter(links.iter().filter_map(inside))));
+        let inside =
+            |link: &Link| Some(Link { engines: [place(link.engines[0])?, place(link.engines[1])?], ..*link });
+        let fitted =
+            (members.len() > 1).then(|| fit(members.len(), &Vec::from_iter(links.iter().filter_map(inside))));
         for (index, &engine) in members.iter().enumerate() {
             ratings[engine] = Rating { group, elo: fitted.as_ref().map(|elos| elos[index]) };
         }
@@ -52,7 +54,12 @@ fn link(&Encounter { engines, counts }: &Encounter, size: usize) -> Option<Link>
     let estimate = counts.estimate().filter(|_| engines.iter().all(|&engine| engine < size))?;
     // Taken from the interval, the error is sound for short and one-sided encounters too.
     let [lower, upper] = estimate.score_interval;
-    Some(Link { engines, pairs: counts.total() as f64, score: estimate.score, error: (upper - lower) / (2.0 * Z95) })
+    Some(Link {
+        engines,
+        pairs: counts.total() as f64,
+        score: estimate.score,
+        error: (upper - lower) / (2.0 * Z95),
+    })
 }
 
 fn groups(size: usize, links: &[Link]) -> Vec<Vec<usize>> {
@@ -68,7 +75,8 @@ fn groups(size: usize, links: &[Link]) -> Vec<Vec<usize>> {
         }
     }
     let group_of = |a: usize| Vec::from_iter((0..size).filter(|&b| scored_on[a][b] && scored_on[b][a]));
-    let mut groups: Vec<_> = (0..size).filter_map(|a| Some(group_of(a)).filter(|group| group[0] == a)).collect();
+    let mut groups: Vec<_> =
+        (0..size).filter_map(|a| Some(group_of(a)).filter(|group| group[0] == a)).collect();
     groups.sort_by_key(|group| scored_on[group[0]].iter().filter(|&&reached| !reached).count());
     groups
 }

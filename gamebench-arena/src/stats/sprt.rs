@@ -175,7 +175,8 @@ impl SprtRun {
         self.counts.0[half_points.min(4)] += 1;
         self.llr = self.test.llr(&self.counts).unwrap_or(self.llr);
         let [lower, upper] = self.test.bounds();
-        self.verdict = (self.llr <= lower).then_some(Verdict::H0).or((self.llr >= upper).then_some(Verdict::H1));
+        self.verdict =
+            (self.llr <= lower).then_some(Verdict::H0).or((self.llr >= upper).then_some(Verdict::H1));
         if self.counts.total().is_multiple_of(self.stride) {
             self.samples.push((self.counts.total(), self.llr));
         }

@@ -39,13 +39,17 @@ impl Columns {
 
     fn case(&self, start: &AnyBoard, row: &StringRecord, line: usize) -> Result<Case, String> {
         if row.iter().skip(self.count).any(|cell| !cell.is_empty()) {
-            return Err("more cells than columns; put a list that holds the separator in double quotes".into());
+            return Err(
+                "more cells than columns; put a list that holds the separator in double quotes".into()
+            );
         }
         let cell = |column: usize| row.get(column).unwrap_or_default();
         let filled = |column: Option<usize>| column.map(cell).filter(|text| !text.is_empty());
         let position = Position::parse(start.clone(), cell(self.moves)).map_err(|error| error.to_string())?;
         let words = cell(self.right_moves).split([',', ';', ' ']).filter(|word| !word.is_empty());
-        let read = |word| position.board().read_move(word).map_err(|cause| format!("right move {word:.60}: {cause}"));
+        let read = |word| {
+            position.board().read_move(word).map_err(|cause| format!("right move {word:.60}: {cause}"))
+        };
         let right_moves: Vec<_> = words.map(read).collect::<Result<_, _>>()?;
         if right_moves.is_empty() {
             return Err("no right move; a row holds the moves and the right moves, separated by a tab".into());
@@ -103,6 +107,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).trim(Trim::All);
     lines
-        .filter_map(move |(line, number)| Some((number, builder.from_reader(line.as_bytes()).records().next()?.ok()?)))
+        .filter_map(move |(line, number)| {
+            Some((number, builder.from_reader(line.as_bytes()).records().next()?.ok()?))
+        })
         .filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()))
 }

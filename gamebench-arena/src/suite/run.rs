@@ -125,7 +125,11 @@ struct Problem {
 
 impl Problem {
     fn blank(&self) -> Attempt {
-        Attempt { position: self.case.name.clone(), right_moves: move_list(&self.case.right_moves), ..Attempt::default() }
+        Attempt {
+            position: self.case.name.clone(),
+            right_moves: move_list(&self.case.right_moves),
+            ..Attempt::default()
+        }
     }
 
     fn is_solved_by(&self, analysis: &Analysis<AnyMove>) -> bool {
@@ -142,7 +146,8 @@ impl Job for Problem {
         desk.retain(|owner| Arc::ptr_eq(owner, &self.competitor));
         desk.new_game(&self.competitor, 0, &self.rules)?;
         let limits = self.competitor.setup.limits;
-        let allowance = Allowance::for_move(&limits, limits.clocks.map(|[own, _]| own.remaining), &self.rules);
+        let allowance =
+            Allowance::for_move(&limits, limits.clocks.map(|[own, _]| own.remaining), &self.rules);
         let (started, mut settled) = (Instant::now(), None);
         let mut progress = |analysis: &Analysis<AnyMove>| {
             let now = (started.elapsed(), analysis.statistics.nodes);
@@ -154,7 +159,14 @@ impl Job for Problem {
         let solved = self.is_solved_by(&analysis);
         let (time, nodes) = settled.filter(|_| solved).unwrap_or((elapsed, analysis.statistics.nodes));
         let best_move = analysis.best_move().map(|mv| mv.to_string());
-        Ok(Attempt { best_move, solved, win_in: analysis.win_in(), seconds: time.as_secs_f64(), nodes, ..self.blank() })
+        Ok(Attempt {
+            best_move,
+            solved,
+            win_in: analysis.win_in(),
+            seconds: time.as_secs_f64(),
+            nodes,
+            ..self.blank()
+        })
     }
 
     fn forfeit(&self, fault: Fault) -> Attempt {
@@ -164,11 +176,15 @@ impl Job for Problem {
 
 impl fmt::Display for SuiteResults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut details = Table::new(&["engine", "position", "right moves", "chosen", "result", "win in", "time", "nodes"], 5);
+        let mut details = Table::new(
+            &["engine", "position", "right moves", "chosen", "result", "win in", "time", "nodes"],
+            5,
+        );
         let mut totals = Table::new(&["engine", "solved", "mean time to solve", "mean nodes"], 1);
         for EngineAttempts { name, solved, attempts } in &self.engines {
             for attempt in attempts {
-                let result = attempt.fault.as_deref().unwrap_or(if attempt.solved { "solved" } else { "missed" });
+                let result =
+                    attempt.fault.as_deref().unwrap_or(if attempt.solved { "solved" } else { "missed" });
                 details.rows.push(vec![
                     name.clone(),
                     attempt.position.clone(),
