@@ -52,8 +52,17 @@ impl Gomoku {
         if self.ending.is_some() {
             return Err(Refusal::GameOver);
         }
+        self.check_for(point, self.next)
+    }
+
+    /// Whether the stones allow `player` to play `point`, whoever is to move and even after the end.
+    ///
+    /// # Errors
+    ///
+    /// Says why not.
+    pub fn check_for(&self, point: Point, player: Player) -> Result<(), Refusal> {
         self.check_empty(point)?;
-        self.prohibition(point, self.next).map_or(Ok(()), Err)
+        self.prohibition(point, player).map_or(Ok(()), Err)
     }
 
     pub(crate) fn check_empty(&self, point: Point) -> Result<(), Refusal> {

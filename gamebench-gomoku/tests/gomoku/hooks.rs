@@ -1,0 +1,95 @@
+//! What the search hooks claim, against every legal move.
+
+use gamebench_core::{Board, Omitted, Player, Point, Rng, Tactics};
+use gamebench_gomoku::{Gomoku, RuleSet};
+
+use crate::{random_game, sized};
+
+/// Whether `player` wins within `plies` against every defence, by the rules alone.
+pub fn wins_within(board: &mut Gomoku, player: Player, plies: u16) -> bool {
+    if board.is_end_position() || plies == 0 {
+        return board.winner() == Some(player);
+    }
+    let is_attacking = board.next_player() == player;
+    let mut moves = board.valid_moves().into_iter();
+    let wins = |mv| wins_after(board, mv, player, plies);
+    if is_attacking { moves.any(wins) } else { moves.all(wins) }
+}
+
+fn wins_after(board: &mut Gomoku, mv: Point, player: Player, plies: u16) -> bool {
+    board.do_move(mv);
+    let wins = wins_within(board, player, plies - 1);
+    board.undo_move(mv);
+    wins
+}
+
+/// Checks an unfinished position, and returns whether any move was said to lose.
+fn check_claims(board: &mut Gomoku) -> bool {
+    let (player, enemy) = (board.next_player(), board.next_player().opponent());
+    let takes_exactly = |who, plies: u16| {
+        wins_within(&mut board.clone(), who, plies) && !wins_within(&mut board.clone(), who, plies - 1)
+    };
+    match board.tactics() {
+        Tactics::WinsIn(plies) => assert!(takes_exactly(player, plies), "{board:?}"),
+        Tactics::LosesIn(plies) => assert!(takes_exactly(enemy, plies), "{board:?}"),
+        _ => assert!(board.pending_five().is_some() || !takes_exactly(player, 1), "{board:?}"),
+    }
+    let (mut listed, mut forcing) = (Vec::new(), Vec::new());
+    let omitted = board.search_moves(&mut listed);
+    board.forcing_moves(&mut forcing);
+    let valid = board.valid_moves();
+    assert_eq!(valid.len(), board.rules().points().filter(|&point| board.is_valid_move(point)).count());
+    assert!(!listed.is_empty(), "{board:?}");
+    for moves in [&listed, &forcing] {
+        assert_eq!(
+            valid.iter().filter(|mv| moves.contains(mv)).count(),
+            moves.len(),
+            "{moves:?} in {board:?}"
+        );
+    }
+    for &mv in valid.iter().filter(|mv| !listed.contains(mv)) {
+        match omitted {
+            Omitted::Nothing => panic!("{mv:?} is missing in {board:?}"),
+            Omitted::LoseWithin(plies) => assert!(wins_after(board, mv, enemy, plies), "{mv:?} in {board:?}"),
+            Omitted::Unlikely => {}
+        }
+    }
+    matches!(omitted, Omitted::LoseWithin(_))
+}
+
+#[test]
+fn claims_hold_in_random_games() {
+    let mut claims = 0;
+    for seed in 0..180 {
+        random_game(sized(RuleSet::ALL[seed as usize % 6], 6 + (seed / 6 % 2) as u8), seed, |board| {
+            claims += usize::from(!board.is_end_position() && check_claims(board));
+        });
+    }
+    assert!(claims > 300, "{claims}");
+}
+
+/// Scattered stones give far more tangles of fours, pairs and forbidden points than games do.
+#[test]
+fn claims_hold_in_crowded_positions() {
+    let mut claims = 0;
+    let count = std::env::var("N").map_or(20_000, |n| n.parse().unwrap());
+    for seed in 0..count {
+        let mut rng = Rng::with_seed(seed);
+        let sets =
+            [RuleSet::Captures, RuleSet::FortyTwo, RuleSet::Captures, RuleSet::FortyTwo, RuleSet::Pente];
+        let set = if seed % 50 == 0 { RuleSet::Renju } else { sets[seed as usize % 5] };
+        let mut board = Gomoku::new(sized(set, rng.u8(6..=8))).unwrap();
+        let shares = [rng.u8(10..35), rng.u8(25..45)];
+        let mut stone = || match rng.u8(..100) {
+            roll if roll < shares[0] => Some(Player::First),
+            roll => (roll < shares[0] + shares[1]).then_some(Player::Second),
+        };
+        let stones: Vec<_> = board.rules().points().map(|point| (point, stone())).collect();
+        board.set_stones(&stones, Player::BOTH[usize::from(seed % 100 == 0)]).unwrap();
+        if set.has_captures() {
+            board.set_pairs([rng.u8(..5), rng.u8(..5)]).unwrap();
+        }
+        claims += usize::from(!board.is_end_position() && check_claims(&mut board));
+    }
+    assert!(claims > 3000, "{claims}");
+}
