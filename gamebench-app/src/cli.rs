@@ -27,6 +27,14 @@ enum Command {
     Solve(commands::solve::Args),
     /// Count the move sequences of a given length
     Perft(commands::perft::Args),
+    /// Play engines against each other, and say who is stronger and how surely
+    Match(Box<commands::matches::Args>),
+    /// Merge match logs into tables, CSV or an HTML page
+    Report(commands::report::Args),
+    /// Run engines over positions whose right moves are known
+    Suite(commands::suite::Args),
+    /// Improve a heuristic's weights
+    Tune(commands::tune::Args),
 }
 
 impl Cli {
@@ -37,6 +45,10 @@ impl Cli {
             Command::Analyse(args) => args.run(games),
             Command::Solve(args) => args.run(games),
             Command::Perft(args) => args.run(games),
+            Command::Match(args) => args.run(games),
+            Command::Report(args) => args.run(),
+            Command::Suite(args) => args.run(games),
+            Command::Tune(args) => args.run(games),
         }
     }
 }

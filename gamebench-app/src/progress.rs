@@ -12,14 +12,30 @@ pub struct Spinner(Option<ProgressBar>);
 
 impl Spinner {
     pub fn new() -> Self {
+        Self::with_template("{spinner} {elapsed} {prefix}{wide_msg}")
+    }
+
+    /// A bar for work that [`set_count`](Self::set_count) measures.
+    pub fn bar() -> Self {
+        Self::with_template("{bar:16} {pos}/{len} {elapsed}  {wide_msg}")
+    }
+
+    fn with_template(template: &str) -> Self {
         Self(std::io::stderr().is_terminal().then(|| {
-            let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}{wide_msg}");
+            let style = ProgressStyle::with_template(template);
             let bar = ProgressBar::new_spinner()
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
                 .with_finish(ProgressFinish::AndClear);
             bar.enable_steady_tick(Duration::from_millis(120));
             bar
         }))
+    }
+
+    pub fn set_count(&self, done: u64, planned: u64) {
+        if let Some(bar) = &self.0 {
+            bar.set_length(planned);
+            bar.set_position(done);
+        }
     }
 
     /// Names the item that is being worked on.

@@ -1,6 +1,7 @@
 //! ENGINE: which engine plays, under what name and within what limits.
 
-use gamebench_core::{AnyEngine, Game, Limits, MAX_PLY, OptionError, Options, Spec, Variant};
+use gamebench_arena::WeightsFile;
+use gamebench_core::{AnyEngine, Game, Limits, MAX_PLY, OptionError, Options, Spec, Variant, Weight};
 
 use crate::error::Result;
 
@@ -13,6 +14,8 @@ pub struct EngineChoice {
     pub limits: Limits,
     /// The engine and its remaining options.
     pub spec: Spec,
+    /// What the file named by `weights=` holds.
+    pub weights: Vec<Weight>,
 }
 
 impl EngineChoice {
@@ -33,13 +36,28 @@ impl EngineChoice {
             options.take(key);
         }
         let name = options.take("name").unwrap_or_else(|| text.trim().into());
-        Ok(Self { name, limits, spec: Spec { name: kind, options } })
+        let weights = take_weights(&mut options)?;
+        Ok(Self { name, limits, spec: Spec { name: kind, options }, weights })
     }
 
     /// Starts the engine.
     pub fn build(&self, variant: &Variant) -> Result<AnyEngine> {
-        Ok(variant.engine(&self.spec, &[])?)
+        Ok(variant.engine(&self.spec, &self.weights)?)
     }
+}
+
+/// Reads the file that `weights=` names, which also chooses the heuristic.
+fn take_weights(options: &mut Options) -> Result<Vec<Weight>> {
+    let Some(path) = options.take("weights") else { return Ok(Vec::new()) };
+    let file = WeightsFile::read(&path)?;
+    match (options.get("heuristic"), &file.heuristic) {
+        (Some(chosen), Some(own)) if !chosen.eq_ignore_ascii_case(own) => {
+            return Err(OptionError::Conflict(format!("{path} holds weights for {own}, not {chosen}")).into());
+        }
+        (None, Some(own)) => options.set("heuristic", own),
+        _ => {}
+    }
+    Ok(file.weights)
 }
 
 fn options_for(all: &Options, game: &str, games: &[Game]) -> Result<Options> {

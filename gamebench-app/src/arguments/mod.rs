@@ -1,5 +1,6 @@
 //! GAME, ENGINE and POSITION, which several commands take.
 
+pub mod arena;
 pub mod batch;
 pub mod engine;
 pub mod position;

@@ -2,6 +2,10 @@
 
 pub mod analyse;
 pub mod games;
+pub mod matches;
 pub mod perft;
+pub mod report;
 pub mod show;
 pub mod solve;
+pub mod suite;
+pub mod tune;

@@ -5,6 +5,7 @@ mod evolution;
 mod fit;
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::PathBuf;
 
 use gamebench_core::{HeuristicInfo, Key, Limits, OptionError, Spec, StopHandle, Variant, Weight};
@@ -13,6 +14,7 @@ use crate::digest::Digest;
 use crate::error::require;
 use crate::experiment::{full_spec, in_game_code};
 use crate::openings::{Book, move_list, position_key};
+use crate::report::{Table, counted};
 use crate::{ArenaError, Entrant, Experiment, Openings, Rules, Runner, Setup, Summary};
 pub use evolution::Evolution;
 pub use fit::{Fit, FitQuality};
@@ -53,7 +55,7 @@ pub struct Step<'a> {
     pub weights: &'a [Weight],
 }
 
-/// The result of a tuning.
+/// The result of a tuning. It prints as a table.
 #[derive(Clone, Debug)]
 pub struct Tuned {
     /// Every weight at the start.
@@ -70,6 +72,28 @@ pub struct Tuned {
     pub quality: Option<FitQuality>,
     /// The openings that it learnt from.
     openings: HashSet<Key>,
+}
+
+impl fmt::Display for Tuned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = Table::new(&["weight", "start", "tuned"], 1);
+        for (start, tuned) in self.start.iter().zip(&self.weights) {
+            table.rows.push(vec![
+                start.name.clone(),
+                format!("{:.2}", start.value),
+                format!("{:.2}", tuned.value),
+            ]);
+        }
+        writeln!(f, "{table}")?;
+        if let Some(FitQuality { games, held_out_positions, error_before, error_after }) = self.quality {
+            write!(f, "Fitted to {games} games. On {held_out_positions} positions of other games, ")?;
+            writeln!(f, "the mean squared error went from {error_before:.4} to {error_after:.4}.")?;
+        }
+        if self.forfeits > 0 {
+            writeln!(f, "{} ended in a fault; `match` tells which kind.", counted(self.forfeits, "game"))?;
+        }
+        Ok(())
+    }
 }
 
 /// The weights under tuning, and which of them may move by about how much.
@@ -98,6 +122,18 @@ impl Tuner {
         engine.options.set("heuristic", heuristic);
         let (start, only, rules, seed, out, stop) = Default::default();
         Self { variant, engine, start, only, limits: Limits::nodes(2000), rules, seed, jobs: 1, out, stop }
+    }
+
+    /// Starts every weight that is tuned at `value`.
+    ///
+    /// # Errors
+    ///
+    /// If the heuristic or a weight is unknown, or the heuristic has no weights.
+    pub fn start_flat(&mut self, value: f64) -> Result<(), ArenaError> {
+        let Subject { mut start, free, .. } = self.subject()?;
+        free.into_iter().for_each(|(place, _)| start[place].value = value);
+        self.start = start;
+        Ok(())
     }
 
     /// Plays the `tuned` weights against those at the start, on `pairs` openings that the tuning never saw.

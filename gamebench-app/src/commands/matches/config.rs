@@ -1,0 +1,76 @@
+//! A match as a TOML file: the flags, written down.
+
+use std::path::Path;
+
+use clap::Parser;
+use toml::{Table, Value};
+
+use super::Args;
+use crate::error::{Error, Result};
+
+impl Args {
+    /// These arguments, completed from the file that they name, if any. A GAME that ends in `.toml` is one.
+    pub(super) fn with_config(mut self) -> Result<Self> {
+        if let (None, Some(place)) =
+            (&self.config, self.games.iter().position(|game| game.ends_with(".toml")))
+        {
+            self.config = Some(self.games.remove(place).into());
+        }
+        let Some(path) = &self.config else { return Ok(self) };
+        let file = read(path).map_err(|cause| Error::in_file(path, cause.trim_end()))?;
+        let or = |given: Vec<String>, stored| if given.is_empty() { stored } else { given };
+        Ok(Self {
+            games: or(self.games, file.games),
+            engines: or(self.engines, file.engines),
+            pairs: self.pairs.or(file.pairs),
+            seed: self.seed.or(file.seed),
+            gauntlet: self.gauntlet || file.gauntlet,
+            sprt: self.sprt.or(file.sprt),
+            openings: or(self.openings, file.openings),
+            opening_plies: self.opening_plies.or(file.opening_plies),
+            max_plies: self.max_plies.or(file.max_plies),
+            out: self.out.or(file.out),
+            shard: self.shard.or(file.shard),
+            config: None,
+            budget: self.budget.or(file.budget),
+            output: self.output.or(file.output),
+        })
+    }
+}
+
+/// Turns the keys into flags, so that both are read by one parser.
+fn read(path: &Path) -> std::result::Result<Args, String> {
+    let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+    let table: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
+    let (mut flags, mut games) = (vec!["match".to_owned()], vec!["--".to_owned()]);
+    for (key, value) in table {
+        let key = key.to_lowercase().replace('_', "-");
+        match (key.as_str(), &value) {
+            ("config" | "help", _) => return Err(format!("`{key}` is no key of a match file")),
+            ("game" | "games", _) => games.extend(items(&value)),
+            ("engine" | "engines", _) => {
+                flags.extend(items(&value).iter().map(|item| format!("--engine={item}")))
+            }
+            ("sprt", _) => flags.push(format!("--sprt={}", items(&value).join(","))),
+            (_, Value::Boolean(is_set)) => flags.extend(is_set.then(|| format!("--{key}"))),
+            _ => flags.extend(items(&value).iter().map(|item| format!("--{key}={item}"))),
+        }
+    }
+    Args::try_parse_from(flags.into_iter().chain(games)).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        format!("{cause}; the keys are the flags of `match`")
+    })
+}
+
+/// A value as the command line writes it: a table's entries are `key=value`.
+fn items(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => vec![text.clone()],
+        Value::Array(values) => values.iter().flat_map(items).collect(),
+        Value::Table(table) => {
+            table.iter().map(|(key, value)| format!("{key}={}", items(value).join(","))).collect()
+        }
+        other => vec![other.to_string()],
+    }
+}
