@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::{ContractError, MAX_HEURISTIC, MctsSettings, Outcome, Player, Prior, Rng, Trace, Value, mcts};
+use crate::{MAX_HEURISTIC, MctsSettings, Outcome, Player, Prior, Rng, Trace, Value, mcts};
 
 /// A list of moves, which lives on the stack while it is short. Build one with `collect` or `push`.
 pub type MoveList<M> = SmallVec<[M; 32]>;
@@ -159,17 +159,11 @@ pub trait Board: Clone {
         mcts::uniform_move(self, rng)
     }
 
-    /// The result of one quick game from this unfinished position, whose moves `trace` hears of.
-    ///
-    /// The default plays [`random_move`](Self::random_move)s on a clone, and calls it a draw after
-    /// [`MAX_PLY`](crate::MAX_PLY) of them. A game may use a lighter board instead.
-    ///
-    /// # Errors
-    ///
-    /// If it meets an unfinished position without a move.
+    /// The result of one quick game from this unfinished position, whose moves `trace` hears of. It
+    /// may run on a lighter board. With `None`, engines play [`random_move`](Self::random_move)s.
     #[inline(always)]
-    fn playout(&self, rng: &mut Rng, trace: &mut Trace) -> Result<Outcome, ContractError> {
-        mcts::play_to_the_end(self.clone(), rng, trace)
+    fn playout(&self, _rng: &mut Rng, _trace: &mut Trace) -> Option<Outcome> {
+        None
     }
 
     /// Appends a [`Prior`] for each of `moves`, to steer [`Mcts`](crate::Mcts) before it has results.

@@ -12,13 +12,17 @@
 //! assert_eq!(gamebench_core::dispatch!(Cpu::best(), isa => stones(isa, &[7, 1])), 4);
 //! ```
 
+use fearless_simd::Simd;
 #[cfg(target_arch = "x86_64")]
-use fearless_simd::{Avx2, Avx512, Level, Simd};
+use fearless_simd::{Avx2, Avx512, Level};
 
 /// Proof that this processor has an instruction set.
 pub trait Isa: Copy + Send + Sync {
     /// Calls `work`, compiled for this instruction set.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The same proof for the crate `fearless_simd`, for loops that the compiler leaves scalar.
+    fn simd(self) -> impl Simd;
 }
 
 /// The instructions that every processor of the target has.
@@ -30,6 +34,14 @@ impl Isa for Portable {
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
+
+    #[inline(always)]
+    fn simd(self) -> impl Simd {
+        #[cfg(target_arch = "x86_64")]
+        return Level::baseline().as_sse2().expect("x86-64 includes SSE2");
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::Fallback::new()
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -38,6 +50,11 @@ impl Isa for Avx2 {
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         self.vectorize(work)
     }
+
+    #[inline(always)]
+    fn simd(self) -> impl Simd {
+        self
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -45,6 +62,11 @@ impl Isa for Avx512 {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         self.vectorize(work)
+    }
+
+    #[inline(always)]
+    fn simd(self) -> impl Simd {
+        self
     }
 }
 

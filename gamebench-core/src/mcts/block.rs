@@ -2,6 +2,9 @@
 
 use std::array;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, mask32x8};
+
 use super::{Prior, Trace};
 use crate::{Outcome, Player};
 
@@ -80,6 +83,9 @@ pub(super) struct Block<M> {
     pub total: i32,
     /// In a node's first block: the status that the moves left out of it have together.
     pub omitted: Status,
+    /// In a node's first block: the block and lane of the move that the next playout takes.
+    pub chosen_block: BlockId,
+    pub chosen_lane: u8,
     /// A bit for each move that selection may take.
     pub selectable: u8,
     pub len: u8,
@@ -99,6 +105,8 @@ impl<M: Copy> Block<M> {
             next: NO_BLOCK,
             total: 0,
             omitted,
+            chosen_block: NO_BLOCK,
+            chosen_lane: 0,
             selectable: ((1u32 << moves.len()) - 1) as u8,
             len: moves.len() as u8,
             moves: array::from_fn(|lane| moves[lane.min(moves.len() - 1)]),
@@ -106,47 +114,51 @@ impl<M: Copy> Block<M> {
         }
     }
 
-    /// UCB1's score of the best move; `urge` is the exploration term of a move tried once.
+    /// Stores all lanes, because reading a vector just after a part of it was written is slow.
     #[inline(always)]
-    pub fn best_by_uct(&self, urge: f32) -> Rank {
-        self.best(
-            #[inline(always)]
-            |lane| {
-                let inverse = 1.0 / (self.visits[lane] as f32 + UNTRIED);
-                (0.5 * self.points[lane] as f32 + UNTRIED) * inverse + urge * inverse.sqrt()
-            },
-        )
+    pub fn add_points<S: Simd>(&mut self, simd: S, lane: usize, points: i32) {
+        let old = i32x8::simd_from(simd, self.points);
+        self.points = mask32x8::from_bitmask(simd, 1 << lane).select(old + points, old).into();
+    }
+
+    /// The best move by UCB1; `urge` is the exploration term of a move tried once.
+    #[inline(always)]
+    pub fn best_by_uct<S: Simd>(&self, simd: S, urge: f32) -> Rank {
+        let visits = floats(simd, self.visits) + UNTRIED;
+        let wins = floats(simd, self.points) * 0.5 + UNTRIED;
+        self.best(simd, wins / visits + rough_inverse_root(visits) * urge)
     }
 
     /// The same with each mean blended with RAVE's, by Gelly and Silver's minimum-error schedule.
     #[inline(always)]
-    pub fn best_by_rave(&self, rave: &RaveBlock, urge: f32, bias: f32) -> Rank {
-        self.best(
-            #[inline(always)]
-            |lane| {
-                let visits = self.visits[lane] as f32 + UNTRIED;
-                let wins = 0.5 * self.points[lane] as f32 + UNTRIED;
-                let rave_visits = rave.visits[lane] as f32;
-                let own_weight = 1.0 + rave_visits * bias;
-                let mean = (wins * own_weight + 0.5 * rave.points[lane] as f32)
-                    / (visits * own_weight + rave_visits);
-                mean + urge / (visits + 1.0).sqrt()
-            },
-        )
+    pub fn best_by_rave<S: Simd>(&self, simd: S, rave: &RaveBlock, urge: f32, bias: f32) -> Rank {
+        let visits = floats(simd, self.visits) + UNTRIED;
+        let wins = floats(simd, self.points) * 0.5 + UNTRIED;
+        let rave_visits = floats(simd, rave.visits);
+        let weight = rave_visits * bias + 1.0;
+        let mean = (wins * weight + floats(simd, rave.points) * 0.5) / (visits * weight + rave_visits);
+        self.best(simd, mean + rough_inverse_root(visits + 1.0) * urge)
     }
 
     #[inline(always)]
-    fn best(&self, score: impl Fn(usize) -> f32) -> Rank {
-        let mut best = 0;
-        for lane in 0..LANES {
-            // Positive floats sort as their bits do. The lowest three make room for the lane.
-            let bits = score(lane).to_bits() as i32;
-            let rank = (bits | (LANES as i32 - 1)) - lane as i32;
-            let keep = -i32::from(i32::from(self.selectable) & (1 << lane) != 0);
-            best = best.max(rank & keep);
-        }
-        Rank(best)
+    fn best<S: Simd>(&self, simd: S, scores: f32x8<S>) -> Rank {
+        // Positive floats sort as their bits do. The lowest three make room for the lane.
+        let ranks = scores.bitcast::<i32x8<S>>() & !7 | i32x8::simd_from(simd, [7, 6, 5, 4, 3, 2, 1, 0]);
+        let selectable = mask32x8::from_bitmask(simd, self.selectable.into());
+        Rank(selectable.select(ranks, i32x8::splat(simd, 0)).reduce_max())
     }
+}
+
+#[inline(always)]
+fn floats<S: Simd>(simd: S, counts: [i32; LANES]) -> f32x8<S> {
+    i32x8::simd_from(simd, counts).to_float()
+}
+
+/// One over the square root within 4%, by halving and negating the exponent. Unlike the processor's
+/// own estimate, it is the same everywhere.
+#[inline(always)]
+fn rough_inverse_root<S: Simd>(numbers: f32x8<S>) -> f32x8<S> {
+    (i32x8::splat(numbers.simd, 0x5f37_642f) - (numbers.bitcast::<i32x8<S>>() >> 1)).bitcast()
 }
 
 /// An untried move counts as having won this fraction of a playout, which keeps scores above 0.

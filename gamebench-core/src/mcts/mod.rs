@@ -14,7 +14,7 @@ use std::time::Duration;
 use std::{iter, panic, ptr, thread};
 
 pub use playout::{Prior, Trace};
-pub(crate) use playout::{play_to_the_end, uniform_move};
+pub(crate) use playout::{play_out, uniform_move};
 pub use settings::MctsSettings;
 use worker::Worker;
 
@@ -182,7 +182,7 @@ struct Job<'a, B> {
 
 type Poll<'a, B> = &'a mut dyn FnMut(&Worker<B>);
 
-impl<B: Board + Sync> Job<'_, B> {
+impl<B: Board + Send + Sync> Job<'_, B> {
     /// The first worker runs on the caller's thread, and calls `poll` now and then.
     fn run_all(&self, workers: &mut [Worker<B>], poll: Poll<'_, B>) -> Result<(), EngineError> {
         let [first, helpers @ ..] = workers else { return Ok(()) };
@@ -217,6 +217,7 @@ impl<B: Board + Sync> Job<'_, B> {
             poll(worker);
         }
         ending.stops_others = worker.is_solved;
+        worker.finish_playouts()?;
         Ok(())
     }
 }
@@ -246,7 +247,7 @@ fn simulate_until_due<B: Board>(
         #[inline(always)]
         || {
             while !watch.is_due(playouts) && !worker.is_solved {
-                worker.simulate(board)?;
+                worker.simulate(isa.simd(), board)?;
                 playouts += 1;
             }
             Ok(playouts)

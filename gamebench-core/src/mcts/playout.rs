@@ -63,22 +63,43 @@ pub(crate) fn uniform_move<B: Board>(board: &B, rng: &mut Rng) -> Option<B::Move
     moves.get(pick as usize).copied()
 }
 
-/// The default of [`Board::playout`].
-#[inline(always)]
-pub(crate) fn play_to_the_end<B: Board>(
-    mut board: B,
-    rng: &mut Rng,
-    trace: &mut Trace,
-) -> Result<Outcome, ContractError> {
-    for _ in 0..MAX_PLY {
-        let mv = board.random_move(rng).ok_or(ContractError::NoMoves)?;
+/// A playout of [`Board::random_move`]s that is under way.
+#[derive(Debug)]
+pub(super) struct Playout<B> {
+    board: B,
+    plies_left: usize,
+}
+
+impl<B: Board> Playout<B> {
+    #[inline(always)]
+    pub fn new(board: &B) -> Self {
+        Self { board: board.clone(), plies_left: MAX_PLY }
+    }
+
+    /// Plays one move, and gives the result if that was the last. An endless game is a draw.
+    #[inline(always)]
+    pub fn step(&mut self, rng: &mut Rng, trace: &mut Trace) -> Result<Option<Outcome>, ContractError> {
+        let mv = self.board.random_move(rng).ok_or(ContractError::NoMoves)?;
         if B::MOVE_INDICES > 0 && trace.is_wanted() {
-            trace.record(board.next_player(), board.move_index(mv));
+            trace.record(self.board.next_player(), self.board.move_index(mv));
         }
-        board.do_move(mv);
-        if let Some(outcome) = board.outcome() {
+        self.board.do_move(mv);
+        self.plies_left -= 1;
+        Ok(self.board.outcome().or((self.plies_left == 0).then_some(Outcome::Draw)))
+    }
+}
+
+/// The result of one playout from an unfinished position.
+#[inline(always)]
+pub(crate) fn play_out<B: Board>(board: &B, rng: &mut Rng) -> Result<Outcome, ContractError> {
+    let mut trace = Trace::default();
+    if let Some(outcome) = board.playout(rng, &mut trace) {
+        return Ok(outcome);
+    }
+    let mut playout = Playout::new(board);
+    loop {
+        if let Some(outcome) = playout.step(rng, &mut trace)? {
             return Ok(outcome);
         }
     }
-    Ok(Outcome::Draw)
 }

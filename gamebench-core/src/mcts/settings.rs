@@ -29,9 +29,9 @@ pub struct MctsSettings {
 impl Default for MctsSettings {
     fn default() -> Self {
         Self {
-            exploration: 0.7,
+            exploration: 0.55,
             rave: 0,
-            expand_after: 2,
+            expand_after: 3,
             resign_below: 0.0,
             threads: 1,
             table_mb: 128,

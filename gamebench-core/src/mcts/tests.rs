@@ -215,7 +215,8 @@ fn a_full_tree_keeps_growing_where_it_matters() {
     // After the best move every reply loses alike, so the second tree is flat.
     for depth in [3, 2] {
         worker.begin(&mut board, MAX_PLY).unwrap();
-        (0..10_000).for_each(|_| worker.simulate(&mut board).unwrap());
+        (0..10_000).for_each(|_| worker.simulate(crate::cpu::Portable.simd(), &mut board).unwrap());
+        worker.finish_playouts().unwrap();
         let (mut nodes, mut blocks) = (vec![worker.tree.root], Vec::new());
         while let Some(node) = nodes.pop() {
             blocks.extend(worker.tree.chain(node));

@@ -198,9 +198,24 @@ impl<M: Copy + Eq> Tree<M> {
         }
     }
 
-    /// Halves the counts of a node that has reached [`MAX_TOTAL`].
+    #[inline(always)]
+    pub fn chosen(&self, node: BlockId) -> Edge {
+        let first = self.block(node);
+        Edge { block: first.chosen_block, lane: usize::from(first.chosen_lane) % LANES }
+    }
+
+    #[inline(always)]
+    pub fn count_visit(&mut self, node: BlockId, edge: Edge) {
+        self.block_mut(edge.block).visits[edge.lane] += 1;
+        let total = &mut self.block_mut(node).total;
+        *total += 1;
+        if *total >= MAX_TOTAL {
+            self.halve(node);
+        }
+    }
+
     #[cold]
-    pub fn halve(&mut self, node: BlockId) {
+    fn halve(&mut self, node: BlockId) {
         for id in self.chain(node).collect::<Vec<_>>() {
             let Block { visits, points, total, .. } = &mut self.blocks[id as usize];
             let rave = self.rave.get_mut(id as usize).into_iter();

@@ -1,8 +1,15 @@
 //! One thread's search: select, expand, play out, back up.
 
+use std::array;
+use std::f32::consts::LN_2;
+
+use fearless_simd::Simd;
+
 use super::block::{Block, BlockId, LANES, NO_BLOCK, Rank, RaveBlock, Status, points_for};
-use super::tree::{Edge, MAX_TOTAL, Tree};
+use super::playout::Playout;
+use super::tree::{Edge, Tree};
 use super::{MctsSettings, Prior, Trace};
+use crate::cpu::{Isa, Portable};
 use crate::{Board, ContractError, EngineError, Omitted, Outcome, Player, Rng, Tactics};
 
 /// A move on the way from the root to a leaf.
@@ -13,13 +20,27 @@ struct Step {
     mover: Player,
 }
 
+/// Each move of a playout waits for the one before, which leaves most of the processor idle. So
+/// several playouts take turns to move. Until one ends, it counts as lost for everyone on its path.
+const SLOTS: usize = 4;
+
+#[derive(Debug)]
+struct Slot<B> {
+    path: Vec<Step>,
+    trace: Trace,
+    playout: Option<Playout<B>>,
+}
+
 #[derive(Debug)]
 pub(super) struct Worker<B: Board> {
     pub tree: Tree<B::Move>,
     pub rng: Rng,
     settings: MctsSettings,
-    trace: Trace,
-    path: Vec<Step>,
+    /// The exploration term of a move tried once, by the binary logarithm of its node's playouts.
+    urges: [f32; 32],
+    slots: [Slot<B>; SLOTS],
+    /// The slot that is free.
+    free: usize,
     moves: Vec<B::Move>,
     priors: Vec<Prior>,
     max_depth: usize,
@@ -38,8 +59,13 @@ impl<B: Board> Worker<B> {
             tree: Tree::new(settings.table_mb.saturating_mul(1 << 20) / settings.threads, has_rave)?,
             rng: Rng::with_seed(0),
             settings,
-            trace: Trace::new(if has_rave { B::MOVE_INDICES } else { 0 }),
-            path: Vec::new(),
+            urges: array::from_fn(|log| settings.exploration * ((log as f32 + 0.5) * LN_2).sqrt()),
+            slots: array::from_fn(|_| Slot {
+                path: Vec::new(),
+                trace: Trace::new(if has_rave { B::MOVE_INDICES } else { 0 }),
+                playout: None,
+            }),
+            free: 0,
             moves: Vec::new(),
             priors: Vec::new(),
             max_depth: 0,
@@ -51,6 +77,7 @@ impl<B: Board> Worker<B> {
     /// Readies the root, so that there is an answer even without a playout, and no win at once is missed.
     pub fn begin(&mut self, board: &mut B, max_depth: usize) -> Result<(), EngineError> {
         (self.max_depth, self.is_full) = (max_depth, false);
+        self.slots.iter_mut().for_each(|slot| slot.playout = None);
         if self.tree.root == NO_BLOCK {
             self.tree.root = self.expand(board)?;
         }
@@ -68,68 +95,124 @@ impl<B: Board> Worker<B> {
             self.set_status(root, edge, status);
         }
         self.is_solved = self.verdict(board, root)?.is_some();
+        self.choose(Portable.simd(), root);
         Ok(())
     }
 
-    /// Runs one playout. `board` is at the root before and after.
+    /// Starts one playout, and goes on until some playout ends. `board` is at the root before and after.
     #[inline(always)]
-    pub fn simulate(&mut self, board: &mut B) -> Result<(), ContractError> {
+    pub fn simulate(&mut self, simd: impl Simd, board: &mut B) -> Result<(), ContractError> {
         if self.is_full {
+            self.finish_playouts()?;
             self.tree.prune();
             self.is_full = false;
         }
-        self.path.clear();
-        if self.has_rave() {
-            self.trace.clear();
+        let (mut outcome, mut proof) = self.descend(simd, board)?;
+        let has_rave = self.has_rave();
+        let slot = &mut self.slots[self.free];
+        if has_rave {
+            slot.trace.clear();
         }
-        let (outcome, mut proof) = self.descend(board)?;
-        while let Some(step) = self.path.pop() {
-            let next = board.next_player();
+        if outcome.is_none() {
+            outcome = board.playout(&mut self.rng, &mut slot.trace);
+        }
+        if outcome.is_none() {
+            slot.playout = Some(Playout::new(board));
+        }
+        for ply in (0..slot.path.len()).rev() {
+            let (step, next) = (self.slots[self.free].path[ply], board.next_player());
             board.undo_move(self.tree.mv(step.edge));
-            self.back_up(step, outcome);
             if let Some(status) = proof {
                 self.set_status(step.node, step.edge, status.one_ply_earlier(step.mover, next));
                 proof = self.verdict(board, step.node)?;
             }
         }
         self.is_solved = proof.is_some();
+        let outcome = match outcome {
+            Some(outcome) => outcome,
+            None => match self.play_until_one_ends()? {
+                Some(outcome) => outcome,
+                None => return Ok(()),
+            },
+        };
+        self.back_up(simd, self.free, outcome);
+        Ok(())
+    }
+
+    /// Finds a free slot, if need be by playing on until a playout ends. Gives that one's result.
+    #[inline(always)]
+    fn play_until_one_ends(&mut self) -> Result<Option<Outcome>, ContractError> {
+        loop {
+            for (index, slot) in self.slots.iter_mut().enumerate() {
+                let outcome = match &mut slot.playout {
+                    Some(playout) => match playout.step(&mut self.rng, &mut slot.trace)? {
+                        None => continue,
+                        outcome => outcome,
+                    },
+                    None => None,
+                };
+                (slot.playout, self.free) = (None, index);
+                return Ok(outcome);
+            }
+        }
+    }
+
+    /// Plays to their end the playouts that are under way.
+    #[cold]
+    pub fn finish_playouts(&mut self) -> Result<(), ContractError> {
+        for index in 0..SLOTS {
+            while let Slot { playout: Some(playout), trace, .. } = &mut self.slots[index] {
+                if let Some(outcome) = playout.step(&mut self.rng, trace)? {
+                    self.slots[index].playout = None;
+                    self.back_up(Portable.simd(), index, outcome);
+                }
+            }
+        }
         Ok(())
     }
 
     #[inline(always)]
     fn has_rave(&self) -> bool {
-        B::MOVE_INDICES > 0 && self.trace.is_wanted()
+        B::MOVE_INDICES > 0 && self.settings.rave > 0
     }
 
-    /// Goes down to a leaf. Returns a result from there, and any new proof for its side to move.
+    /// Goes down to a leaf. Returns its result if that is known, and any new proof for its side to move.
     #[inline(always)]
-    fn descend(&mut self, board: &mut B) -> Result<(Outcome, Option<Status>), ContractError> {
+    fn descend(
+        &mut self,
+        simd: impl Simd,
+        board: &mut B,
+    ) -> Result<(Option<Outcome>, Option<Status>), ContractError> {
         let mut node = self.tree.root;
+        self.slots[self.free].path.clear();
         loop {
-            let (edge, mover) = (self.select(node), board.next_player());
-            self.path.push(Step { node, edge, mover });
+            let (edge, mover) = (self.tree.chosen(node), board.next_player());
+            let path = &mut self.slots[self.free].path;
+            path.push(Step { node, edge, mover });
+            let may_descend = path.len() < self.max_depth;
+            self.tree.count_visit(node, edge);
             board.do_move(self.tree.mv(edge));
             let status = self.tree.status(edge);
-            let Status::Open(playouts) = status else {
-                return Ok((status.outcome(mover).unwrap_or(Outcome::Draw), None));
-            };
+            let Status::Open(playouts) = status else { return Ok((status.outcome(mover), None)) };
             node = self.tree.child(edge);
-            let may_descend = self.path.len() < self.max_depth;
             if node != NO_BLOCK && may_descend {
                 continue;
             }
             if playouts == 0
-                && let Some(known) = self.judge(board, edge)
+                && let Some((outcome, proof)) = self.judge(board, edge)
             {
-                return Ok(known);
+                return Ok((Some(outcome), proof));
             }
             self.tree.block_mut(edge.block).statuses[edge.lane] = Status::Open(playouts.saturating_add(1));
             if playouts >= self.settings.expand_after && may_descend {
                 node = self.expand(board)?;
                 self.tree.block_mut(edge.block).children[edge.lane] = node;
+                if node != NO_BLOCK {
+                    self.choose(simd, node);
+                }
             }
             if node == NO_BLOCK || !may_descend || playouts == 0 {
-                return Ok((board.playout(&mut self.rng, &mut self.trace)?, None));
+                return Ok((None, None));
             }
         }
     }
@@ -155,42 +238,42 @@ impl<B: Board> Worker<B> {
         Some((status.outcome(next)?, Some(status)))
     }
 
+    /// Chooses the move for the next playout through `node`. Done on the way up, the choices of all
+    /// plies overlap in the processor; on the way down, each would wait for the one before.
     #[inline(always)]
-    fn select(&self, node: BlockId) -> Edge {
-        let urge = self.settings.exploration * rough_ln(self.tree.block(node).total + 2).sqrt();
+    fn choose(&mut self, simd: impl Simd, node: BlockId) {
+        let urge = self.urges[(self.tree.block(node).total as u32 | 1).ilog2() as usize];
         let (mut best, mut best_block) = (Rank::NOTHING, node);
         let mut id = node;
         while id != NO_BLOCK {
             let block = self.tree.block(id);
             let rank = if self.has_rave() {
-                block.best_by_rave(self.tree.rave(id), urge, 1.0 / self.settings.rave as f32)
+                block.best_by_rave(simd, self.tree.rave(id), urge, 1.0 / self.settings.rave as f32)
             } else {
-                block.best_by_uct(urge)
+                block.best_by_uct(simd, urge)
             };
             (best, best_block) = if rank > best { (rank, id) } else { (best, best_block) };
             id = block.next;
         }
-        Edge { block: best_block, lane: best.lane() }
+        let first = self.tree.block_mut(node);
+        (first.chosen_block, first.chosen_lane) = (best_block, best.lane() as u8);
     }
 
     #[inline(always)]
-    fn back_up(&mut self, Step { node, edge, mover }: Step, outcome: Outcome) {
-        let points = points_for(mover, outcome);
-        let block = self.tree.block_mut(edge.block);
-        block.visits[edge.lane] += 1;
-        block.points[edge.lane] += points;
-        if self.has_rave() {
-            self.trace.prepend(mover, self.tree.rave(edge.block).indices[edge.lane]);
-            let mut id = node;
-            while id != NO_BLOCK {
-                self.tree.rave_mut(id).credit(&self.trace, mover, points);
-                id = self.tree.block(id).next;
+    fn back_up(&mut self, simd: impl Simd, slot: usize, outcome: Outcome) {
+        while let Some(Step { node, edge, mover }) = self.slots[slot].path.pop() {
+            let points = points_for(mover, outcome);
+            self.tree.block_mut(edge.block).add_points(simd, edge.lane, points);
+            if self.has_rave() {
+                let trace = &mut self.slots[slot].trace;
+                trace.prepend(mover, self.tree.rave(edge.block).indices[edge.lane]);
+                let mut id = node;
+                while id != NO_BLOCK {
+                    self.tree.rave_mut(id).credit(trace, mover, points);
+                    id = self.tree.block(id).next;
+                }
             }
-        }
-        let total = &mut self.tree.block_mut(node).total;
-        *total += 1;
-        if *total >= MAX_TOTAL {
-            self.tree.halve(node);
+            self.choose(simd, node);
         }
     }
 
@@ -216,7 +299,8 @@ impl<B: Board> Worker<B> {
     /// Stores `self.moves` as a chain of blocks.
     #[inline(always)]
     fn store_moves(&mut self, board: &B, omitted: Status) -> Result<BlockId, ContractError> {
-        if !self.tree.has_room(self.moves.len().div_ceil(LANES)) {
+        // Blocks are reused only once the playouts that point to them have ended.
+        if self.is_full || !self.tree.has_room(self.moves.len().div_ceil(LANES)) {
             self.is_full = true;
             return Ok(NO_BLOCK);
         }
@@ -298,11 +382,4 @@ fn rave_block<B: Board>(board: &B, moves: &[B::Move]) -> Result<RaveBlock, Contr
         *slot = index as u16;
     }
     Ok(rave)
-}
-
-/// The natural logarithm within 0.06, read off the bits of a float.
-#[inline(always)]
-fn rough_ln(number: i32) -> f32 {
-    let above_one = (number as f32).to_bits() as i32 - 1f32.to_bits() as i32;
-    above_one as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
 }
