@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::any::{StoneMethods, erase_engine, erase_solver};
 use crate::catalog::Catalog;
 use crate::{
-    AnyBoard, AnyEngine, AnySolver, BoardValue, EngineError, Evaluator, Heuristic, HeuristicInfo,
+    AnyBoard, AnyEngine, AnySolver, Baseline, BoardValue, EngineError, Evaluator, Heuristic, HeuristicInfo,
     OptionError, Options, Playable, Solver, SolverConfig, Spec, StoneBoard, Weight,
 };
 
@@ -196,7 +196,8 @@ pub struct VariantBuilder<B: Playable> {
 }
 
 impl<B: Playable> VariantBuilder<B> {
-    /// Adds a heuristic. The first is the default; with none, that is the board's own value.
+    /// Adds a heuristic. The first is the default; with none, that is the board's own value. Each
+    /// [`Baseline`] follows them, unless its name is taken.
     pub fn heuristic(
         mut self,
         name: &'static str,
@@ -231,6 +232,11 @@ impl<B: Playable> VariantBuilder<B> {
     pub fn build(mut self) -> Variant {
         if self.catalog.heuristics.is_empty() {
             self = self.heuristic("default", "the board's own value", BoardValue);
+        }
+        for (name, about, baseline) in Baseline::all() {
+            if self.catalog.heuristics.iter().all(|(info, _)| info.name != name) {
+                self = self.heuristic(name, about, baseline);
+            }
         }
         Variant {
             spec: Spec { name: String::new(), options: self.settings },

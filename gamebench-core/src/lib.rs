@@ -3,6 +3,7 @@
 mod alphabeta;
 mod any;
 mod appearance;
+mod baseline;
 mod board;
 mod catalog;
 pub mod cpu;
@@ -28,6 +29,7 @@ mod watch;
 pub use alphabeta::{AlphaBeta, AlphaBetaConfig};
 pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
 pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
+pub use baseline::Baseline;
 pub use board::{Board, Candidate, Key, MoveList, Omitted, Tactics};
 pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
 pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};

@@ -11,7 +11,7 @@ mod worker;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
-use std::{iter, panic, ptr, thread};
+use std::{iter, ptr};
 
 pub use playout::{Prior, Trace};
 pub(crate) use playout::{play_out, uniform_move};
@@ -22,7 +22,7 @@ use crate::cpu::{Cpu, Isa};
 use crate::watch::Watch;
 use crate::{
     Analysis, Board, ContractError, Engine, EngineError, Limits, MAX_PLY, OptionError, Options, Position,
-    Request, Rng, Statistics, StopHandle, dispatch,
+    Request, Rng, Statistics, StopHandle, dispatch, threads,
 };
 
 /// What one ply of a depth limit allows.
@@ -176,7 +176,7 @@ struct Job<'a, B> {
     watch: Watch,
     max_depth: usize,
     playouts: AtomicU64,
-    /// Set by a thread that has solved the position or failed.
+    /// Set by a thread that has solved the position or failed, and when the first ends.
     done: StopHandle,
 }
 
@@ -186,26 +186,22 @@ impl<B: Board + Send + Sync> Job<'_, B> {
     /// The first worker runs on the caller's thread, and calls `poll` now and then.
     fn run_all(&self, workers: &mut [Worker<B>], poll: Poll<'_, B>) -> Result<(), EngineError> {
         let [first, helpers @ ..] = workers else { return Ok(()) };
-        if helpers.is_empty() {
-            return self.run(first, poll);
-        }
-        thread::scope(|scope| {
-            let spawn =
-                |worker| thread::Builder::new().spawn_scoped(scope, move || self.run(worker, &mut |_| ()));
-            let threads = helpers.iter_mut().map(spawn).collect::<Result<Vec<_>, _>>().map_err(|error| {
-                self.done.stop();
-                EngineError::Resources(format!("cannot start a thread: {error}"))
-            })?;
-            let result = self.run(first, poll);
-            let joined = threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
-            joined.fold(result, Result::and)
-        })
+        let mut results = vec![Ok(()); helpers.len()];
+        let helpers = helpers.iter_mut().zip(&mut results);
+        let helpers = helpers.map(|(worker, result)| move || *result = self.run(worker, &mut |_| ()));
+        threads::with_helpers(helpers, &self.done, || self.run(first, poll))??;
+        results.into_iter().collect()
     }
 
     fn run(&self, worker: &mut Worker<B>, poll: Poll<'_, B>) -> Result<(), EngineError> {
-        let mut ending = Ending { done: &self.done, stops_others: true };
+        let result = self.search(worker, poll);
+        if worker.is_solved || result.is_err() {
+            self.done.stop();
+        }
+        result
+    }
+
+    fn search(&self, worker: &mut Worker<B>, poll: Poll<'_, B>) -> Result<(), EngineError> {
         let mut board = self.board.clone();
         worker.begin(&mut board, self.max_depth)?;
         let (mut watch, mut playouts) = (self.watch.clone(), 0);
@@ -216,23 +212,7 @@ impl<B: Board + Send + Sync> Job<'_, B> {
             self.playouts.fetch_add(playouts - before, Relaxed);
             poll(worker);
         }
-        ending.stops_others = worker.is_solved;
-        worker.finish_playouts()?;
-        Ok(())
-    }
-}
-
-/// Stops the other threads also when this one ends in an error or in a game's panic.
-struct Ending<'a> {
-    done: &'a StopHandle,
-    stops_others: bool,
-}
-
-impl Drop for Ending<'_> {
-    fn drop(&mut self) {
-        if self.stops_others {
-            self.done.stop();
-        }
+        Ok(worker.finish_playouts()?)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{OptionError, Options};
+use crate::{MAX_TABLE_MB, MAX_THREADS, OptionError, Options};
 
 /// How [`Mcts`](super::Mcts) searches. A game supplies its own through
 /// [`Board::mcts_settings`](crate::Board::mcts_settings).
@@ -42,8 +42,8 @@ impl Default for MctsSettings {
 
 const EXPLORATION: RangeInclusive<f32> = 0.0..=100.0;
 const SHARE: RangeInclusive<f32> = 0.0..=1.0;
-const THREADS: RangeInclusive<usize> = 1..=256;
-const TABLE_MB: RangeInclusive<usize> = 1..=1 << 18;
+const THREADS: RangeInclusive<usize> = 1..=MAX_THREADS;
+const TABLE_MB: RangeInclusive<usize> = 1..=MAX_TABLE_MB;
 
 impl MctsSettings {
     pub(crate) const OPTIONS: &[&str] =
@@ -74,8 +74,8 @@ impl MctsSettings {
         let checks = [
             (EXPLORATION.contains(&self.exploration), "exploration must be from 0 to 100"),
             (SHARE.contains(&self.resign_below), "resign_below must be from 0 to 1"),
-            (THREADS.contains(&self.threads), "threads must be from 1 to 256"),
-            (TABLE_MB.contains(&self.table_mb), "table_mb must be from 1 to 262144"),
+            (THREADS.contains(&self.threads), "threads must be from 1 to MAX_THREADS"),
+            (TABLE_MB.contains(&self.table_mb), "table_mb must be from 1 to MAX_TABLE_MB"),
             (
                 self.rave == 0 || (1..=1 << 16).contains(&move_indices),
                 "RAVE needs a game that has move_index, with at most 65536 MOVE_INDICES",

@@ -76,7 +76,7 @@ impl<B: Board> Worker<B> {
 
     /// Readies the root, so that there is an answer even without a playout, and no win at once is missed.
     pub fn begin(&mut self, board: &mut B, max_depth: usize) -> Result<(), EngineError> {
-        (self.max_depth, self.is_full) = (max_depth, false);
+        (self.max_depth, self.is_full, self.free) = (max_depth, false, 0);
         self.slots.iter_mut().for_each(|slot| slot.playout = None);
         if self.tree.root == NO_BLOCK {
             self.tree.root = self.expand(board)?;

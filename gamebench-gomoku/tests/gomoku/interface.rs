@@ -91,7 +91,7 @@ fn options_select_the_rules_and_are_stated() {
         assert!(variant(wrong).is_err(), "{wrong}");
     }
     let names: Vec<_> = variant("").unwrap().heuristics().iter().map(|info| info.name).collect();
-    assert_eq!(names, ["patterns", "lines", "captures"]);
+    assert_eq!(names[..3], ["patterns", "lines", "captures"]);
 }
 
 #[test]
