@@ -19,6 +19,7 @@ mod perft;
 mod player;
 mod position;
 mod random;
+mod ranking;
 mod solver;
 mod stones;
 mod table;

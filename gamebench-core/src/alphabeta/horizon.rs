@@ -1,10 +1,9 @@
 //! The positions at the edge of the search, which are too many and too cheap for the table.
 
 use super::node::{Best, Node};
-use super::ordering::{Scored, bring_forward};
-use super::worker::Worker;
+use super::worker::{Worker, win_at};
 use crate::cpu::Isa;
-use crate::{Board, ContractError, Heuristic, Value, WIN};
+use crate::{Board, ContractError, Heuristic, Tactics, Value, WIN};
 
 impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     /// The last ply of a search that is not selective: every child is judged as it stands.
@@ -15,40 +14,45 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         )
     }
 
+    /// Here sorting costs more than it saves. The move that refuted the last position at this ply
+    /// usually does again, and then no list is needed at all.
     #[inline(always)]
     fn frontier_inlined(&mut self, node: Node) -> Value {
-        let start = self.space.stack.len();
-        self.push_moves(&node, &self.board.valid_moves(), None, 64);
-        let count = self.space.stack.len() - start;
-        if count == 0 {
-            return self.fail(ContractError::NoMoves);
+        if !node.is_principal() && self.board.tactics() == Tactics::WinsIn(1) {
+            return win_at(node.ply + 1);
         }
         let mut best = -WIN;
-        for index in 0..count {
-            if index == 0 {
-                bring_forward(&mut self.space.stack[start..], index);
-            }
-            let Scored { mv, .. } = self.space.stack[start + index];
-            if !self.enter(mv) {
-                break;
-            }
-            let is_over = self.board.is_end_position();
-            let value =
-                if is_over { self.result(node.player, node.ply + 1) } else { self.estimate(node.player) };
-            self.leave(mv);
-            if value >= node.beta {
-                self.space.ordering.learn(node.player, node.ply, 1, &self.space.stack[start..=start + index]);
-                best = value;
-                break;
-            }
-            if node.is_principal() && value > best {
-                self.space.lines[node.ply].clear();
-                self.space.lines[node.ply].push(mv);
-            }
-            best = best.max(value);
+        let refutation = self.space.refutations[node.ply].filter(|&mv| self.board.is_valid_move(mv));
+        if refutation.is_some_and(
+            #[inline(always)]
+            |mv| self.ends_frontier(&node, mv, &mut best),
+        ) {
+            return best;
         }
-        self.space.stack.truncate(start);
-        best
+        for &mv in &self.board.valid_moves() {
+            if Some(mv) != refutation && self.ends_frontier(&node, mv, &mut best) {
+                self.space.refutations[node.ply] = Some(mv);
+                return best;
+            }
+        }
+        if best == -WIN { self.fail(ContractError::NoMoves) } else { best }
+    }
+
+    /// Judges `mv`, and says whether that settles the node.
+    #[inline(always)]
+    fn ends_frontier(&mut self, node: &Node, mv: B::Move, best: &mut Value) -> bool {
+        if !self.enter(mv) {
+            return true;
+        }
+        let is_over = self.board.is_end_position();
+        let value = if is_over { self.result(node.player, node.ply + 1) } else { self.estimate(node.player) };
+        self.leave(mv);
+        if node.is_principal() && value > *best {
+            self.space.lines[node.ply].clear();
+            self.space.lines[node.ply].push(mv);
+        }
+        *best = value.max(*best);
+        value >= node.beta
     }
 
     /// Beyond the depth of a selective search, the side to move may stop or play a forcing move.
@@ -62,7 +66,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         forcing.clear();
         self.board.forcing_moves(&mut forcing);
         let start = self.space.stack.len();
-        self.push_moves(&node, &forcing, None, 256);
+        self.push_moves(&node, &forcing, None);
         self.space.listed = forcing;
         node.alpha = node.alpha.max(best.value);
         self.try_moves(isa, &mut node, start, &mut best);

@@ -2,6 +2,7 @@
 
 mod entry;
 mod horizon;
+mod lookahead;
 mod node;
 mod ordering;
 mod root;
@@ -17,8 +18,8 @@ use worker::{Shared, Worker, Workspace};
 use crate::cpu::Cpu;
 use crate::watch::Watch;
 use crate::{
-    Analysis, Board, BoardValue, Engine, EngineError, Heuristic, MAX_PLY, Position, Request, StopHandle,
-    dispatch, threads,
+    Analysis, Board, BoardValue, Engine, EngineError, Heuristic, Limits, MAX_PLY, Position, Request,
+    StopHandle, dispatch, threads,
 };
 
 /// How an [`AlphaBeta`] engine searches.
@@ -96,7 +97,7 @@ impl<B: Board, H: Heuristic<B>> AlphaBeta<B, H> {
 
     fn forget(&mut self) {
         self.table.iter_mut().for_each(SearchTable::clear);
-        self.workspaces.iter_mut().for_each(|space| space.ordering.clear());
+        self.workspaces.iter_mut().for_each(Workspace::forget);
         self.age = 0;
     }
 }
@@ -125,7 +126,7 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
         self.age = self.age.wrapping_add(1);
 
         let mut root = Root::new(board, config.selective, lines)?;
-        let last_depth = limits.depth.unwrap_or(u32::MAX).min(MAX_PLY as u32) as i32;
+        let depths = || depths(&limits, config.selective);
         let shared = Shared {
             table: self.table.as_ref(),
             age: self.age,
@@ -141,7 +142,7 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
         let mut lead = worker(&mut lead_space[0]);
         let helpers = helper_spaces.iter_mut().enumerate().map(|(index, space)| {
             let (mut helper, mut root) = (worker(space), root.rotated(index + 1));
-            move || dispatch!(config.cpu, isa => helper.deepen(isa, &mut root, 1..=last_depth, &mut |_, _| ()))
+            move || dispatch!(config.cpu, isa => helper.deepen(isa, &mut root, depths(), &mut |_, _| ()))
         });
         threads::with_helpers(helpers.collect::<Vec<_>>(), &shared.done, || {
             let mut report = |lead: &mut Worker<'_, B, H>, root: &Root<B::Move>| {
@@ -149,11 +150,28 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
                     progress(&lead.analysis(root));
                 }
             };
-            dispatch!(config.cpu, isa => lead.deepen(isa, &mut root, 1..=last_depth, &mut report));
+            dispatch!(config.cpu, isa => lead.deepen(isa, &mut root, depths(), &mut report));
         })?;
         match lead.fault {
             Some(fault) => Err(fault.into()),
             None => Ok(lead.analysis(&root)),
         }
     }
+}
+
+/// The depths to search, one after another. Where only the last one's plain value matters, the
+/// others serve just to order the moves, and a few of them do that for less.
+fn depths(limits: &Limits, is_selective: bool) -> impl Iterator<Item = i32> + use<> {
+    let last = limits.depth.unwrap_or(u32::MAX).min(MAX_PLY as u32) as i32;
+    let may_skip = !is_selective && limits.depth.is_some_and(|depth| *limits == Limits::depth(depth));
+    let stride = move |depth| {
+        if !may_skip {
+            1
+        } else if depth < 6 {
+            2
+        } else {
+            4
+        }
+    };
+    (1..=last).filter(move |&depth| (last - depth) % stride(depth) == 0)
 }

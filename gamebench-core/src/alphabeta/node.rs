@@ -1,7 +1,7 @@
 //! Principal variation search of one position.
 
 use super::entry::{Entry, SearchTable};
-use super::ordering::{Scored, TABLE_MOVE_SCORE, bring_forward, move_id};
+use super::ordering::{PLACE_SCORE, Scored, TABLE_MOVE_SCORE, bring_forward, move_id};
 use super::worker::{Worker, win_at};
 use crate::cpu::Isa;
 use crate::table::Hash;
@@ -87,25 +87,25 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         if node.ply >= MAX_PLY {
             return self.estimate(node.player);
         }
-        let mut known = None;
-        if self.is_selective {
-            match self.board.tactics() {
-                Tactics::Unknown => {}
-                Tactics::Threatened => node.is_threatened = true,
-                Tactics::WinsIn(plies) => known = Some((win_at(node.ply + usize::from(plies)), plies)),
-                Tactics::LosesIn(plies) => known = Some((-win_at(node.ply + usize::from(plies)), plies)),
+        let tactics = self.board.tactics();
+        let known = match tactics {
+            Tactics::Unknown | Tactics::Threatened => None,
+            Tactics::WinsIn(plies) => Some((win_at(node.ply + usize::from(plies)), i32::from(plies))),
+            Tactics::LosesIn(plies) => Some((-win_at(node.ply + usize::from(plies)), i32::from(plies))),
+        };
+        // Plain minimax sees only the results within its depth.
+        let known = known.filter(|&(_, plies)| self.is_selective || plies <= node.depth);
+        node.is_threatened = self.is_selective && tactics == Tactics::Threatened;
+        if let Some((value, plies)) = known {
+            if value <= node.alpha || value >= node.beta {
+                return value;
             }
-            if let Some((value, plies)) = known {
-                if value <= node.alpha || value >= node.beta {
-                    return value;
-                }
-                // The value is settled, but the principal line should show how.
-                node = Node { depth: plies.into(), alpha: value - 1, beta: value + 1, ..node };
-            } else if node.depth < -MAX_LEAF_PLIES {
-                return self.estimate(node.player);
-            } else if node.depth <= 0 && !node.is_threatened {
-                return self.leaf(isa, node);
-            }
+            // The value is settled, but the principal line should show how.
+            node = Node { depth: plies, alpha: value - 1, beta: value + 1, ..node };
+        } else if node.depth < -MAX_LEAF_PLIES {
+            return self.estimate(node.player);
+        } else if node.depth <= 0 && !node.is_threatened {
+            return self.leaf(isa, node);
         }
         let value = self.probe_and_expand(isa, node);
         known.map_or(value, |(value, _)| value)
@@ -145,7 +145,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     }
 
     #[inline(always)]
-    fn can_trust(&self, entry: Entry, node: &Node) -> bool {
+    pub fn can_trust(&self, entry: Entry, node: &Node) -> bool {
         if !self.is_selective {
             // A deeper estimate may be better, but it is not this depth's minimax value.
             return entry.depth == node.depth || (entry.is_complete && entry.depth < node.depth);
@@ -159,6 +159,12 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     fn expand(&mut self, isa: impl Isa, mut node: Node, table_move: Option<u16>) -> Best {
         let start = self.space.stack.len();
         let mut omitted = self.list_moves(&node, table_move);
+        if omitted == Omitted::Nothing
+            && let Some(best) = self.look_ahead(&node, start)
+        {
+            self.space.stack.truncate(start);
+            return best;
+        }
         let mut best = Best { value: -WIN, id: None };
         let mut next = start;
         loop {
@@ -262,27 +268,29 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             let mut listed = std::mem::take(&mut self.space.listed);
             listed.clear();
             let omitted = self.board.search_moves(&mut listed);
-            self.push_moves(node, &listed, table_move, 256);
+            self.push_moves(node, &listed, table_move);
             self.space.listed = listed;
             omitted
         } else {
-            self.push_moves(node, &self.board.valid_moves(), table_move, 64);
+            self.push_moves(node, &self.board.valid_moves(), table_move);
             Omitted::Nothing
         }
     }
 
-    /// Each place down the game's list costs `step` points of history.
     #[inline(always)]
-    pub fn push_moves(&mut self, node: &Node, moves: &[B::Move], table_move: Option<u16>, step: i32) {
-        let (board, ordering) = (&self.board, &self.space.ordering);
+    pub fn push_moves(&mut self, node: &Node, moves: &[B::Move], table_move: Option<u16>) {
+        let Some(&mv) = moves.first() else { return };
+        let start = self.space.stack.len();
+        // A plain loop over reserved slots stays inlined, and so keeps the chosen instruction set.
+        self.space.stack.resize(start + moves.len(), Scored { mv, id: 0, score: 0 });
         let mut are_ids_valid = true;
-        self.space.stack.extend(moves.iter().enumerate().map(|(place, &mv)| {
-            let id = move_id(board, mv);
+        for (place, (slot, &mv)) in self.space.stack[start..].iter_mut().zip(moves).enumerate() {
+            let id = move_id(&self.board, mv);
             are_ids_valid &= id.is_some();
             let id = id.unwrap_or(0);
-            let bonus = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place as i32 * step;
-            Scored { mv, id, score: ordering.score(node.player, node.ply, id) + bonus }
-        }));
+            let bonus = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place as i32 * PLACE_SCORE;
+            *slot = Scored { mv, id, score: self.space.ordering.score(node.player, node.ply, id) + bonus };
+        }
         if !are_ids_valid {
             self.fail(ContractError::MoveIndexOutOfRange);
         }
@@ -304,7 +312,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
 impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
     /// Where the table keeps this position.
     #[inline(always)]
-    fn slot(&mut self) -> Option<(&'a SearchTable<B>, Hash)> {
+    pub fn slot(&mut self) -> Option<(&'a SearchTable<B>, Hash)> {
         let (table, key) = (self.table?, self.board.key()?);
         if !SearchTable::<B>::fits(key) {
             self.fail(ContractError::KeyTooWide);

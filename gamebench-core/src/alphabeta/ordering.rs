@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::ranking::best_place;
 use crate::{Board, Player};
 
 /// The number of ids that moves are hashed to in a game without a move index.
@@ -11,7 +12,10 @@ const HASHED_IDS: usize = 1 << 12;
 const MAX_HISTORY: i32 = 1 << 14;
 const NO_MOVE: u16 = u16::MAX;
 
-pub(super) const TABLE_MOVE_SCORE: i32 = 1 << 20;
+pub(super) const TABLE_MOVE_SCORE: i32 = 1 << 24;
+/// What each place down the game's own list costs, in points of history.
+pub(super) const PLACE_SCORE: i32 = 256;
+const FIRST_KILLER_SCORE: i32 = 1024;
 
 /// A move, with what the engine knows it by and how promising it is.
 #[derive(Clone, Copy, Debug)]
@@ -59,8 +63,8 @@ impl Ordering {
     pub fn score(&self, player: Player, ply: usize, id: u16) -> i32 {
         let [first, second] = self.killers[ply];
         i32::from(self.history[usize::from(id)][player.index()])
-            + i32::from(id == first) * 2048
-            + i32::from(id == second) * 1024
+            + i32::from(id == first) * FIRST_KILLER_SCORE
+            + i32::from(id == second) * FIRST_KILLER_SCORE / 2
     }
 
     /// The last of `tried` refuted the position; the others had failed to.
@@ -71,11 +75,8 @@ impl Ordering {
         if killers[0] != best.id {
             *killers = [best.id, killers[0]];
         }
-        if failed.is_empty() {
-            return;
-        }
-        let bonus = (depth * depth * 8 + 32).min(MAX_HISTORY / 8);
-        self.nudge(player, best.id, bonus * failed.len().min(6) as i32);
+        let bonus = (8 * depth * depth + 32).min(MAX_HISTORY / 8);
+        self.nudge(player, best.id, bonus * failed.len().clamp(1, 6) as i32);
         for tried in failed {
             self.nudge(player, tried.id, -bonus);
         }
@@ -96,10 +97,7 @@ pub(super) fn bring_forward<M>(moves: &mut [Scored<M>], next: usize) {
     const PICKED: usize = 8;
     let rest = &mut moves[next..];
     if next < PICKED {
-        let ranked =
-            |(index, scored): (usize, &Scored<M>)| i64::from(scored.score) << 32 | i64::from(!(index as u32));
-        let best = rest.iter().enumerate().map(ranked).fold(i64::MIN, i64::max);
-        rest.swap(0, !(best as u32) as usize);
+        rest.swap(0, best_place(rest, |scored| scored.score));
     } else if next == PICKED {
         rest.sort_unstable_by_key(|scored| -scored.score);
     }

@@ -10,9 +10,6 @@ use crate::{
     Analysis, Board, Choice, ContractError, Heuristic, Line, MAX_HEURISTIC, Omitted, Statistics, Value, WIN,
 };
 
-/// The first depth whose value the earlier ones predict well enough for a narrow window.
-const ASPIRATION_DEPTH: usize = 4;
-
 /// The root's moves, best first, and what the deepest search has found.
 #[derive(Clone, Debug)]
 pub(super) struct Root<M> {
@@ -22,8 +19,8 @@ pub(super) struct Root<M> {
     omitted: Omitted,
     wanted_lines: usize,
     lines: Vec<Line<M>>,
-    /// The best value at each completed depth.
-    values: Vec<Value>,
+    /// The depths completed, each with its best value.
+    values: Vec<(i32, Value)>,
 }
 
 impl<M: Copy + Eq> Root<M> {
@@ -56,11 +53,12 @@ impl<M: Copy + Eq> Root<M> {
     }
 
     /// The expected value and the error to allow for. Values swing with the side that moves last, so
-    /// the guide is two depths back, and its last error stands in for the heuristic's unknown scale.
-    fn forecast(&self) -> Option<(Value, Value)> {
-        let &[before, _, guess, last] = self.values.last_chunk::<ASPIRATION_DEPTH>()?;
+    /// the guide is the last depth of the same parity. Its change stands in for the heuristic's scale.
+    fn forecast(&self, depth: i32) -> Option<(Value, Value)> {
+        let mut alike = self.values.iter().rev().filter(|(earlier, _)| (depth - earlier) % 2 == 0);
+        let (&(_, guess), &(_, before), &(_, last)) = (alike.next()?, alike.next()?, self.values.last()?);
         let is_estimate = guess.abs().max(last.abs()) <= MAX_HEURISTIC;
-        (is_estimate && self.wanted_lines == 1).then_some((guess, (guess - before).abs() / 2 + 1))
+        (is_estimate && self.wanted_lines == 1).then_some((guess, (guess - before).abs() / 8 + 1))
     }
 
     /// Whether every line is a forced result that no deeper search can shorten.
@@ -85,14 +83,14 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         &mut self,
         isa: impl Isa,
         root: &mut Root<B::Move>,
-        depths: std::ops::RangeInclusive<i32>,
+        depths: impl Iterator<Item = i32>,
         report: &mut dyn FnMut(&mut Self, &Root<B::Move>),
     ) {
         for depth in depths {
             self.root_depth = depth;
             let estimates = self.estimates;
             let Some(value) = self.aspire(isa, root) else { break };
-            root.values.push(value);
+            root.values.push((depth, value));
             report(self, root);
             if root.is_decided(depth) || self.estimates == estimates {
                 break;
@@ -103,7 +101,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
 
     /// Searches one depth in a window around the forecast, widened until the value lies within.
     fn aspire(&mut self, isa: impl Isa, root: &mut Root<B::Move>) -> Option<Value> {
-        let (guess, mut error) = root.forecast().unwrap_or((0, WIN));
+        let (guess, mut error) = root.forecast(self.root_depth).unwrap_or((0, WIN));
         let (mut alpha, mut beta) = ((guess - error).max(-WIN), (guess + error).min(WIN));
         loop {
             let (value, lines) = self.search_root(isa, root, alpha, beta);
@@ -187,7 +185,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             lines.push(Line { moves: vec![root.moves[0]], value, win_in: None });
         }
         let statistics = Statistics {
-            depth: root.values.len() as u32,
+            depth: root.values.last().map_or(0, |&(depth, _)| depth as u32),
             nodes: self.shared.nodes.load(Relaxed),
             table_hits: self.shared.table_hits.load(Relaxed),
             elapsed: self.watch.elapsed(),

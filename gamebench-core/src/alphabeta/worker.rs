@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::entry::SearchTable;
 use super::ordering::{Ordering, Scored};
+use crate::table::Hash;
 use crate::watch::Watch;
 use crate::{Board, ContractError, Heuristic, MAX_HEURISTIC, MAX_PLY, Player, StopHandle, Value, WIN};
 
@@ -15,14 +16,29 @@ pub(super) struct Workspace<M> {
     pub stack: Vec<Scored<M>>,
     /// Where the game's hooks write their moves.
     pub listed: Vec<M>,
+    /// The move that last refuted a position at each ply of the frontier.
+    pub refutations: Vec<Option<M>>,
+    /// The hashes of the children of the node that is looking ahead.
+    pub hashes: Vec<(Option<Hash>, Player)>,
     /// The best line from each ply of the path, last move first.
     pub lines: Vec<Vec<M>>,
 }
 
 impl<M: Copy> Workspace<M> {
     pub fn new<B: Board<Move = M>>() -> Self {
-        let lines = vec![Vec::new(); MAX_PLY + 2];
-        Self { ordering: Ordering::new::<B>(), stack: Vec::new(), listed: Vec::new(), lines }
+        Self {
+            ordering: Ordering::new::<B>(),
+            stack: Vec::new(),
+            listed: Vec::new(),
+            refutations: vec![None; MAX_PLY + 1],
+            hashes: Vec::new(),
+            lines: vec![Vec::new(); MAX_PLY + 2],
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.ordering.clear();
+        self.refutations.fill(None);
     }
 
     /// The best line at `ply` becomes `mv` and the line below it.

@@ -7,6 +7,7 @@
 use super::entry::{Bounds, Entries, ScoreTable};
 use super::team::{Step, Team};
 use crate::cpu::Isa;
+use crate::ranking::best_place;
 use crate::table::Hash;
 use crate::watch::Watch;
 use crate::{Board, Candidate, ContractError, EngineError, MAX_PLY, Value};
@@ -152,9 +153,7 @@ impl<B: Board> Prover<'_, B> {
                     .for_each(|child| child.order = i32::MIN);
             });
         }
-        let ranked =
-            |(index, child): (usize, &Child<_>)| i64::from(child.order) << 32 | i64::from(!(index as u32));
-        let best = !(rest.iter().enumerate().map(ranked).fold(i64::MIN, i64::max) as u32) as usize;
+        let best = best_place(rest, |child| child.order);
         let child = rest[best];
         rest[best] = rest[0];
         child

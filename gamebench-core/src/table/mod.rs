@@ -26,7 +26,7 @@ const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The top bits of a hash, which every bucket's address implies.
 const IMPLIED_BITS: u32 = 8;
 const FIRST_BUCKETS: usize = 1 << 12;
-const SPLITS_PER_OVERFLOW: usize = 128;
+const SPLITS_PER_OVERFLOW: usize = 32;
 const MIN_EPOCH_BITS: u32 = 6;
 
 /// The widths of what a table holds. A slot is one, two or four words, whichever is enough.
