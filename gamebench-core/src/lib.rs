@@ -23,6 +23,7 @@ mod ranking;
 mod solver;
 mod stones;
 mod table;
+pub mod testkit;
 mod threads;
 mod value;
 mod watch;

@@ -1,0 +1,133 @@
+//! The checks that look at one position alone.
+
+use rustc_hash::FxHashSet;
+
+use super::failure::{Checked, require};
+use crate::{Board, Key, Omitted, Outcome, Player, Rng, Trace};
+
+/// Checks how the game ends, before anything else relies on that.
+pub(super) fn check_ending<B: Board>(board: &B) -> Checked<B::Move> {
+    let (is_over, winner, outcome) = (board.is_end_position(), board.winner(), board.outcome());
+    require!(is_over || winner.is_none(), Ending, "winner is {winner:?}, but is_end_position is false");
+    require!(
+        outcome == is_over.then(|| Outcome::from(winner)),
+        Ending,
+        "outcome is {outcome:?}, but winner is {winner:?}"
+    );
+    if is_over {
+        let score = board.final_score();
+        require!(
+            score.signum() == winner.map_or(0, Player::sign),
+            FinalScore,
+            "final_score is {score}, but winner is {winner:?}"
+        );
+        require!(
+            (-B::MAX_SCORE..=B::MAX_SCORE).contains(&score),
+            FinalScore,
+            "final_score is {score}, but MAX_SCORE is {}",
+            B::MAX_SCORE
+        );
+    } else {
+        require!(
+            !board.valid_moves().is_empty(),
+            HasMove,
+            "the game is not over, but there is no valid move"
+        );
+    }
+    Ok(())
+}
+
+/// `trials` are some of the `moves` and some from other positions.
+pub(super) fn check_moves<B: Board>(board: &B, moves: &[B::Move], trials: &[B::Move]) -> Checked<B::Move> {
+    let (mut seen, mut indices) = (FxHashSet::default(), FxHashSet::default());
+    for &mv in moves {
+        require!(seen.insert(mv), ValidMoves, "valid_moves lists {mv:?} twice");
+        if B::MOVE_INDICES > 0 {
+            let index = board.move_index(mv);
+            require!(
+                index < B::MOVE_INDICES,
+                MoveIndex,
+                "{mv:?} has index {index}, but MOVE_INDICES is {}",
+                B::MOVE_INDICES
+            );
+            require!(indices.insert(index), MoveIndex, "{mv:?} shares index {index} with another move");
+        }
+    }
+    for &mv in trials {
+        let is_listed = seen.contains(&mv);
+        let but = if is_listed { "refuses a listed move:" } else { "accepts a move that is not open now:" };
+        require!(board.is_valid_move(mv) == is_listed, ValidMoves, "is_valid_move {but} {mv:?}");
+    }
+    Ok(())
+}
+
+pub(super) fn check_key_form<B: Board>(board: &B, start: &B) -> Checked<B::Move> {
+    let keys = [("key", board.key(), start.key()), ("solver_key", board.solver_key(), start.solver_key())];
+    for (name, key, first) in keys {
+        require!(
+            key.is_some() == first.is_some(),
+            KeyForm,
+            "{name} is {key:?} here, but {first:?} at the start"
+        );
+        let bits = Key::BITS - key.unwrap_or(0).leading_zeros();
+        require!(bits <= B::KEY_BITS, KeyForm, "{name} has {bits} bits, but KEY_BITS is {}", B::KEY_BITS);
+    }
+    require!(board.rules_key() == start.rules_key(), KeyForm, "rules_key has changed since the start");
+    Ok(())
+}
+
+/// Checks that the hooks of an unfinished position offer legal moves.
+pub(super) fn check_hooks<B: Board>(board: &B, moves: &[B::Move], rng: &mut Rng) -> Checked<B::Move> {
+    let legal: FxHashSet<_> = moves.iter().copied().collect();
+    let (mut searched, mut forcing, mut priors) = (Vec::new(), Vec::new(), Vec::new());
+    let omitted = board.search_moves(&mut searched);
+    board.forcing_moves(&mut forcing);
+    let random = Vec::from_iter(board.random_move(rng));
+    require!(!random.is_empty(), HookMoves, "random_move gives no move");
+    for (hook, offered) in
+        [("search_moves", &searched), ("forcing_moves", &forcing), ("random_move", &random)]
+    {
+        let mut seen = FxHashSet::default();
+        for mv in offered {
+            require!(legal.contains(mv), HookMoves, "{hook} offers {mv:?}, which is not a valid move");
+            require!(seen.insert(mv), HookMoves, "{hook} offers {mv:?} twice");
+        }
+    }
+    let missing = moves.len() - searched.len();
+    require!(
+        omitted != Omitted::Nothing || missing == 0,
+        Omitted,
+        "search_moves says Nothing, but leaves out {missing} of the moves"
+    );
+
+    // Engines keep the moves of several plies in one list.
+    for (hook, append) in [
+        ("search_moves", (|board, list| _ = B::search_moves(board, list)) as fn(&B, &mut Vec<B::Move>)),
+        ("forcing_moves", B::forcing_moves),
+    ] {
+        let mut list: Vec<_> = moves.iter().rev().copied().collect();
+        append(board, &mut list);
+        require!(
+            list.iter().take(moves.len()).eq(moves.iter().rev()),
+            HookMoves,
+            "{hook} must append, but changes what the list held"
+        );
+    }
+
+    board.priors(&searched, &mut priors);
+    require!(
+        [0, searched.len()].contains(&priors.len()),
+        MonteCarlo,
+        "{} priors for {} moves",
+        priors.len(),
+        searched.len()
+    );
+    let fault = board.mcts_settings().fault(B::MOVE_INDICES);
+    require!(fault.is_none(), MonteCarlo, "mcts_settings: {}", fault.unwrap_or_default());
+    if rng.u8(..8) == 0 {
+        board.playout(rng, &mut Trace::default());
+    }
+    let (lower, upper) = board.score_bounds();
+    require!(lower <= upper, ScoreBounds, "score_bounds run from {lower} down to {upper}");
+    Ok(())
+}
