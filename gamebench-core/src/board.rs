@@ -32,6 +32,9 @@ pub trait Board: Clone {
     /// The number of values that [`move_index`](Self::move_index) takes; 0 if there is no index.
     const MOVE_INDICES: usize = 0;
 
+    /// Whether [`threat_moves`](Self::threat_moves) ever lists anything.
+    const HAS_THREATS: bool = false;
+
     /// The side to move. The same player may move twice in a row.
     fn next_player(&self) -> Player;
 
@@ -99,9 +102,14 @@ pub trait Board: Clone {
         Omitted::Nothing
     }
 
-    /// Appends the moves to follow beyond the search depth, such as captures or threats to win.
+    /// Appends the moves to follow beyond the search depth, such as captures.
     #[inline]
     fn forcing_moves(&self, _moves: &mut Vec<Self::Move>) {}
+
+    /// Appends legal moves after which the opponent is likely to be [`Tactics::Threatened`]. Alpha-beta
+    /// follows runs of them in search of a forced win, if [`HAS_THREATS`](Self::HAS_THREATS) is set.
+    #[inline]
+    fn threat_moves(&self, _scope: ThreatScope<Self::Move>, _moves: &mut Vec<Self::Move>) {}
 
     /// What the game knows of this unfinished position without a search.
     #[inline]
@@ -187,11 +195,24 @@ pub enum Omitted {
     Unlikely,
 }
 
+/// Which threats [`Board::threat_moves`] is asked for. A game may always list more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ThreatScope<M> {
+    /// Every one.
+    All,
+    /// Those that may lead to a further threat.
+    Promising,
+    /// The promising ones that build on this move, the player's last.
+    Following(M),
+}
+
 /// What [`Board::tactics`] knows, from the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tactics {
     /// Nothing.
     Unknown,
+    /// The opponent is a few moves from a forced win. The heuristic value holds, but no reply is pruned.
+    Pressed,
     /// The opponent threatens to win, so the heuristic value means little and no reply is pruned.
     Threatened,
     /// The side to move wins in exactly this many plies with best play.

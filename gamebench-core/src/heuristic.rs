@@ -1,6 +1,6 @@
 //! Estimates of who stands better.
 
-use crate::{Board, Value};
+use crate::{Board, Selectivity, Value};
 
 /// An estimate that an engine uses in place of [`Board::heuristic_value`].
 ///
@@ -25,6 +25,17 @@ pub trait Heuristic<B: Board>: Clone + Send {
     /// positions that are far out of reach.
     #[inline]
     fn margin(&self) -> Option<Value> {
+        None
+    }
+
+    /// Appends a rating for each of `moves`, or none at all: 256 times the natural logarithm of its
+    /// chance to be the best, plus any constant. A selective search then orders the moves by them.
+    #[inline]
+    fn rate_moves(&mut self, _board: &B, _moves: &[B::Move], _ratings: &mut Vec<i16>) {}
+
+    /// Lets a selective search drop and reduce late moves far more boldly than it otherwise does.
+    #[inline]
+    fn selectivity(&self) -> Option<Selectivity> {
         None
     }
 

@@ -28,11 +28,11 @@ mod threads;
 mod value;
 mod watch;
 
-pub use alphabeta::{AlphaBeta, AlphaBetaConfig};
+pub use alphabeta::{AlphaBeta, AlphaBetaConfig, Selectivity};
 pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
 pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
 pub use baseline::Baseline;
-pub use board::{Board, Candidate, Key, MoveList, Omitted, Tactics};
+pub use board::{Board, Candidate, Key, MoveList, Omitted, Tactics, ThreatScope};
 pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
 pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};
 pub use error::{ContractError, EngineError};

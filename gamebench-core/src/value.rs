@@ -12,7 +12,10 @@ pub const WIN: Value = 32_000;
 /// The longest line that an engine follows, in plies.
 pub const MAX_PLY: usize = 1_000;
 
+/// Within alpha-beta, the value of a win that holds unless a move that the game omitted escapes it.
+pub(crate) const LIKELY_WIN: Value = MAX_HEURISTIC + 1;
+
 /// The plies to a proven win, negative for a proven loss.
 pub(crate) fn win_in(value: Value) -> Option<i32> {
-    (value.abs() > MAX_HEURISTIC).then(|| value.signum() * (WIN - value.abs()))
+    (value.abs() > LIKELY_WIN).then(|| value.signum() * (WIN - value.abs()))
 }

@@ -49,6 +49,11 @@ impl Watch {
         }
     }
 
+    /// This watch, with the node limit lowered to `nodes`.
+    pub fn until(&self, nodes: u64) -> Self {
+        Self { node_limit: self.node_limit.min(nodes), next_poll: self.next_poll.min(nodes), ..self.clone() }
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

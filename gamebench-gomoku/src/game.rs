@@ -31,7 +31,7 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
         .setting("size", rules.size)
         .setting("opens", OPENERS[rules.opens.index()].0)
         .setting("tournament", rules.tournament)
-        .heuristic("patterns", "twos, threes, fours and captures, with named weights", Patterns::default())
+        .heuristic("patterns", "twos, threes, fours and captures, with named weights", Patterns::new(set))
         .heuristic("lines", "stretches of five that one player alone has stones in", lines)
         .heuristic("captures", "captured pairs alone", captures)
         .build())

@@ -1,6 +1,6 @@
 //! Estimates of who stands better.
 
-use gamebench_core::{Heuristic, Player, Value, Weight};
+use gamebench_core::{Heuristic, Player, Selectivity, Value, Weight};
 
 use crate::geometry::{LINES, Line};
 use crate::shapes::{Shape, View};
@@ -40,8 +40,9 @@ pub(crate) fn threat_value(board: &Gomoku) -> Value {
 #[derive(Clone, Debug)]
 pub struct Patterns([Value; 18]);
 
-impl Default for Patterns {
-    fn default() -> Self {
+impl Patterns {
+    /// The heuristic with its default weights for `set`.
+    pub fn new(_set: crate::RuleSet) -> Self {
         Self(WEIGHTS)
     }
 }
@@ -50,6 +51,25 @@ impl Heuristic<Gomoku> for Patterns {
     #[inline]
     fn value(&mut self, board: &Gomoku) -> Value {
         weighted(board, &self.0)
+    }
+
+    #[inline]
+    fn margin(&self) -> Option<Value> {
+        Some(90)
+    }
+
+    #[inline]
+    fn selectivity(&self) -> Option<Selectivity> {
+        Some(Selectivity {
+            razor_margin: 200,
+            doubt_limit: 600,
+            doubt_per_ply: 110,
+            move_limit: 5,
+            moves_per_square: 100,
+            late_reduction: 64,
+            doubt_reduction: 100,
+            doubt_weight: 32,
+        })
     }
 
     fn weights(&self) -> Vec<Weight> {

@@ -1,8 +1,8 @@
 //! The [`Board`] trait, with the hooks that tell a search which moves matter.
 
-use gamebench_core::{Board, Key, MoveList, Omitted, Outcome, Player, Point, Tactics, Value};
+use gamebench_core::{Board, Key, MoveList, Omitted, Outcome, Player, Point, Tactics, ThreatScope, Value};
 
-use crate::geometry::{MAX_POINTS, point_index};
+use crate::geometry::{Line, MAX_POINTS, point_index};
 use crate::heuristics::threat_value;
 use crate::point_set::PointSet;
 use crate::shapes::Shape;
@@ -14,6 +14,7 @@ impl Board for Gomoku {
     const KEY_BITS: u32 = 64;
     const MAX_SCORE: Value = 1;
     const MOVE_INDICES: usize = MAX_POINTS;
+    const HAS_THREATS: bool = true;
 
     #[inline]
     fn next_player(&self) -> Player {
@@ -99,20 +100,35 @@ impl Board for Gomoku {
         }
     }
 
+    #[inline]
     fn forcing_moves(&self, moves: &mut Vec<Point>) {
-        let player = self.next;
-        let start = moves.len();
-        let mut add = |point| {
-            if !moves[start..].contains(&point) && self.is_allowed(point, player) {
-                moves.push(point);
-            }
+        if self.shapes.any(self.next, Shape::Capture) {
+            self.add_new(moves.len(), moves, self.shapes.points(self.next, Shape::Capture));
+        }
+    }
+
+    fn threat_moves(&self, scope: ThreatScope<Point>, moves: &mut Vec<Point>) {
+        let (player, start) = (self.next, moves.len());
+        let mut add_fours = |line: Line, fours: u32| {
+            let is_wanted = |&point: &Point| scope == ThreatScope::All || self.is_promising_four(point, line);
+            self.add_new(start, moves, line.points(fours).filter(is_wanted));
         };
-        self.shapes.points(player, Shape::Five).for_each(&mut add);
-        self.shapes.points(player, Shape::OpenFour).for_each(&mut add);
-        self.shapes.points(player, Shape::Capture).for_each(&mut add);
-        self.shapes.points(player, Shape::Four).for_each(&mut add);
-        if self.pairs(player) + 1 >= PAIRS_TO_WIN {
-            self.shapes.points(player, Shape::Flank).for_each(add);
+        if let ThreatScope::Following(last) = scope {
+            for (line, bit) in Line::through(last) {
+                let near = (bit << 5) - (bit >> 4).max(1);
+                add_fours(line, self.shapes.on(line, player, Shape::Four) & near);
+            }
+        } else {
+            self.shapes.lines(player, Shape::Four).for_each(|(line, fours)| add_fours(line, fours));
+        }
+        if self.rules.set.has_captures() {
+            self.add_new(start, moves, self.shapes.points(player, Shape::Five));
+            if scope != ThreatScope::Promising {
+                self.add_new(start, moves, self.shapes.points(player, Shape::Capture));
+            }
+            if self.pairs(player) + 1 >= PAIRS_TO_WIN {
+                self.add_new(start, moves, self.shapes.points(player, Shape::Flank));
+            }
         }
     }
 
@@ -135,11 +151,21 @@ impl Board for Gomoku {
         {
             return Tactics::WinsIn(3);
         }
-        Tactics::Unknown
+        if self.any_double_four(enemy, |_| true) { Tactics::Pressed } else { Tactics::Unknown }
     }
 }
 
 impl Gomoku {
+    /// Appends those of `points` that are legal and not yet among `moves[start..]`.
+    #[inline(always)]
+    fn add_new(&self, start: usize, moves: &mut Vec<Point>, points: impl Iterator<Item = Point>) {
+        points.for_each(|point| {
+            if !moves[start..].contains(&point) && self.is_allowed(point, self.next) {
+                moves.push(point);
+            }
+        });
+    }
+
     /// Appends the few moves that matter if a win is at hand or threatened, and says what the others are.
     fn urgent_moves(&self, moves: &mut Vec<Point>) -> Option<Omitted> {
         let (player, enemy) = (self.next, self.next.opponent());

@@ -162,6 +162,29 @@ impl Gomoku {
         blocks.map(|blocks| (blocks, is_certain))
     }
 
+    /// Whether the four that the side to move can make at `point` on `line` prepares another threat,
+    /// or has a block that is forbidden.
+    #[inline(always)]
+    pub(crate) fn is_promising_four(&self, point: Point, line: Line) -> bool {
+        let (player, enemy) = (self.next, self.next.opponent());
+        let lines = Line::through(point);
+        let prospects = |&(other, bit): &(Line, u32)| {
+            let on = |shape| self.shapes.on(other, player, shape);
+            bit & if other == line {
+                on(Shape::OpenFour)
+            } else {
+                on(Shape::Three) | on(Shape::Four) | on(Shape::Flank)
+            }
+        };
+        let has_forbidden_block = || {
+            let blocks = self.stones.view(line, player).fives_after(lines[line.direction()].1);
+            line.points(blocks).any(|block| !self.is_allowed(block, enemy))
+        };
+        lines.iter().fold(0, |any, line| any | prospects(line)) != 0
+            || (self.rules.set.has_breakable_fives() || self.rules.set.has_fouls(enemy))
+                && has_forbidden_block()
+    }
+
     /// Whether a double four of `player`'s is sure to win. A capture may undo it, and in renju Black
     /// draws by having only fouls left, which takes a crowded board.
     #[inline]

@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use crate::table::{Layout, Table};
-use crate::{Board, MAX_HEURISTIC, Value};
+use crate::value::LIKELY_WIN;
+use crate::{Board, Value};
 
 pub(super) type SearchTable<B> = Table<SearchLayout<B>>;
 
@@ -11,7 +12,7 @@ pub(super) struct SearchLayout<B>(PhantomData<B>);
 
 impl<B: Board> Layout for SearchLayout<B> {
     const KEY_BITS: u32 = B::KEY_BITS;
-    const PAYLOAD_BITS: u32 = 52;
+    const PAYLOAD_BITS: u32 = 53;
 }
 
 const AGES: u8 = 64;
@@ -30,6 +31,8 @@ pub(super) struct Entry {
     pub is_complete: bool,
     /// It was searched without reductions, so it hides no short win.
     pub is_thorough: bool,
+    /// No run of threats wins for the side to move.
+    pub has_no_threats: bool,
     /// Which search of the game stored it.
     pub age: u8,
 }
@@ -38,7 +41,7 @@ impl Entry {
     /// Forced results are stored as seen from the position itself, which may recur at another ply.
     #[inline(always)]
     fn shift(value: Value, plies: Value) -> Value {
-        value + (Value::from(value > MAX_HEURISTIC) - Value::from(value < -MAX_HEURISTIC)) * plies
+        value + (Value::from(value > LIKELY_WIN) - Value::from(value < -LIKELY_WIN)) * plies
     }
 
     #[inline(always)]
@@ -51,6 +54,7 @@ impl Entry {
             | u64::from(self.is_complete) << 44
             | u64::from(self.is_thorough) << 45
             | u64::from(self.age % AGES) << 46
+            | u64::from(self.has_no_threats) << 52
     }
 
     #[inline(always)]
@@ -64,7 +68,8 @@ impl Entry {
             is_upper: bit(43),
             is_complete: bit(44),
             is_thorough: bit(45),
-            age: (payload >> 46) as u8,
+            has_no_threats: bit(52),
+            age: (payload >> 46) as u8 % AGES,
         }
     }
 
@@ -82,9 +87,15 @@ impl Entry {
         (self.is_lower & (self.value >= beta)) | (self.is_upper & (self.value <= alpha))
     }
 
+    /// Whether the bound says that somebody is likely to win, or sure to.
+    #[inline(always)]
+    pub fn is_decisive(self) -> bool {
+        self.decides(-LIKELY_WIN, LIKELY_WIN)
+    }
+
     /// Whether the bound says that somebody wins by force.
     #[inline(always)]
     pub fn is_proof(self) -> bool {
-        (self.is_lower & (self.value > MAX_HEURISTIC)) | (self.is_upper & (self.value < -MAX_HEURISTIC))
+        (self.is_lower & (self.value > LIKELY_WIN)) | (self.is_upper & (self.value < -LIKELY_WIN))
     }
 }

@@ -62,6 +62,9 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         if best.value >= node.beta {
             return best.value;
         }
+        if let Some(win) = self.leaf_threats(&node) {
+            return win;
+        }
         let mut forcing = std::mem::take(&mut self.space.listed);
         forcing.clear();
         self.board.forcing_moves(&mut forcing);

@@ -2,17 +2,21 @@
 
 mod entry;
 mod horizon;
+mod listing;
 mod lookahead;
 mod node;
 mod ordering;
+mod proof;
 mod root;
 mod selection;
+mod threats;
 mod worker;
 
 use std::sync::atomic::AtomicU64;
 
 use entry::SearchTable;
 use root::Root;
+pub use selection::Selectivity;
 use worker::{Shared, Worker, Workspace};
 
 use crate::cpu::Cpu;
@@ -161,7 +165,7 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
 
 /// The depths to search, one after another. Where only the last one's plain value matters, the
 /// others serve just to order the moves, and a few of them do that for less.
-fn depths(limits: &Limits, is_selective: bool) -> impl Iterator<Item = i32> + use<> {
+fn depths(limits: &Limits, is_selective: bool) -> impl Iterator<Item = i32> + Clone + use<> {
     let last = limits.depth.unwrap_or(u32::MAX).min(MAX_PLY as u32) as i32;
     let may_skip = !is_selective && limits.depth.is_some_and(|depth| *limits == Limits::depth(depth));
     let stride = move |depth| {

@@ -1,10 +1,12 @@
 //! Principal variation search of one position.
 
 use super::entry::{Entry, SearchTable};
+use super::listing::Remainder;
 use super::ordering::{PLACE_SCORE, Scored, TABLE_MOVE_SCORE, bring_forward, move_id};
 use super::worker::{Worker, win_at};
 use crate::cpu::Isa;
 use crate::table::Hash;
+use crate::value::LIKELY_WIN;
 use crate::{Board, ContractError, Heuristic, MAX_HEURISTIC, MAX_PLY, Omitted, Player, Tactics, Value, WIN};
 
 /// How far beyond the search depth forcing moves are followed.
@@ -19,9 +21,15 @@ pub(super) struct Node {
     pub alpha: Value,
     pub beta: Value,
     pub is_threatened: bool,
+    pub is_pressed: bool,
 }
 
 impl Node {
+    #[inline(always)]
+    pub fn new(player: Player, ply: usize, depth: i32, alpha: Value, beta: Value) -> Self {
+        Self { player, ply, depth, alpha, beta, is_threatened: false, is_pressed: false }
+    }
+
     /// Whether the exact value and its line are wanted, rather than a bound.
     #[inline(always)]
     pub fn is_principal(&self) -> bool {
@@ -32,7 +40,13 @@ impl Node {
     /// nothing is pruned or reduced.
     #[inline(always)]
     pub fn is_about_distance(&self) -> bool {
-        self.alpha > MAX_HEURISTIC || self.beta < -MAX_HEURISTIC
+        self.alpha > LIKELY_WIN || self.beta < -LIKELY_WIN
+    }
+
+    /// Whether a win that is merely likely is not enough.
+    #[inline(always)]
+    fn needs_proof(&self) -> bool {
+        self.alpha >= LIKELY_WIN || self.beta <= -LIKELY_WIN
     }
 }
 
@@ -61,7 +75,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         let player = self.board.next_player();
         let (sign, alpha, beta) =
             if player == parent.player { (1, alpha, beta) } else { (-1, -beta, -alpha) };
-        let node = Node { player, ply, depth, alpha, beta, is_threatened: false };
+        let node = Node::new(player, ply, depth, alpha, beta);
         sign * if depth == 1 && !self.is_selective {
             self.frontier(isa, node)
         } else {
@@ -89,13 +103,14 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         }
         let tactics = self.board.tactics();
         let known = match tactics {
-            Tactics::Unknown | Tactics::Threatened => None,
+            Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => None,
             Tactics::WinsIn(plies) => Some((win_at(node.ply + usize::from(plies)), i32::from(plies))),
             Tactics::LosesIn(plies) => Some((-win_at(node.ply + usize::from(plies)), i32::from(plies))),
         };
         // Plain minimax sees only the results within its depth.
         let known = known.filter(|&(_, plies)| self.is_selective || plies <= node.depth);
         node.is_threatened = self.is_selective && tactics == Tactics::Threatened;
+        node.is_pressed = tactics == Tactics::Pressed;
         if let Some((value, plies)) = known {
             if value <= node.alpha || value >= node.beta {
                 return value;
@@ -112,23 +127,22 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     }
 
     #[inline(always)]
-    fn probe_and_expand(&mut self, isa: impl Isa, node: Node) -> Value {
+    fn probe_and_expand(&mut self, isa: impl Isa, mut node: Node) -> Value {
         let slot = self.slot();
         let entry =
             slot.map_or_else(Entry::default, |(table, hash)| Entry::unpack(table.get(hash), node.ply));
-        if !node.is_principal() && entry.decides(node.alpha, node.beta) && self.can_trust(entry, &node) {
+        if entry.decides(node.alpha, node.beta) && self.can_trust(entry, &node) {
             self.table_hits += 1;
             self.estimates += u64::from(!entry.is_complete);
             return entry.value;
         }
-        if let Some(value) = self.prune_node(&node) {
+        if let Some(value) = self.prune_node(&mut node, entry.best.is_some()) {
             return value;
         }
 
         let estimates = self.estimates;
         let best = self.expand(isa, node, entry.best);
         if let (Some((table, hash)), false) = (slot, self.is_halted) {
-            let age = self.shared.age;
             let entry = Entry {
                 value: best.value,
                 best: best.id.or(entry.best),
@@ -137,9 +151,9 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
                 is_upper: best.value < node.beta,
                 is_complete: self.estimates == estimates,
                 is_thorough: node.is_about_distance(),
-                age,
+                ..entry
             };
-            table.put(hash, entry.pack(node.ply), |other| Entry::worth(other, age));
+            self.store(table, hash, entry, node.ply);
         }
         best.value
     }
@@ -148,18 +162,23 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     pub fn can_trust(&self, entry: Entry, node: &Node) -> bool {
         if !self.is_selective {
             // A deeper estimate may be better, but it is not this depth's minimax value.
-            return entry.depth == node.depth || (entry.is_complete && entry.depth < node.depth);
+            let is_this_depth = entry.depth == node.depth || (entry.is_complete && entry.depth < node.depth);
+            return is_this_depth && !node.is_principal();
+        }
+        if entry.value.abs() == LIKELY_WIN && node.needs_proof() {
+            return false;
         }
         let is_deep_enough = entry.depth >= node.depth && (entry.is_thorough || !node.is_about_distance());
-        is_deep_enough || entry.is_complete || entry.is_proof()
+        entry.is_decisive() || (!node.is_principal() && (is_deep_enough || entry.is_complete))
     }
 
     /// Searches the moves that the game lists, and the others too if the result depends on them.
     #[inline(always)]
     fn expand(&mut self, isa: impl Isa, mut node: Node, table_move: Option<u16>) -> Best {
         let start = self.space.stack.len();
-        let mut omitted = self.list_moves(&node, table_move);
-        if omitted == Omitted::Nothing
+        let mut rest = self.list_moves(&node, table_move, false);
+        if rest.omitted == Omitted::Nothing
+            && self.selectivity().is_none()
             && let Some(best) = self.look_ahead(&node, start)
         {
             self.space.stack.truncate(start);
@@ -172,17 +191,28 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             if best.value >= node.beta || self.is_halted {
                 break;
             }
-            match self.weigh_omitted(omitted, best.value, &node) {
-                Some(value) => {
-                    best.value = value;
+            next = self.space.stack.len();
+            let is_lost = best.value <= -LIKELY_WIN;
+            if rest.has_doubtful {
+                self.estimates += 1;
+                if !is_lost {
                     break;
                 }
-                None => {
-                    next = self.space.stack.len();
-                    self.list_omitted(start);
-                    omitted = Omitted::Nothing;
-                }
+                rest = self.list_doubtful(&node, table_move);
+                continue;
             }
+            // A table move that the game does not list has once escaped the loss, in a failed proof.
+            let has_escape = is_lost
+                && rest.omitted == Omitted::Unlikely
+                && (next == start
+                    || table_move
+                        .is_some_and(|id| self.space.stack[start..].iter().all(|tried| tried.id != id)));
+            if let Some(value) = self.weigh_omitted(rest.omitted, best.value, &node).filter(|_| !has_escape) {
+                best.value = value;
+                break;
+            }
+            self.list_omitted(start, table_move);
+            rest = Remainder { has_doubtful: false, omitted: Omitted::Nothing };
         }
         if best.value == -WIN && !self.is_halted {
             self.fail(ContractError::NoMoves);
@@ -191,21 +221,9 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         best
     }
 
-    /// The node's value given that its listed moves reach `best`, or `None` if the omitted moves
-    /// must be searched.
-    #[inline(always)]
-    pub fn weigh_omitted(&mut self, omitted: Omitted, best: Value, node: &Node) -> Option<Value> {
-        match omitted {
-            Omitted::Nothing => Some(best),
-            Omitted::LoseWithin(plies) => {
-                let ceiling = -win_at(node.ply + usize::from(plies));
-                (ceiling <= best.max(node.alpha)).then_some(best.max(ceiling))
-            }
-            Omitted::Unlikely => {
-                self.estimates += 1;
-                (best >= -MAX_HEURISTIC).then_some(best)
-            }
-        }
+    #[cold]
+    fn list_doubtful(&mut self, node: &Node, table_move: Option<u16>) -> Remainder {
+        self.list_moves(node, table_move, true)
     }
 
     /// Searches the moves on the stack from `start`, until one reaches beta.
@@ -214,10 +232,15 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         let count = self.space.stack.len() - start;
         let is_principal = node.is_principal();
         let extension = self.extension(node, count);
+        let limit = self.move_limit(node);
         for index in 0..count {
+            if index >= limit && best.value > -LIKELY_WIN {
+                self.estimates += 1;
+                return;
+            }
             bring_forward(&mut self.space.stack[start..], index);
-            let Scored { mv, id, .. } = self.space.stack[start + index];
-            let reduction = self.reduction(node, index, best.value);
+            let Scored { mv, id, score } = self.space.stack[start + index];
+            let reduction = self.reduction(node, index, score);
             if !self.enter(mv) {
                 return;
             }
@@ -261,22 +284,6 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         }
     }
 
-    /// Puts the node's moves on the stack.
-    #[inline(always)]
-    fn list_moves(&mut self, node: &Node, table_move: Option<u16>) -> Omitted {
-        if self.is_selective {
-            let mut listed = std::mem::take(&mut self.space.listed);
-            listed.clear();
-            let omitted = self.board.search_moves(&mut listed);
-            self.push_moves(node, &listed, table_move);
-            self.space.listed = listed;
-            omitted
-        } else {
-            self.push_moves(node, &self.board.valid_moves(), table_move);
-            Omitted::Nothing
-        }
-    }
-
     #[inline(always)]
     pub fn push_moves(&mut self, node: &Node, moves: &[B::Move], table_move: Option<u16>) {
         let Some(&mv) = moves.first() else { return };
@@ -295,18 +302,6 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             self.fail(ContractError::MoveIndexOutOfRange);
         }
     }
-
-    /// Adds the legal moves that are not on the stack from `start`.
-    #[cold]
-    fn list_omitted(&mut self, start: usize) {
-        let end = self.space.stack.len();
-        for (place, mv) in self.board.valid_moves().into_iter().enumerate() {
-            if self.space.stack[start..end].iter().all(|listed| listed.mv != mv) {
-                let id = move_id(&self.board, mv).unwrap_or(0);
-                self.space.stack.push(Scored { mv, id, score: -(place as i32) });
-            }
-        }
-    }
 }
 
 impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
@@ -318,5 +313,11 @@ impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
             self.fail(ContractError::KeyTooWide);
         }
         Some((table, SearchTable::<B>::hash(key)))
+    }
+
+    #[inline(always)]
+    pub fn store(&self, table: &SearchTable<B>, hash: Hash, entry: Entry, ply: usize) {
+        let age = self.shared.age;
+        table.put(hash, Entry { age, ..entry }.pack(ply), |other| Entry::worth(other, age));
     }
 }

@@ -3,12 +3,21 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::Node;
+use super::proof::line;
 use super::worker::Worker;
 use crate::cpu::Isa;
-use crate::value::win_in;
+use crate::value::LIKELY_WIN;
 use crate::{
-    Analysis, Board, Choice, ContractError, Heuristic, Line, MAX_HEURISTIC, Omitted, Statistics, Value, WIN,
+    Analysis, Board, Choice, ContractError, Heuristic, Line, MAX_HEURISTIC, MAX_PLY, Omitted, Statistics,
+    Value, WIN,
 };
+
+/// What proofs may cost beyond the search so far, when they must leave time for more of it, or when
+/// only a depth ends it.
+const SPARE_NODES: u64 = 2_000;
+const SPARE_NODES_AT_DEPTH: u64 = 2_000_000;
+/// One part in this many of the search goes to long runs of threats from the root.
+const THREAT_SHARE: u64 = 4;
 
 /// The root's moves, best first, and what the deepest search has found.
 #[derive(Clone, Debug)]
@@ -18,7 +27,7 @@ pub(super) struct Root<M> {
     unlisted: Vec<M>,
     omitted: Omitted,
     wanted_lines: usize,
-    lines: Vec<Line<M>>,
+    pub lines: Vec<Line<M>>,
     /// The depths completed, each with its best value.
     values: Vec<(i32, Value)>,
 }
@@ -52,6 +61,10 @@ impl<M: Copy + Eq> Root<M> {
         root
     }
 
+    pub fn all_moves(&self) -> impl Iterator<Item = M> {
+        self.moves.iter().chain(&self.unlisted).copied()
+    }
+
     /// The expected value and the error to allow for. Values swing with the side that moves last, so
     /// the guide is the last depth of the same parity. Its change stands in for the heuristic's scale.
     fn forecast(&self, depth: i32) -> Option<(Value, Value)> {
@@ -67,7 +80,7 @@ impl<M: Copy + Eq> Root<M> {
     }
 
     /// Takes `lines` as the best known, and searches their moves first from now on.
-    fn adopt(&mut self, lines: Vec<Line<M>>) {
+    pub fn adopt(&mut self, lines: Vec<Line<M>>) {
         for line in lines.iter().rev() {
             if let Some(place) = self.moves.iter().position(|&mv| mv == line.moves[0]) {
                 self.moves[..=place].rotate_right(1);
@@ -83,20 +96,52 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         &mut self,
         isa: impl Isa,
         root: &mut Root<B::Move>,
-        depths: impl Iterator<Item = i32>,
+        depths: impl Iterator<Item = i32> + Clone,
         report: &mut dyn FnMut(&mut Self, &Root<B::Move>),
     ) {
+        let last_depth = depths.clone().last().unwrap_or(0);
+        let mut has_tried_threats = !self.is_selective;
         for depth in depths {
             self.root_depth = depth;
+            if !has_tried_threats {
+                has_tried_threats = self.within(self.nodes / THREAT_SHARE + SPARE_NODES, Self::root_threats);
+            }
             let estimates = self.estimates;
             let Some(value) = self.aspire(isa, root) else { break };
+            let is_complete = self.estimates == estimates;
             root.values.push((depth, value));
+            let is_proven = self.is_selective && self.prove(isa, root, last_depth, is_complete, report);
             report(self, root);
-            if root.is_decided(depth) || self.estimates == estimates {
+            if is_proven || is_complete || self.is_halted || root.is_decided(depth) {
                 break;
             }
         }
         self.publish();
+    }
+
+    /// Settles the lines that look won or lost, and returns whether nothing else is left to do.
+    fn prove(
+        &mut self,
+        isa: impl Isa,
+        root: &mut Root<B::Move>,
+        last_depth: i32,
+        is_complete: bool,
+        report: &mut dyn FnMut(&mut Self, &Root<B::Move>),
+    ) -> bool {
+        if root.lines.iter().all(|line| line.value.abs() < LIKELY_WIN) {
+            return false;
+        }
+        let has_depth_limit = last_depth < MAX_PLY as i32;
+        let all_it_takes = if has_depth_limit { 4 * self.nodes + SPARE_NODES_AT_DEPTH } else { u64::MAX };
+        let is_decisive = root.lines.iter().all(|line| line.value.abs() >= LIKELY_WIN);
+        let is_last = is_decisive || is_complete || self.root_depth == last_depth;
+        let nodes = if is_last { all_it_takes } else { self.nodes + SPARE_NODES };
+        root.lines =
+            std::mem::take(&mut root.lines).into_iter().map(|line| self.completed(isa, line)).collect();
+        report(self, root);
+        let depth = if is_last { last_depth } else { self.root_depth };
+        let has_finished = self.within(nodes, |worker| worker.settle(isa, root, depth));
+        is_decisive && (!has_finished || root.lines.iter().all(|line| line.win_in.is_some()))
     }
 
     /// Searches one depth in a window around the forecast, widened until the value lies within.
@@ -107,7 +152,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             let (value, lines) = self.search_root(isa, root, alpha, beta);
             // The old best move is searched first, so any line found is at least as good. A proven
             // win is not given up for the estimate that a reduced search returns.
-            let keeps_proof = root.lines.first().is_some_and(|old| old.value > MAX_HEURISTIC.max(value));
+            let keeps_proof = root.lines.first().is_some_and(|old| old.value > LIKELY_WIN.max(value));
             let is_whole = lines.len() >= root.lines.len().max(1);
             // Cut short after a lost move, the search knows too little to call the position lost.
             let is_partial_loss = self.is_halted && value < -MAX_HEURISTIC;
@@ -138,40 +183,53 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     ) -> (Value, Vec<Line<B::Move>>) {
         let player = self.board.next_player();
         let is_threatened = self.is_selective && self.board.tactics() == crate::Tactics::Threatened;
-        let mut node = Node { player, ply: 0, depth: self.root_depth, alpha, beta, is_threatened };
+        let mut node = Node { is_threatened, ..Node::new(player, 0, self.root_depth, alpha, beta) };
         let mut lines: Vec<Line<B::Move>> = Vec::new();
         let mut best = -WIN;
         for index in 0.. {
             if index == root.moves.len() {
                 let last_wanted =
                     lines.get(root.wanted_lines - 1).or(lines.last()).map_or(best, |line| line.value);
-                if self.weigh_omitted(root.omitted, last_wanted, &node) == Some(last_wanted) {
+                let is_lost = last_wanted <= -LIKELY_WIN && root.omitted == Omitted::Unlikely;
+                if !is_lost && self.weigh_omitted(root.omitted, last_wanted, &node) == Some(last_wanted) {
                     break;
                 }
                 root.moves.append(&mut root.unlisted);
                 root.omitted = Omitted::Nothing;
             }
             let (mv, is_first) = (root.moves[index], index < root.wanted_lines);
-            let reduction = if is_first { 0 } else { self.reduction(&node, index, best) };
+            let reduction = if is_first { 0 } else { self.reduction(&node, index, 0) };
             if !self.enter(mv) {
                 break;
             }
-            let value = self.scout(isa, &node, node.depth - 1, reduction, is_first);
+            // A selective search asks only whether a move wins or loses, and leaves how soon to `settle`.
+            let most = if self.is_selective { LIKELY_WIN } else { WIN };
+            let (low, high) = (node.alpha.clamp(-most, most - 1), node.beta.clamp(1 - most, most));
+            let value = self.scout(
+                isa,
+                &Node { alpha: low, beta: high, ..node },
+                node.depth - 1,
+                reduction,
+                is_first,
+            );
             self.leave(mv);
             if self.is_halted {
                 break;
             }
             best = best.max(value);
             if value > node.alpha {
-                let below = if value < beta { &self.space.lines[1][..] } else { &[] };
+                let below = if low < value && value < high { &self.space.lines[1][..] } else { &[] };
                 let moves = std::iter::once(mv).chain(below.iter().rev().copied()).collect();
                 let place = lines.partition_point(|line| line.value >= value);
-                lines.insert(place, Line { moves, value, win_in: win_in(value) });
+                lines.insert(place, line(moves, value));
                 lines.truncate(root.wanted_lines);
                 if value >= beta {
                     break;
                 }
                 node.alpha = lines.get(root.wanted_lines - 1).map_or(alpha, |line| line.value);
+                if node.alpha >= most {
+                    break;
+                }
             }
         }
         (best, lines)
@@ -180,6 +238,9 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     pub fn analysis(&mut self, root: &Root<B::Move>) -> Analysis<B::Move> {
         self.publish();
         let mut lines = root.lines.clone();
+        for line in lines.iter_mut().filter(|line| line.win_in.is_none()) {
+            line.value = line.value.clamp(-MAX_HEURISTIC, MAX_HEURISTIC);
+        }
         if lines.is_empty() {
             let value = self.estimate(self.board.next_player());
             lines.push(Line { moves: vec![root.moves[0]], value, win_in: None });

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::entry::SearchTable;
 use super::ordering::{Ordering, Scored};
 use crate::table::Hash;
+use crate::value::LIKELY_WIN;
 use crate::watch::Watch;
 use crate::{Board, ContractError, Heuristic, MAX_HEURISTIC, MAX_PLY, Player, StopHandle, Value, WIN};
 
@@ -20,6 +21,8 @@ pub(super) struct Workspace<M> {
     pub refutations: Vec<Option<M>>,
     /// The hashes of the children of the node that is looking ahead.
     pub hashes: Vec<(Option<Hash>, Player)>,
+    /// Where the heuristic rates them.
+    pub ratings: Vec<i16>,
     /// The best line from each ply of the path, last move first.
     pub lines: Vec<Vec<M>>,
 }
@@ -32,6 +35,7 @@ impl<M: Copy> Workspace<M> {
             listed: Vec::new(),
             refutations: vec![None; MAX_PLY + 1],
             hashes: Vec::new(),
+            ratings: Vec::new(),
             lines: vec![Vec::new(); MAX_PLY + 2],
         }
     }
@@ -114,9 +118,14 @@ impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
             return false;
         }
         self.nodes += 1;
+        self.play(mv);
+        true
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, mv: B::Move) {
         self.heuristic.before_move(&self.board, mv);
         self.board.do_move(mv);
-        true
     }
 
     #[inline(always)]
@@ -130,6 +139,20 @@ impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
         self.publish();
         self.is_halted |= self.watch.has_expired(self.nodes) || self.shared.done.is_stopped();
         self.is_halted
+    }
+
+    /// Does `work`, which is halted after `nodes` nodes without ending the search. Returns whether it
+    /// finished.
+    pub fn within(&mut self, nodes: u64, work: impl FnOnce(&mut Self)) -> bool {
+        let inner = self.watch.until(self.nodes.saturating_add(nodes));
+        let outer = std::mem::replace(&mut self.watch, inner);
+        work(self);
+        self.watch = outer;
+        let has_finished = !std::mem::replace(&mut self.is_halted, self.fault.is_some());
+        if !has_finished {
+            self.must_halt();
+        }
+        has_finished
     }
 
     /// Adds this thread's new counts to the search's.
@@ -164,5 +187,5 @@ impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
 /// The value of a win `ply` plies from the root.
 #[inline(always)]
 pub(super) fn win_at(ply: usize) -> Value {
-    (WIN - ply as Value).max(MAX_HEURISTIC + 1)
+    (WIN - ply as Value).max(LIKELY_WIN + 1)
 }

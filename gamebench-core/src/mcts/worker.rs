@@ -232,7 +232,7 @@ impl<B: Board> Worker<B> {
             None => match board.tactics() {
                 Tactics::WinsIn(plies) => Status::Win(plies),
                 Tactics::LosesIn(plies) => Status::Loss(plies),
-                Tactics::Unknown | Tactics::Threatened => return None,
+                Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => return None,
             },
         };
         Some((status.outcome(next)?, Some(status)))

@@ -58,7 +58,7 @@ pub(super) fn static_bounds<B: Board>(board: &B, player: Player) -> Result<Bound
     let tactical = match board.tactics() {
         Tactics::WinsIn(_) => Bounds { lower: 1, ..possible },
         Tactics::LosesIn(_) => Bounds { upper: -1, ..possible },
-        Tactics::Unknown | Tactics::Threatened => possible,
+        Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => possible,
     };
     let declared = Bounds { lower, upper }.and(possible).seen_by(player == Player::First);
     Ok(declared.and(tactical.seen_by(board.next_player() == player)))

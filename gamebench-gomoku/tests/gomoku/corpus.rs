@@ -7,6 +7,7 @@ use gamebench_core::{Board, Player, Point};
 use gamebench_gomoku::{Ending, Gomoku, Refusal, RuleSet};
 use serde_json::Value;
 
+use crate::engine::first_win;
 use crate::{after, sized};
 
 fn path(name: &str) -> PathBuf {
@@ -76,4 +77,22 @@ fn gomocup_games_end_in_the_winners_five() {
         );
     }
     assert_eq!(files.len(), 9);
+}
+
+#[test]
+#[ignore = "needs GAMEBENCH_CORPUS"]
+fn renju_wins_are_proven() {
+    let cases = json_lines("renju-wins.jsonl");
+    let mut unproven = Vec::new();
+    for case in &cases {
+        let rows: String = case["rows"].as_array().unwrap().iter().map(|row| row.as_str().unwrap()).collect();
+        let diagram = rows.replace('x', "O").replace('o', "X");
+        let mut board = Gomoku::from(RuleSet::Renju);
+        board.set_diagram(&diagram, Player::BOTH[usize::from(case["attacker"] == "white")]).unwrap();
+        match first_win(&board, 30_000_000) {
+            Some(proof) => println!("{}: {:?} {:?}", case["name"], proof.win_in(), proof.statistics),
+            None => unproven.push(&case["name"]),
+        }
+    }
+    assert_eq!((cases.len(), unproven), (15, Vec::new()));
 }

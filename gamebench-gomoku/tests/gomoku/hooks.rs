@@ -1,6 +1,6 @@
 //! What the search hooks claim, against every legal move.
 
-use gamebench_core::{Board, Omitted, Player, Point, Rng, Tactics};
+use gamebench_core::{Board, Omitted, Player, Point, Rng, Tactics, ThreatScope};
 use gamebench_gomoku::{Gomoku, RuleSet};
 
 use crate::{random_game, sized};
@@ -16,7 +16,7 @@ pub fn wins_within(board: &mut Gomoku, player: Player, plies: u16) -> bool {
     if is_attacking { moves.any(wins) } else { moves.all(wins) }
 }
 
-fn wins_after(board: &mut Gomoku, mv: Point, player: Player, plies: u16) -> bool {
+pub fn wins_after(board: &mut Gomoku, mv: Point, player: Player, plies: u16) -> bool {
     board.do_move(mv);
     let wins = wins_within(board, player, plies - 1);
     board.undo_move(mv);
@@ -34,13 +34,14 @@ fn check_claims(board: &mut Gomoku) -> bool {
         Tactics::LosesIn(plies) => assert!(takes_exactly(enemy, plies), "{board:?}"),
         _ => assert!(board.pending_five().is_some() || !takes_exactly(player, 1), "{board:?}"),
     }
-    let (mut listed, mut forcing) = (Vec::new(), Vec::new());
+    let (mut listed, mut forcing, mut threats) = (Vec::new(), Vec::new(), Vec::new());
     let omitted = board.search_moves(&mut listed);
     board.forcing_moves(&mut forcing);
+    board.threat_moves(ThreatScope::All, &mut threats);
     let valid = board.valid_moves();
     assert_eq!(valid.len(), board.rules().points().filter(|&point| board.is_valid_move(point)).count());
     assert!(!listed.is_empty(), "{board:?}");
-    for moves in [&listed, &forcing] {
+    for moves in [&listed, &forcing, &threats] {
         assert_eq!(
             valid.iter().filter(|mv| moves.contains(mv)).count(),
             moves.len(),

@@ -1,6 +1,7 @@
 //! Tests of the rules, the search hooks and the engine on Gomoku.
 
 mod corpus;
+mod engine;
 mod hooks;
 mod interface;
 mod referee;

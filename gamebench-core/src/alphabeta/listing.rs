@@ -1,0 +1,105 @@
+//! Puts a node's moves on the stack, in stages: each is reached only if every earlier move loses.
+
+use super::node::Node;
+use super::ordering::{Scored, TABLE_MOVE_SCORE, move_id};
+use super::worker::{Worker, win_at};
+use crate::value::LIKELY_WIN;
+use crate::{Board, ContractError, Heuristic, Omitted, Value};
+
+/// What [`Worker::list_moves`] has left off the stack.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Remainder {
+    /// Whether the heuristic held back some of the moves that the game lists.
+    pub has_doubtful: bool,
+    /// The moves that the game does not list.
+    pub omitted: Omitted,
+}
+
+impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
+    /// Lists the moves that the heuristic trusts enough for this depth, or else the `doubtful` ones.
+    #[inline(always)]
+    pub fn list_moves(&mut self, node: &Node, table_move: Option<u16>, doubtful: bool) -> Remainder {
+        if !self.is_selective {
+            self.push_moves(node, &self.board.valid_moves(), table_move);
+            return Remainder { has_doubtful: false, omitted: Omitted::Nothing };
+        }
+        let mut listed = std::mem::take(&mut self.space.listed);
+        listed.clear();
+        let omitted = self.board.search_moves(&mut listed);
+        self.space.ratings.clear();
+        if listed.len() > 1 {
+            self.heuristic.rate_moves(&self.board, &listed, &mut self.space.ratings);
+        }
+        let mut has_doubtful = false;
+        if self.space.ratings.len() == listed.len() {
+            has_doubtful = self.push_rated(node, &listed, table_move, doubtful) < listed.len() && !doubtful;
+        } else {
+            self.push_moves(node, &listed, table_move);
+        }
+        self.space.listed = listed;
+        Remainder { has_doubtful, omitted }
+    }
+
+    /// Returns how many moves it has pushed.
+    #[inline(always)]
+    fn push_rated(
+        &mut self,
+        node: &Node,
+        moves: &[B::Move],
+        table_move: Option<u16>,
+        doubtful: bool,
+    ) -> usize {
+        let limit = self.doubt_limit(node);
+        let weight = self.heuristic.selectivity().map_or(16, |bold| bold.doubt_weight);
+        let space = &mut *self.space;
+        let (start, top) = (space.stack.len(), space.ratings.iter().copied().fold(i16::MIN, i16::max));
+        for (&mv, &rating) in moves.iter().zip(&space.ratings) {
+            let doubt = i32::from(top) - i32::from(rating);
+            let Some(id) = move_id(&self.board, mv) else {
+                self.fail(ContractError::MoveIndexOutOfRange);
+                return 0;
+            };
+            let is_table_move = Some(id) == table_move;
+            if (doubt <= limit || is_table_move) != doubtful {
+                let bonus = i32::from(is_table_move) * TABLE_MOVE_SCORE - doubt * weight;
+                space.stack.push(Scored {
+                    mv,
+                    id,
+                    score: space.ordering.score(node.player, node.ply, id) + bonus,
+                });
+            }
+        }
+        space.stack.len() - start
+    }
+
+    /// Adds the legal moves that are not on the stack from `start`.
+    #[cold]
+    pub fn list_omitted(&mut self, start: usize, table_move: Option<u16>) {
+        let end = self.space.stack.len();
+        for (place, mv) in self.board.valid_moves().into_iter().enumerate() {
+            if self.space.stack[start..end].iter().all(|listed| listed.mv != mv) {
+                let id = move_id(&self.board, mv).unwrap_or(0);
+                let score = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place as i32;
+                self.space.stack.push(Scored { mv, id, score });
+            }
+        }
+    }
+
+    /// The node's value given that its listed moves reach `best`, or `None` if the omitted moves
+    /// must be searched.
+    #[inline(always)]
+    pub fn weigh_omitted(&mut self, omitted: Omitted, best: Value, node: &Node) -> Option<Value> {
+        match omitted {
+            Omitted::Nothing => Some(best),
+            Omitted::LoseWithin(plies) => {
+                let ceiling = -win_at(node.ply + usize::from(plies));
+                (ceiling <= best.max(node.alpha)).then_some(best.max(ceiling))
+            }
+            Omitted::Unlikely => {
+                self.estimates += 1;
+                // Unless a proof is asked for, a loss that is merely likely will do.
+                (best > -LIKELY_WIN || node.beta > -LIKELY_WIN).then_some(best.max(-LIKELY_WIN))
+            }
+        }
+    }
+}

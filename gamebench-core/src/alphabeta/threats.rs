@@ -1,0 +1,139 @@
+//! Looks for a win by an unbroken run of threats, which is cheap because the replies are few.
+
+use super::entry::Entry;
+use super::node::Node;
+use super::ordering::Scored;
+use super::worker::{Worker, win_at};
+use crate::value::LIKELY_WIN;
+use crate::{Board, Heuristic, MAX_PLY, Omitted, Player, Tactics, ThreatScope, Value};
+
+/// How long a run may be at a leaf.
+const LEAF_PLIES: usize = 24;
+
+/// One search for a run of threats.
+#[derive(Clone, Copy)]
+struct Hunt {
+    attacker: Player,
+    last_ply: usize,
+    /// Whether every threat is tried, with the table's help, or only those that build on the last.
+    is_exhaustive: bool,
+}
+
+impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
+    /// The value of a win by threats that follow from one another, at a node that is not threatened.
+    #[inline(always)]
+    pub fn leaf_threats(&mut self, node: &Node) -> Option<Value> {
+        if !B::HAS_THREATS {
+            return None;
+        }
+        let last_ply = (node.ply + LEAF_PLIES).min(MAX_PLY);
+        let hunt = Hunt { attacker: node.player, last_ply, is_exhaustive: false };
+        self.try_threats(hunt, node.ply, ThreatScope::Promising, false)
+    }
+
+    /// Looks for a run of any length from the root. If there is one, the table holds its proof.
+    pub fn root_threats(&mut self) {
+        if B::HAS_THREATS && self.table.is_some() {
+            let hunt = Hunt { attacker: self.board.next_player(), last_ply: MAX_PLY, is_exhaustive: true };
+            self.pursue(hunt, 0, ThreatScope::All);
+        }
+    }
+
+    /// The value for the attacker if the position is won by threats alone.
+    fn pursue(&mut self, hunt: Hunt, ply: usize, scope: ThreatScope<B::Move>) -> Option<Value> {
+        if self.board.is_end_position() {
+            return Some(self.result(hunt.attacker, ply)).filter(|&value| value > LIKELY_WIN);
+        }
+        let is_attacking = self.board.next_player() == hunt.attacker;
+        let is_threatened = match (self.board.tactics(), is_attacking) {
+            (Tactics::WinsIn(plies), true) | (Tactics::LosesIn(plies), false) => {
+                return Some(win_at(ply + usize::from(plies)));
+            }
+            (Tactics::Threatened, _) if ply < hunt.last_ply => true,
+            (Tactics::Unknown | Tactics::Pressed, true) if ply < hunt.last_ply => false,
+            _ => return None,
+        };
+        let sign = if is_attacking { 1 } else { -1 };
+        let slot = if hunt.is_exhaustive { self.slot() } else { None };
+        let entry = slot.map_or_else(Entry::default, |(table, hash)| Entry::unpack(table.get(hash), ply));
+        if entry.is_proof() {
+            return Some(sign * entry.value).filter(|&value| value > 0);
+        } else if is_attacking && entry.has_no_threats {
+            return None;
+        }
+        let win = match is_attacking {
+            true => self.try_threats(hunt, ply, scope, is_threatened),
+            false => self.try_answers(hunt, ply, scope),
+        };
+        if let Some((table, hash)) = slot.filter(|_| !self.is_halted && (is_attacking || win.is_some())) {
+            let (is_lower, is_upper) = (is_attacking, !is_attacking);
+            let proof = |value| Entry { value: sign * value, is_lower, is_upper, ..entry };
+            self.store(table, hash, win.map_or(Entry { has_no_threats: true, ..entry }, proof), ply);
+        }
+        win
+    }
+
+    /// An attacker who must answer a threat can only hope that the answer is a threat too.
+    #[inline(always)]
+    fn try_threats(
+        &mut self,
+        hunt: Hunt,
+        ply: usize,
+        scope: ThreatScope<B::Move>,
+        is_threatened: bool,
+    ) -> Option<Value> {
+        self.space.listed.clear();
+        if is_threatened {
+            self.board.search_moves(&mut self.space.listed);
+        } else {
+            self.board.threat_moves(scope, &mut self.space.listed);
+        }
+        let moves = self.stack_listed();
+        let win = moves.clone().find_map(|index| {
+            let mv = self.space.stack[index].mv;
+            let scope = if hunt.is_exhaustive { ThreatScope::All } else { ThreatScope::Following(mv) };
+            self.pursue_after(mv, hunt, ply, scope)
+        });
+        self.space.stack.truncate(moves.start);
+        win
+    }
+
+    #[inline(always)]
+    fn try_answers(&mut self, hunt: Hunt, ply: usize, scope: ThreatScope<B::Move>) -> Option<Value> {
+        self.space.listed.clear();
+        let slowest = match self.board.search_moves(&mut self.space.listed) {
+            Omitted::Nothing if !self.space.listed.is_empty() => win_at(ply),
+            Omitted::LoseWithin(plies) => win_at(ply + usize::from(plies)),
+            _ => return None,
+        };
+        let moves = self.stack_listed();
+        let win = moves.clone().try_fold(slowest, |slowest, index| {
+            Some(slowest.min(self.pursue_after(self.space.stack[index].mv, hunt, ply, scope)?))
+        });
+        self.space.stack.truncate(moves.start);
+        win
+    }
+
+    #[inline(always)]
+    fn pursue_after(
+        &mut self,
+        mv: B::Move,
+        hunt: Hunt,
+        ply: usize,
+        scope: ThreatScope<B::Move>,
+    ) -> Option<Value> {
+        if !self.enter(mv) {
+            return None;
+        }
+        let win = self.pursue(hunt, ply + 1, scope);
+        self.leave(mv);
+        win
+    }
+
+    #[inline(always)]
+    fn stack_listed(&mut self) -> std::ops::Range<usize> {
+        let start = self.space.stack.len();
+        self.space.stack.extend(self.space.listed.iter().map(|&mv| Scored { mv, id: 0, score: 0 }));
+        start..self.space.stack.len()
+    }
+}
