@@ -169,7 +169,7 @@ fn check_scores<B: Board>(board: &B, score: Value, replies: &[Reply<B::Move>]) -
     let is_true = match tactics {
         Tactics::WinsIn(_) => score > 0,
         Tactics::LosesIn(_) => score < 0,
-        Tactics::Unknown | Tactics::Threatened => true,
+        Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => true,
     };
     require!(is_true, Tactics, "tactics says {tactics:?}, but best play scores {score} for the side to move");
     let mut searched = Vec::new();
