@@ -18,6 +18,12 @@ pub struct Cli {
 enum Command {
     /// List the games with their options, engines and heuristics
     Games(commands::games::Args),
+    /// Play or analyse a game in the browser
+    #[cfg(feature = "serve")]
+    Serve(commands::serve::Args),
+    /// Play or analyse a game in the terminal
+    #[cfg(feature = "play")]
+    Play(commands::play::Args),
     /// Show a board and its state
     Show(commands::show::Args),
     /// Search for the best move
@@ -41,6 +47,10 @@ impl Cli {
     pub fn run(self, games: &[Game]) -> Result<()> {
         match self.command {
             Command::Games(args) => args.run(games),
+            #[cfg(feature = "serve")]
+            Command::Serve(args) => args.run(games),
+            #[cfg(feature = "play")]
+            Command::Play(args) => args.run(games),
             Command::Show(args) => args.run(games),
             Command::Analyse(args) => args.run(games),
             Command::Solve(args) => args.run(games),

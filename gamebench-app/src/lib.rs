@@ -14,7 +14,13 @@ mod cli;
 mod commands;
 mod error;
 mod interrupt;
+#[cfg(feature = "play")]
+mod play;
 mod progress;
+#[cfg(feature = "serve")]
+mod serve;
+#[cfg(any(feature = "play", feature = "serve"))]
+mod session;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -70,7 +70,8 @@ impl<B: Notation> History<B> {
         !self.earlier.is_empty()
     }
 
-    fn stretches(&self) -> impl Iterator<Item = &Position<B>> {
+    /// The games between the breaks, in order.
+    pub fn stretches(&self) -> impl Iterator<Item = &Position<B>> {
         self.earlier.iter().chain([&self.current])
     }
 

@@ -4,7 +4,11 @@ pub mod analyse;
 pub mod games;
 pub mod matches;
 pub mod perft;
+#[cfg(feature = "play")]
+pub mod play;
 pub mod report;
+#[cfg(feature = "serve")]
+pub mod serve;
 pub mod show;
 pub mod solve;
 pub mod suite;

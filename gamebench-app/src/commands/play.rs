@@ -1,0 +1,77 @@
+//! `play`
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use gamebench_core::{Game, Position, Spec, Variant};
+use gamebench_records::RecordedGame;
+
+use crate::arguments::duration;
+use crate::arguments::engine::EngineChoice;
+use crate::error::{Error, Result};
+use crate::play;
+use crate::session::{Command, Opening, PACE, Seat, Session};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The game and its options, such as connect4:width=8,height=7
+    game: String,
+    /// The moves played so far; none for the empty board
+    #[arg(value_name = "POSITION")]
+    moves: Vec<String>,
+    /// Go on with the game in a record
+    #[arg(long, value_name = "RECORD", conflicts_with = "moves")]
+    file: Option<PathBuf>,
+    /// Who plays first: person, a strength (beginner, easy, medium, hard, full) or an ENGINE
+    #[arg(long, value_name = "PLAYER", default_value = "person")]
+    first: String,
+    /// Who plays second [default: full, or person if the first is an engine]
+    #[arg(long, value_name = "PLAYER")]
+    second: Option<String>,
+    /// The time for an engine's move or a hint
+    #[arg(long, value_parser = duration, default_value = "0.5s")]
+    time: Duration,
+}
+
+impl Args {
+    pub fn run(self, games: &[Game]) -> Result<()> {
+        let Spec { name, options } = self.game.parse()?;
+        let game = Game::find(games, &name)?.clone();
+        let recorded = match &self.file {
+            Some(path) => {
+                play::read_record(path)?.open(&game, &options).map_err(|error| Error::in_file(path, error))?
+            }
+            None => {
+                let variant = game.variant(&options)?;
+                let position = Position::parse(variant.start().clone(), &self.moves.join(" "))?;
+                RecordedGame::new(variant, position)
+            }
+        };
+        let first = seat(&self.first, &recorded.variant, games)?;
+        let second = match &self.second {
+            Some(text) => seat(text, &recorded.variant, games)?,
+            None if first.is_person() => Seat::FULL,
+            None => Seat::Person,
+        };
+        let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        let opening = Opening {
+            game,
+            options: recorded.variant.spec().options.clone(),
+            seats: [first, second],
+            time: self.time,
+            pace: if is_terminal { PACE } else { Duration::ZERO },
+        };
+        let (reporter, reports) = mpsc::channel();
+        let mut session = Session::new(games, opening, move |report| drop(reporter.send(report)))?;
+        let message = Some(session.load(&recorded)?).filter(|_| self.file.is_some());
+        session.apply(Command::Continue)?;
+        let frontend = if is_terminal { play::full_screen } else { play::line_by_line };
+        frontend(session, &reports, message.unwrap_or_default())
+    }
+}
+
+fn seat(text: &str, variant: &Variant, games: &[Game]) -> Result<Seat> {
+    Seat::named(text).map_or_else(|| Ok(Seat::Chosen(EngineChoice::parse(text, variant, games)?)), Ok)
+}

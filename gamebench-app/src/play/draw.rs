@@ -1,0 +1,230 @@
+//! The full screen's parts: the board, the panel beside it, and three lines below.
+
+use gamebench_core::{Mark, Player, Surface};
+use ratatui::Frame;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
+
+use super::board::{self, Highlights};
+use super::screen::{KEYS, Overlay, Screen, Target};
+use super::typed::HELP;
+use crate::commands::show::names;
+use crate::session::place_of;
+
+const PANEL_WIDTH: u16 = 30;
+const MENU_VALUE_WIDTH: usize = 20;
+
+const KEY_HELP: &str = "\
+Click a place, or go there with the arrow keys and press Enter,
+or type a move. PgUp, PgDn, Home and End step through the game.
+( ) last move   [ ] cursor   ! forbidden   ? hint   × dead
+";
+
+impl Screen {
+    pub fn draw(&mut self, frame: &mut Frame<'_>, shows_captives: bool) {
+        self.targets.clear();
+        let line = Constraint::Length(1);
+        let [top, message, prompt, keys] =
+            Layout::vertical([Constraint::Fill(1), line, line, line]).areas(frame.area());
+        let room = Rect { width: top.width.saturating_sub(PANEL_WIDTH).max(top.width / 2), ..top };
+        let taken = self.draw_board(frame, room, shows_captives) + 2;
+        self.draw_panel(frame, Rect { x: top.x + taken, ..top }.intersection(top));
+        frame.render_widget(self.message_line(), message);
+        self.draw_prompt(frame, prompt);
+        let labels = (1..).zip(KEYS).map(|(number, word)| {
+            let label = Line::from(vec![format!("F{number}").bold(), word.reversed()]);
+            (label, Target::Key(KeyCode::F(number)))
+        });
+        self.draw_buttons(frame, keys, labels);
+        self.draw_overlay(frame, top);
+    }
+
+    /// Returns the width that it takes.
+    fn draw_board(&mut self, frame: &mut Frame<'_>, room: Rect, shows_captives: bool) -> u16 {
+        let (cursor, scene) = (self.aim(), self.session.scene());
+        let Some(grid) = &scene.look.grid else {
+            let moves = names(&scene.valid_moves).join(" ");
+            let text = format!("{}\n\nMoves: {moves}", scene.look.text.as_deref().unwrap_or_default());
+            frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: false }), room);
+            return room.width;
+        };
+        let layout = board::Layout::new(grid, room, cursor, &mut self.scroll);
+        let hint = self.session.hint().and_then(|mv| place_of(&scene.look, mv));
+        layout.draw(frame.buffer_mut(), &Highlights { cursor, hint, shows_captives }, &mut self.targets);
+        layout.area.width
+    }
+
+    fn draw_panel(&mut self, frame: &mut Frame<'_>, area: Rect) {
+        let (session, width) = (&self.session, usize::from(area.width));
+        let mut lines = vec![Line::from(session.headline()).bold()];
+        lines.extend(session.detail().iter().flat_map(|detail| wrapped(detail, width)).map(Stylize::yellow));
+        lines.push(Line::default());
+        lines.extend(Player::BOTH.into_iter().flat_map(|player| self.player_lines(player)));
+        lines.push(Line::default());
+        if session.is_analysing() {
+            lines.extend(self.analysis_lines(width));
+            lines.push(Line::default());
+        }
+        let room = usize::from(area.height).saturating_sub(lines.len());
+        lines.extend(self.history_lines(room));
+        frame.render_widget(Paragraph::new(lines), area);
+    }
+
+    fn player_lines(&self, player: Player) -> Vec<Line<'static>> {
+        let (session, look) = (&self.session, &self.session.scene().look);
+        let (sign, style) =
+            board::piece(look.grid.as_ref().map_or(Surface::Pits, |grid| grid.surface), player);
+        let name = format!(" {}: {}", session.scene().name(player), session.seat(player));
+        let name = if session.scene().next == Some(player) { name.bold() } else { name.into() };
+        let counts = look
+            .counters
+            .iter()
+            .map(|counter| format!("    {} {}", counter.name, counter.values[player.index()]));
+        let chip = Span::styled(format!(" {sign} "), style.bg(Color::Indexed(242)));
+        [Line::from(vec![chip, name])].into_iter().chain(counts.map(Line::from)).collect()
+    }
+
+    fn analysis_lines(&self, width: usize) -> Vec<Line<'static>> {
+        let graph = self.session.graph();
+        let bar =
+            |value: &Option<f64>| value.map_or(' ', |value| BARS[((value + 1.0) * 3.5).round() as usize]);
+        const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+        let mut lines = vec![
+            Line::from(String::from_iter(graph[graph.len().saturating_sub(width)..].iter().map(bar))).cyan(),
+        ];
+        if let Some(commentary) = self.session.commentary() {
+            for (verdict, moves) in commentary.lines {
+                lines.push(vec![verdict.bold(), format!(" {}", names(&moves).join(" ")).into()].into());
+            }
+            lines.extend(wrapped(&commentary.effort, width).map(Stylize::dim));
+        }
+        let vacant =
+            self.cell_at_cursor().filter(|cell| cell.piece.is_none()).and_then(|cell| cell.action.as_deref());
+        let report = vacant.map(|place| self.session.move_report(place)).unwrap_or_default();
+        lines.extend(report.iter().flat_map(|sentence| wrapped(sentence, width)));
+        lines
+    }
+
+    /// As many turns as there is `room` for, with the one shown among them.
+    fn history_lines(&self, room: usize) -> impl Iterator<Item = Line<'static>> {
+        let (turns, cursor) = (self.session.timeline().turns(), self.session.timeline().cursor());
+        let first = (cursor + room / 2).min(turns.len()).saturating_sub(room);
+        turns.iter().zip(1..).skip(first).take(room).map(move |(turn, number)| {
+            let name = turn.mover().map_or("", |player| self.session.scene().name(player));
+            let time = turn.time.map(|time| format!("{:6.2} s", time.as_secs_f64())).unwrap_or_default();
+            let pointer = if number == cursor { '>' } else { ' ' };
+            let line = Line::from(format!("{pointer}{number:>3} {name:<6} {:<6}{time}", turn.text()));
+            if number > cursor { line.dim() } else { line }
+        })
+    }
+
+    /// The answer to the last key, or else what is under the cursor.
+    fn message_line(&self) -> Line<'_> {
+        if !self.message.is_empty() {
+            return Line::from(self.message.as_str()).yellow();
+        }
+        let Some(cell) = self.cell_at_cursor() else { return Line::default() };
+        let place = cell.action.as_deref().unwrap_or_default();
+        match cell
+            .marks
+            .iter()
+            .find_map(|mark| if let Mark::Forbidden(why) = mark { Some(why) } else { None })
+        {
+            Some(why) => Line::from(format!("{place} is forbidden: {why}")).red(),
+            None if self.session.scene().scoring.is_some() => {
+                format!("{place}: Enter or a click marks stones as dead or alive").into()
+            }
+            None => Line::from(format!("{place}: Enter or a click plays here")).dim(),
+        }
+    }
+
+    fn draw_prompt(&mut self, frame: &mut Frame<'_>, area: Rect) {
+        let scene = self.session.scene();
+        let offers = [
+            (scene.other_moves().any(|mv| mv.as_str() == "pass"), "pass"),
+            (self.session.is_waiting(), "continue"),
+            (scene.scoring.is_some(), "resume"),
+        ];
+        let words: Vec<_> =
+            offers.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
+        let width = words.iter().map(|word| word.len() as u16 + 3).sum();
+        let [typing, buttons] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(area);
+        let line = Line::from(format!("> {}", self.input));
+        let end = line.width() as u16;
+        let hidden = (end + 1).saturating_sub(typing.width);
+        let guide = if self.input.is_empty() { "or type a move or a command" } else { "" };
+        frame.render_widget(Paragraph::new(line + guide.dim()).scroll((0, hidden)), typing);
+        frame.set_cursor_position((typing.x + end.saturating_sub(hidden), typing.y));
+        let labels =
+            words.into_iter().map(|word| (format!(" {word} ").reversed().into(), Target::Command(word)));
+        self.draw_buttons(frame, buttons, labels);
+    }
+
+    fn draw_buttons(
+        &mut self,
+        frame: &mut Frame<'_>,
+        area: Rect,
+        buttons: impl Iterator<Item = (Line<'static>, Target)>,
+    ) {
+        let mut x = area.x;
+        for (label, target) in buttons {
+            let place = Rect { x, width: label.width() as u16, ..area };
+            x = place.right() + 1;
+            if place.right() <= area.right() {
+                frame.render_widget(label, place);
+                self.targets.push((place, target));
+            }
+        }
+    }
+
+    fn draw_overlay(&mut self, frame: &mut Frame<'_>, room: Rect) {
+        let (title, text): (_, Text<'_>) = match &self.overlay {
+            None => return,
+            Some(Overlay::Help) => (" Help ", format!("{KEY_HELP}\n{HELP}").into()),
+            Some(Overlay::Text(text)) => {
+                let width = usize::from(room.width.saturating_sub(4));
+                ("", text.lines().flat_map(|line| wrapped(line, width)).collect())
+            }
+            Some(Overlay::Players(menu)) => {
+                let rows = menu.rows(&self.session).into_iter().enumerate().map(|(row, (name, value))| {
+                    let value = format!("< {value:^MENU_VALUE_WIDTH$.MENU_VALUE_WIDTH$} >");
+                    Line::from(vec![
+                        format!("{name:<8.8}").into(),
+                        if row == menu.row { value.reversed() } else { value.into() },
+                    ])
+                });
+                (" Players ", rows.chain(["".into(), "Enter applies, Esc cancels".into()]).collect())
+            }
+        };
+        let area = room.centered(
+            Constraint::Length(text.width() as u16 + 4),
+            Constraint::Length(text.height() as u16 + 2),
+        );
+        frame.render_widget(Clear, area);
+        frame.render_widget(
+            Paragraph::new(text).block(Block::bordered().title(title).padding(Padding::horizontal(1))),
+            area,
+        );
+        if let Some(Overlay::Players(_)) = self.overlay {
+            for (row, line) in area.inner(Margin::new(1, 1)).rows().enumerate() {
+                let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(line);
+                let targets = match row {
+                    ..super::menu::ROWS => [-1, 1].map(|by| Target::Choice { row, by }),
+                    _ => [KeyCode::Enter, KeyCode::Esc].map(Target::Key),
+                };
+                self.targets.extend([left, right].into_iter().zip(targets));
+            }
+        }
+    }
+}
+
+/// The panel counts its lines, which ratatui's own wrapping does not tell.
+fn wrapped(text: &str, width: usize) -> impl Iterator<Item = Line<'static>> + use<> {
+    let lines: Vec<_> =
+        textwrap::wrap(text, width.max(1)).into_iter().map(|line| line.into_owned().into()).collect();
+    lines.into_iter()
+}

@@ -1,0 +1,15 @@
+//! The terminal frontend: a full screen, or plain lines where there is no terminal.
+
+mod board;
+mod draw;
+mod menu;
+mod plain;
+mod screen;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod typed;
+
+pub use plain::line_by_line;
+pub use screen::full_screen;
+pub use typed::read_record;

@@ -1,0 +1,122 @@
+//! A session as JSON. The page's side of it is `web/page/types.d.ts`.
+
+use gamebench_core::{Cell, Game, Grid, Mark, Options, Player, Surface};
+use serde_json::{Map, Value, json};
+
+use crate::commands::show::names;
+use crate::session::{SECONDS, Seat, Session, place_of};
+
+/// What can be chosen.
+pub fn menu(games: &[Game]) -> Value {
+    let game = |game: &Game| {
+        let options = game.options().iter();
+        let options = options.map(|it| json!({ "name": it.name, "about": it.about, "choices": it.choices }));
+        json!({ "name": game.name(), "about": game.about(), "options": Value::from_iter(options) })
+    };
+    json!({
+        "games": Value::from_iter(games.iter().map(game)),
+        "seats": Value::from_iter(Seat::menu().map(|seat| seat.name().to_owned())),
+        "seconds": SECONDS,
+    })
+}
+
+pub fn options(options: &Options) -> Value {
+    Value::from_iter(options.iter())
+}
+
+pub fn view(session: &Session, revision: u64) -> Value {
+    let (scene, timeline) = (session.scene(), session.timeline());
+    let look = &scene.look;
+    let counters =
+        look.counters.iter().map(|counter| json!({ "name": counter.name, "values": counter.values }));
+    let history = timeline.turns().iter().map(|turn| {
+        let seconds = turn.time.map(|time| time.as_secs_f64());
+        json!({ "text": turn.text(), "player": turn.mover().map(Player::index), "seconds": seconds })
+    });
+    json!({
+        "revision": revision,
+        "game": session.variant().spec().name,
+        "options": options(session.options()),
+        "settings": options(&session.variant().spec().options),
+        "names": look.player_names,
+        "grid": look.grid.as_ref().map(|shown| grid(session, shown)),
+        "text": look.text,
+        "counters": Value::from_iter(counters),
+        "status": session.headline(),
+        "detail": session.detail(),
+        "next": scene.next.map(Player::index),
+        "otherMoves": Value::from_iter(scene.other_moves().map(|mv| mv.to_string())),
+        "seats": Player::BOTH.map(|player| session.seat(player).name()),
+        "seconds": session.time().as_secs_f64(),
+        "history": Value::from_iter(history),
+        "cursor": timeline.cursor(),
+        "end": timeline.turns().len(),
+        "graph": session.is_analysing().then(|| session.graph()).unwrap_or_default(),
+        "thinking": session.is_thinking(),
+        "held": session.is_waiting(),
+        "counting": scene.scoring.is_some(),
+        "canPlay": session.can_play(),
+        "canUndo": session.can_undo(),
+        "canRedo": session.can_redo(),
+        "analysing": session.is_analysing(),
+        "analysis": analysis(session),
+        "hinting": session.is_seeking_hint(),
+        "suite": suite(session),
+    })
+}
+
+fn grid(session: &Session, grid: &Grid) -> Value {
+    let scene = session.scene();
+    let hinted = session.hint().and_then(|mv| place_of(&scene.look, mv));
+    let rows = grid.rows.iter().enumerate().map(|(y, row)| {
+        let cells = row.iter().enumerate();
+        Value::from_iter(cells.map(|(x, shown)| cell(shown, scene.is_legal(shown), hinted == Some((x, y)))))
+    });
+    let surface = match grid.surface {
+        Surface::Squares => "squares",
+        Surface::Intersections => "intersections",
+        Surface::Slots => "slots",
+        Surface::Pits => "pits",
+    };
+    json!({
+        "surface": surface,
+        "rows": Value::from_iter(rows),
+        "columnLabels": grid.column_labels,
+        "rowLabels": grid.row_labels,
+    })
+}
+
+fn cell(cell: &Cell, is_legal: bool, is_hinted: bool) -> Map<String, Value> {
+    let facts = [
+        cell.piece.map(|player| ("piece", player.index().into())),
+        cell.label.as_deref().map(|label| ("label", label.into())),
+        cell.action.as_deref().map(|action| ("action", action.into())),
+        is_legal.then(|| ("legal", true.into())),
+        is_hinted.then(|| ("hinted", true.into())),
+    ];
+    let marks = cell.marks.iter().map(|mark| match mark {
+        Mark::LastMove => ("last", true.into()),
+        Mark::Winning => ("winning", true.into()),
+        Mark::Star => ("star", true.into()),
+        Mark::Dead => ("dead", true.into()),
+        Mark::Captured(player) => ("captured", player.index().into()),
+        Mark::Territory(player) => ("territory", player.index().into()),
+        Mark::Forbidden(reason) => ("forbidden", reason.as_str().into()),
+    });
+    facts.into_iter().flatten().chain(marks).map(|(name, value)| (name.into(), value)).collect()
+}
+
+fn analysis(session: &Session) -> Option<Value> {
+    let commentary = session.commentary()?;
+    let lines =
+        commentary.lines.iter().map(|(verdict, moves)| json!({ "verdict": verdict, "moves": names(moves) }));
+    Some(json!({ "lines": Value::from_iter(lines), "effort": commentary.effort }))
+}
+
+fn suite(session: &Session) -> Option<Value> {
+    let open = session.suite()?;
+    let cases = open.suite.cases.iter().enumerate().map(|(index, case)| {
+        json!({ "name": case.name, "rightMoves": names(&case.right_moves), "attempt": open.attempts.get(index) })
+    });
+    Some(json!({ "cases": Value::from_iter(cases), "current": open.current, "running": open.is_running }))
+}

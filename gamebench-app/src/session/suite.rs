@@ -1,0 +1,69 @@
+//! A suite of positions, to step through and to run the engine over.
+
+use gamebench_arena::{Attempt, Suite};
+
+use super::Session;
+use super::timeline::Timeline;
+use crate::error::{Error, Result};
+
+#[derive(Debug)]
+pub struct OpenSuite {
+    pub suite: Suite,
+    /// The engine's answers to the first cases.
+    pub attempts: Vec<Attempt>,
+    /// The case that was last put on the board.
+    pub current: Option<usize>,
+    pub is_running: bool,
+}
+
+impl OpenSuite {
+    pub(super) fn unattempted(&self) -> Suite {
+        Suite { cases: self.suite.cases.iter().skip(self.attempts.len()).cloned().collect() }
+    }
+}
+
+impl Session {
+    /// Opens a suite for the game in hand, which stays on the board until a case is chosen.
+    pub fn open_suite(&mut self, text: &str) -> Result<()> {
+        let suite = Suite::parse(self.variant.start(), text)
+            .map_err(|error| Error::Input(format!("not a suite for {}: {error}", self.variant.spec())))?;
+        self.close_suite();
+        self.suite = Some(OpenSuite { suite, attempts: Vec::new(), current: None, is_running: false });
+        Ok(())
+    }
+
+    pub(super) fn close_suite(&mut self) {
+        self.suite = None;
+        self.schedule();
+    }
+
+    pub(super) fn show_case(&mut self, index: usize) -> Result<()> {
+        let open = self.suite.as_mut().ok_or_else(no_suite)?;
+        let case =
+            open.suite.cases.get(index).ok_or_else(|| Error::input("the suite has no such position"))?;
+        self.timeline = Timeline::new(self.variant.start());
+        case.moves.iter().for_each(|&mv| self.timeline.play(mv, None));
+        open.current = Some(index);
+        self.is_held = true;
+        self.arrive();
+        Ok(())
+    }
+
+    /// Goes on where a run was stopped, or else starts again.
+    pub(super) fn run_suite(&mut self) -> Result<()> {
+        let open = self.suite.as_mut().ok_or_else(no_suite)?;
+        if !open.is_running && open.attempts.len() >= open.suite.cases.len() {
+            open.attempts.clear();
+        }
+        open.is_running = true;
+        Ok(())
+    }
+
+    pub(super) fn stop_suite(&mut self) {
+        self.suite.iter_mut().for_each(|suite| suite.is_running = false);
+    }
+}
+
+fn no_suite() -> Error {
+    Error::input("no suite is open")
+}

@@ -1,0 +1,65 @@
+// Moves, records and suites on their way in and out. The server gets contents, never paths.
+
+import { attempt, request } from "./api.js";
+import { button, element, find, html, messageOf, setText, toast } from "./dom.js";
+
+const dialog = find("#import-dialog", HTMLDialogElement);
+const pasted = find("#import-text", HTMLTextAreaElement);
+
+/**
+ * @param {string} path
+ * @param {Blob | string} body
+ */
+async function upload(path, body) {
+  const response = await request(path, { method: "POST", body });
+  toast(await response.text());
+}
+
+async function copyMoves() {
+  const text = await (await request("moves")).text();
+  await navigator.clipboard.writeText(text);
+  toast("The moves are copied.");
+}
+
+async function saveRecord() {
+  const response = await request("record");
+  const name = /filename="(.*)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "game";
+  const url = URL.createObjectURL(await response.blob());
+  html("a", { href: url, download: name }).click();
+  URL.revokeObjectURL(url);
+}
+
+/**
+ * @param {string} opener
+ * @param {"record" | "suite"} kind
+ */
+function offerUpload(opener, kind) {
+  const chooser = find(`#${kind}-file`, HTMLInputElement);
+  button(opener).onclick = () => chooser.click();
+  chooser.onchange = async () => {
+    const file = chooser.files?.[0];
+    if (file) await attempt(() => upload(kind, file));
+    // Otherwise the same file could not be chosen twice in a row.
+    chooser.value = "";
+  };
+}
+
+export function setUpFiles() {
+  button("#copy").onclick = () => attempt(copyMoves);
+  button("#save").onclick = () => attempt(saveRecord);
+  offerUpload("#open", "record");
+  offerUpload("#open-suite", "suite");
+  button("#import").onclick = () => {
+    setText("#import-error", "");
+    dialog.showModal();
+    pasted.select();
+  };
+  button("#import-cancel").onclick = () => dialog.close();
+  element("#import-form").onsubmit = (event) => {
+    event.preventDefault();
+    upload("record", pasted.value).then(
+      () => dialog.close(),
+      (error) => setText("#import-error", messageOf(error)),
+    );
+  };
+}

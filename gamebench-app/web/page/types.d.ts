@@ -1,0 +1,113 @@
+// What the server sends and takes. Its side is src/serve/view.rs and src/session/command.rs.
+
+export type Player = 0 | 1;
+export type Surface = "squares" | "intersections" | "slots" | "pits";
+export type Options = Record<string, string>;
+
+export interface Cell {
+  piece?: Player;
+  label?: string;
+  action?: string;
+  legal?: true;
+  hinted?: true;
+  last?: true;
+  winning?: true;
+  star?: true;
+  dead?: true;
+  captured?: Player;
+  territory?: Player;
+  forbidden?: string;
+}
+
+export interface Grid {
+  surface: Surface;
+  rows: Cell[][];
+  columnLabels: string[];
+  rowLabels: string[];
+}
+
+export interface Turn {
+  text: string;
+  player: Player | null;
+  seconds: number | null;
+}
+
+export interface Analysis {
+  effort: string;
+  lines: { verdict: string; moves: string[] }[];
+}
+
+export interface Case {
+  name: string;
+  rightMoves: string[];
+  attempt: { solved: boolean; best_move: string | null; seconds: number; fault: string | null } | null;
+}
+
+export interface Suite {
+  cases: Case[];
+  current: number | null;
+  running: boolean;
+}
+
+export interface View {
+  revision: number;
+  game: string;
+  options: Options;
+  settings: Options;
+  names: [string, string];
+  grid: Grid | null;
+  text: string | null;
+  counters: { name: string; values: [number, number] }[];
+  status: string;
+  detail: string | null;
+  next: Player | null;
+  otherMoves: string[];
+  seats: [string, string];
+  seconds: number;
+  history: Turn[];
+  cursor: number;
+  end: number;
+  /** For the first player, from -1 to 1, in each position up to `end`. */
+  graph: (number | null)[];
+  thinking: boolean;
+  held: boolean;
+  counting: boolean;
+  canPlay: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  analysing: boolean;
+  analysis: Analysis | null;
+  hinting: boolean;
+  suite: Suite | null;
+}
+
+export interface GameInfo {
+  name: string;
+  about: string;
+  options: { name: string; about: string; choices: string[] }[];
+}
+
+export interface Menu {
+  games: GameInfo[];
+  seats: string[];
+  seconds: number[];
+}
+
+export type Command =
+  | "undo"
+  | "redo"
+  | "hint"
+  | "resign"
+  | "resume"
+  | "continue"
+  | "rematch"
+  | "closeSuite"
+  | { play: string }
+  | { toggleDead: string }
+  | { goTo: number }
+  | { analyse: boolean }
+  | { seats: [string, string] }
+  | { seconds: number }
+  | { showCase: number }
+  | { runSuite: boolean }
+  | { newGame: { game: string; options: Options; seats: [string, string] } };
