@@ -1,0 +1,163 @@
+//! The manager's end of Gomocup's protocol.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use gamebench_core::{
+    AnyBoard, AnyMove, Board, EngineError, Limits, Options, Player, Point, Position, Request, StoneBoard,
+    Variant,
+};
+use gamebench_records::stones;
+
+use super::{Answer, Dialect, Link, milliseconds, require_usual_start, stone_answer, time_allowed};
+use crate::vocabulary::{
+    GOMOCUP_EXTENSION, GOMOCUP_UNLIMITED, excerpt, gomocup_point, gomocup_rule, gomocup_text, split_word,
+};
+
+/// A brain must be given some time for a move, even under a depth limit. This is Gomocup's own.
+const USUAL_TURN: Duration = Duration::from_secs(30);
+
+type Stone = (Point, Player);
+
+pub struct Gomocup {
+    variant: Variant,
+    settings: Options,
+    /// The stones that the brain has been told of or has played, in order.
+    known: Vec<Stone>,
+    /// The clock at the brain's first move.
+    match_time: Option<Duration>,
+}
+
+impl Gomocup {
+    pub fn greet(link: &mut Link, variant: &Variant, settings: &Options) -> Result<Self, EngineError> {
+        if gomocup_rule(variant).is_none() {
+            link.ask("ABOUT");
+            if !reply(link, |line| line.contains("=\""))?.is_ok_and(|about| about.contains(GOMOCUP_EXTENSION)) {
+                return Err(EngineError::Unsupported(format!(
+                    "Gomocup's protocol has no rules={}, and this program lacks the extension for them; \
+                     choose freestyle, standard or renju",
+                    variant.spec().options.get("rules").unwrap_or_default()
+                )));
+            }
+        }
+        Ok(Self { variant: variant.clone(), settings: settings.clone(), known: Vec::new(), match_time: None })
+    }
+
+    /// Sends the limits, and returns the time for this move.
+    fn send_limits(&mut self, link: &Link, limits: &Limits, player: Player) -> Duration {
+        let turn = time_allowed(limits, player).unwrap_or(USUAL_TURN);
+        let left = limits.clocks.map(|clocks| clocks[player.index()].remaining);
+        let whole = left.map_or(0, |left| milliseconds(left.max(*self.match_time.get_or_insert(left))));
+        let settings = [
+            ("timeout_turn", Some(milliseconds(turn))),
+            ("timeout_match", Some(whole)),
+            ("time_left", Some(left.map_or(GOMOCUP_UNLIMITED as u128, milliseconds))),
+            ("max_depth", limits.depth.map(u128::from)),
+            ("max_node", limits.nodes.map(u128::from)),
+        ];
+        let lines = settings.iter().filter_map(|&(key, value)| Some(format!("INFO {key} {}", value?)));
+        link.tell(&lines.collect::<Vec<_>>().join("\n"));
+        turn
+    }
+
+    /// The command that brings the brain to `game` and asks for its move.
+    fn move_request(&mut self, link: &mut Link, game: &[Stone], player: Player) -> Result<String, EngineError> {
+        if let Some((&(point, mover), before)) = game.split_last()
+            && before == self.known
+            && mover != player
+        {
+            return Ok(format!("TURN {}", gomocup_text(point)));
+        }
+        // Some brains add a BOARD to the stones that they have, so these must go first.
+        if !self.known.is_empty() {
+            self.new_game(link)?;
+        }
+        if game.is_empty() {
+            return Ok("BEGIN".into());
+        }
+        let mut command = String::from("BOARD\n");
+        for &(point, mover) in game {
+            let _ = writeln!(command, "{},{}", gomocup_text(point), if mover == player { 1 } else { 2 });
+        }
+        Ok(command + "DONE")
+    }
+}
+
+impl Dialect for Gomocup {
+    /// `RESTART` is optional, and brains that lack it may stay silent. All of them take `START` again.
+    fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError> {
+        (self.known, self.match_time) = (Vec::new(), None);
+        let (width, height) = self.variant.start().dimensions();
+        link.ask(&if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") });
+        reply(link, |line| line.eq_ignore_ascii_case("OK"))?.map_err(|refusal| {
+            EngineError::Unsupported(format!("the program refuses a {width}x{height} board: {refusal}"))
+        })?;
+        link.tell(&match gomocup_rule(&self.variant) {
+            Some(rule) => format!("INFO rule {rule}"),
+            None => format!("INFO game {}", self.variant.spec()),
+        });
+        self.settings.iter().for_each(|(key, value)| link.tell(&format!("INFO {key} {value}")));
+        Ok(())
+    }
+
+    fn choose(&mut self, link: &mut Link, position: &Position<AnyBoard>, request: Request<'_, AnyMove>) -> Answer {
+        if gomocup_rule(&self.variant).is_none() {
+            require_usual_start(position, self.variant.start(), "Gomocup's protocol with captures")?;
+        }
+        let board = position.board();
+        let player = board.next_player();
+        let mut game = stones_in_order(position);
+        let command = self.move_request(link, &game, player)?;
+        let time = self.send_limits(link, &request.limits, player);
+        link.ask_to_think(&command, Some(time), Some("YXSTOP"));
+        let written = loop {
+            let line = reply(link, |_| true)?.map_err(|refusal| link.unexpected(&refusal))?;
+            match split_word(&line) {
+                (word, point) if word.eq_ignore_ascii_case("SUGGEST") => {
+                    link.skip(&line)?;
+                    link.tell(&format!("PLAY {point}"));
+                }
+                _ => break line,
+            }
+        };
+        let point = gomocup_point(&written).ok_or_else(|| link.unexpected(&written))?;
+        let analysis = stone_answer(board, Some(point), &written)?;
+        game.push((point, player));
+        self.known = game;
+        Ok(analysis)
+    }
+}
+
+/// The next line that `is_wanted`, or the brain's refusal. Remarks are passed over.
+fn reply(link: &mut Link, is_wanted: impl Fn(&str) -> bool) -> Result<Result<String, String>, EngineError> {
+    loop {
+        let line = link.line()?;
+        match split_word(&line).0.to_ascii_uppercase().as_str() {
+            "MESSAGE" | "DEBUG" | "INFO" | "FORBID" => {}
+            // YXSTOP is an extension, and a brain that lacks it says so after its move.
+            "UNKNOWN" if link.has_interrupted => {}
+            "ERROR" | "UNKNOWN" => return Ok(Err(excerpt(&line))),
+            word if !word.is_empty() && is_wanted(line.trim()) => return Ok(Ok(line.trim().into())),
+            _ => link.skip(&line)?,
+        }
+    }
+}
+
+/// Stones that were set up come first, in turns as far as they go, since many brains ignore whose they are.
+fn stones_in_order(position: &Position<AnyBoard>) -> Vec<Stone> {
+    let mut board = position.start().clone();
+    let last_mover = board.next_player().opponent();
+    let mut counts = [0; 2];
+    let number = |(point, player): Stone| {
+        counts[player.index()] += 1;
+        (counts[player.index()], player != last_mover, (point, player))
+    };
+    let mut set_up: Vec<_> = stones(&board).map(number).collect();
+    set_up.sort_unstable();
+    let mut game: Vec<Stone> = set_up.into_iter().rev().map(|(_, _, stone)| stone).collect();
+    for &mv in position.moves() {
+        game.extend(board.point_of(mv).map(|point| (point, board.next_player())));
+        board.do_move(mv);
+    }
+    game
+}

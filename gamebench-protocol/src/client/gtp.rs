@@ -1,0 +1,164 @@
+//! The controller's end of GTP.
+
+use gamebench_core::{
+    Analysis, AnyBoard, AnyMove, Board, Choice, EngineError, Limits, Options, Player, Position, Request, StoneBoard,
+    Variant,
+};
+use gamebench_records::{History, Step};
+
+use super::{Answer, Dialect, Link, milliseconds, stone_answer, time_allowed};
+use crate::MAX_LINE_BYTES;
+use crate::vocabulary::{GTP_COLUMNS, GTP_LIMITS, excerpt, gtp_colour, gtp_text, gtp_vertex};
+
+pub struct Gtp {
+    commands: Vec<String>,
+    height: u8,
+    komi: Option<String>,
+    /// What the engine has been told of or has played.
+    known: Vec<Step>,
+    /// The limits for a move that were sent in this game, and whether there is a clock.
+    timing: Option<(Limits, bool)>,
+}
+
+impl Gtp {
+    pub fn greet(link: &mut Link, variant: &Variant, settings: &Options) -> Result<Self, EngineError> {
+        link.ask("list_commands");
+        let list = response(link, true)?.unwrap_or_default();
+        let (width, height) = variant.start().dimensions();
+        let options = &variant.spec().options;
+        let commands = list.split_whitespace().map(String::from).collect();
+        let komi = options.get("komi").map(String::from);
+        let gtp = Self { commands, height, komi, known: Vec::new(), timing: None };
+        if usize::from(width.max(height)) > GTP_COLUMNS.len() {
+            return Err(EngineError::Unsupported("GTP has no board of more than 25 lines".into()));
+        }
+        let size =
+            if width == height { format!("boardsize {width}") } else { format!("rectangular_boardsize {width} {height}") };
+        let rules = options.get("rules").filter(|_| gtp.knows("kgs-rules")).map(|rules| format!("kgs-rules {rules}"));
+        let own = settings.iter().map(|(key, value)| format!("{key} {value}"));
+        for command in [size].into_iter().chain(rules).chain(own) {
+            link.ask(&command);
+            response(link, false)?
+                .map_err(|cause| EngineError::Unsupported(format!("the program refuses `{command}`: {cause}")))?;
+        }
+        Ok(gtp)
+    }
+
+    fn knows(&self, command: &str) -> bool {
+        self.commands.iter().any(|known| known == command)
+    }
+
+    fn send_step(&self, link: &mut Link, step: &Step) -> Result<(), EngineError> {
+        let vertex = |point| gtp_text(point, self.height);
+        let mut play = |player, point| order(link, &format!("play {} {}", gtp_colour(player), vertex(point)));
+        match step {
+            Step::Move(player, point) => play(*player, *point),
+            Step::SetUp { changes, .. }
+                if changes.len() >= 2
+                    && changes.iter().all(|&(_, stone)| stone == Some(Player::First))
+                    && self.knows("set_free_handicap") =>
+            {
+                let vertices: Vec<_> = changes.iter().map(|&(point, _)| vertex(Some(point))).collect();
+                order(link, &format!("set_free_handicap {}", vertices.join(" ")))
+            }
+            // Every part of a legal position is legal, so these stones capture nothing.
+            Step::SetUp { changes, .. } => {
+                changes.iter().try_for_each(|&(point, stone)| stone.map_or(Ok(()), |player| play(player, Some(point))))
+            }
+        }
+    }
+
+    /// GTP counts whole seconds and has no increment, which the engine then meets as a gift.
+    fn send_limits(&mut self, link: &mut Link, limits: &Limits, player: Player) -> Result<(), EngineError> {
+        let clock = limits.clocks.map(|clocks| clocks[player.index()].remaining).filter(|_| limits.time.is_none());
+        let is_ours = self.knows(GTP_LIMITS);
+        let time = limits.move_time(player).filter(|_| is_ours || clock.is_none());
+        let timing = Some((Limits { time, clocks: None, ..*limits }, clock.is_some()));
+        if std::mem::replace(&mut self.timing, timing) != timing {
+            let (depth, nodes) = (limits.depth.unwrap_or(0), limits.nodes.unwrap_or(0));
+            match (clock, time) {
+                _ if is_ours => order(link, &format!("{GTP_LIMITS} {} {depth} {nodes}", time.map_or(0, milliseconds)))?,
+                _ if !self.knows("time_settings") => {}
+                (Some(left), _) => order(link, &format!("time_settings {} 0 0", seconds(left)))?,
+                (None, Some(time)) => order(link, &format!("time_settings 0 {} 1", seconds(time)))?,
+                (None, None) => {}
+            }
+        }
+        let left = clock.map(|left| (left, 0)).or(time.map(|time| (time, 1)));
+        match left.filter(|_| !is_ours && self.knows("time_left")) {
+            Some((left, stones)) => order(link, &format!("time_left {} {} {stones}", gtp_colour(player), seconds(left))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Dialect for Gtp {
+    fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError> {
+        (self.known, self.timing) = (Vec::new(), None);
+        order(link, "clear_board")?;
+        self.komi.as_ref().map_or(Ok(()), |komi| order(link, &format!("komi {komi}")))
+    }
+
+    fn choose(&mut self, link: &mut Link, position: &Position<AnyBoard>, request: Request<'_, AnyMove>) -> Answer {
+        let mut steps = History::from(position.clone()).steps();
+        if !steps.starts_with(&self.known) {
+            self.new_game(link)?;
+        }
+        steps[self.known.len()..].iter().try_for_each(|step| self.send_step(link, step))?;
+        let board = position.board();
+        let player = board.next_player();
+        self.send_limits(link, &request.limits, player)?;
+        let time = time_allowed(&request.limits, player);
+        link.ask_to_think(&format!("genmove {}", gtp_colour(player)), time, None);
+        let written = success(link)?;
+        let analysis = if written.eq_ignore_ascii_case("resign") {
+            Analysis::bare(Choice::Resign)
+        } else {
+            let point = gtp_vertex(&written, self.height).ok_or_else(|| link.unexpected(&written))?;
+            steps.push(Step::Move(player, point));
+            stone_answer(board, point, &written)?
+        };
+        self.known = steps;
+        Ok(analysis)
+    }
+}
+
+fn seconds(time: std::time::Duration) -> u128 {
+    (milliseconds(time) / 1000).max(1)
+}
+
+/// Sends a command that must succeed.
+fn order(link: &mut Link, command: &str) -> Result<(), EngineError> {
+    link.ask(command);
+    success(link).map(drop)
+}
+
+fn success(link: &mut Link) -> Result<String, EngineError> {
+    response(link, false)?.map_err(|cause| link.unexpected(&format!("? {cause}")))
+}
+
+/// The text after `=`, or after `?`, up to the blank line.
+fn response(link: &mut Link, allows_banner: bool) -> Result<Result<String, String>, EngineError> {
+    let mut text = loop {
+        let line = link.line()?;
+        let is_response = line.strip_prefix(['=', '?']).is_some_and(|rest| !rest.starts_with(['=', '?']));
+        if is_response {
+            break line;
+        }
+        if !(allows_banner || line.trim().is_empty() || line.starts_with('#')) {
+            return Err(link.unexpected(&line));
+        }
+        link.skip(&line)?;
+    };
+    loop {
+        let line = link.line()?;
+        if line.trim().is_empty() {
+            let body = text[1..].trim();
+            return Ok(if text.starts_with('=') { Ok(body.into()) } else { Err(excerpt(body)) });
+        }
+        if text.len() > MAX_LINE_BYTES {
+            return Err(EngineError::Protocol(format!("a response of more than {MAX_LINE_BYTES} bytes")));
+        }
+        text.extend(["\n", &line]);
+    }
+}

@@ -1,0 +1,151 @@
+//! Other programs as engines.
+
+mod gomocup;
+mod gtp;
+mod link;
+mod process;
+mod program;
+mod ugi;
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use gamebench_core::{
+    Analysis, AnyBoard, AnyMove, Board, Choice, Engine, EngineError, Limits, Notation, Player, Point, Position,
+    Request, StoneBoard, Variant,
+};
+
+use self::link::Link;
+pub use self::program::{Program, build_engine, outside_engines};
+use crate::Protocol;
+use crate::vocabulary::excerpt;
+
+type Answer = Result<Analysis<AnyMove>, EngineError>;
+
+/// One protocol's side of the talk with one process.
+trait Dialect: Send {
+    fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError>;
+
+    fn choose(&mut self, link: &mut Link, position: &Position<AnyBoard>, request: Request<'_, AnyMove>) -> Answer;
+}
+
+/// Another program as an engine.
+///
+/// A program that fails is killed, and the next search starts it again. On Unix, it and the processes
+/// that it has started end when this is dropped, and when our own process ends in any way.
+pub struct OutsideEngine {
+    program: Program,
+    variant: Variant,
+    running: Option<(Link, Box<dyn Dialect>)>,
+    has_played: bool,
+    /// What went wrong in `new_game`, which cannot say so.
+    failure: Option<EngineError>,
+}
+
+impl OutsideEngine {
+    /// Starts `program` and readies it for a game of `variant`.
+    ///
+    /// # Errors
+    ///
+    /// [`EngineError::Unsupported`] if it cannot be run or cannot play this game, and otherwise
+    /// whatever it did in place of answering.
+    pub fn start(program: Program, variant: &Variant) -> Result<Self, EngineError> {
+        program.protocol.check_game(variant)?;
+        let mut engine = Self { program, variant: variant.clone(), running: None, has_played: false, failure: None };
+        engine.running = Some(engine.launch(None)?);
+        Ok(engine)
+    }
+
+    fn launch(&self, stop: Option<gamebench_core::StopHandle>) -> Result<(Link, Box<dyn Dialect>), EngineError> {
+        let mut link = Link::new(self.program.spawn()?, self.program.timeout);
+        link.obey(stop);
+        let (variant, settings) = (&self.variant, &self.program.settings);
+        let mut dialect: Box<dyn Dialect> = match self.program.protocol {
+            Protocol::Ugi => Box::new(ugi::Ugi::greet(&mut link, variant, settings)?),
+            Protocol::Gomocup => Box::new(gomocup::Gomocup::greet(&mut link, variant, settings)?),
+            Protocol::Gtp => Box::new(gtp::Gtp::greet(&mut link, variant, settings)?),
+        };
+        dialect.new_game(&mut link)?;
+        Ok((link, dialect))
+    }
+
+    fn restart_game(&mut self) -> Result<(), EngineError> {
+        self.running = Some(match self.running.take() {
+            Some((mut link, mut dialect)) if self.has_played => {
+                link.obey(None);
+                dialect.new_game(&mut link)?;
+                (link, dialect)
+            }
+            Some(fresh) => fresh,
+            None => self.launch(None)?,
+        });
+        Ok(())
+    }
+}
+
+impl Engine<AnyBoard> for OutsideEngine {
+    fn new_game(&mut self, _seed: u64) {
+        self.failure = self.restart_game().err();
+        self.has_played = false;
+    }
+
+    fn think(&mut self, position: &Position<AnyBoard>, request: Request<'_, AnyMove>) -> Answer {
+        if position.board().is_end_position() {
+            return Err(EngineError::GameOver);
+        }
+        self.failure.take().map_or(Ok(()), Err)?;
+        let (mut link, mut dialect) = self.running.take().map_or_else(|| self.launch(request.stop.clone()), Ok)?;
+        let started = Instant::now();
+        link.obey(request.stop.clone());
+        let mut analysis = dialect.choose(&mut link, position, request)?;
+        analysis.statistics.elapsed = started.elapsed();
+        (self.running, self.has_played) = (Some((link, dialect)), true);
+        Ok(analysis)
+    }
+}
+
+impl Drop for OutsideEngine {
+    fn drop(&mut self) {
+        if let Some((link, _)) = self.running.take() {
+            link.close(if self.program.protocol == Protocol::Gomocup { "END" } else { "quit" });
+        }
+    }
+}
+
+impl fmt::Debug for OutsideEngine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OutsideEngine").field("program", &self.program).finish_non_exhaustive()
+    }
+}
+
+/// The most that `player` may take. Unlike our engines, another program shares out its own clock.
+fn time_allowed(limits: &Limits, player: Player) -> Option<Duration> {
+    limits.clocks.map(|clocks| clocks[player.index()].remaining).into_iter().chain(limits.time).min()
+}
+
+/// Whole milliseconds that any program can hold. Zero has meanings of its own.
+fn milliseconds(time: Duration) -> u128 {
+    time.as_millis().clamp(1, i32::MAX as u128)
+}
+
+fn illegal(written: &str, cause: impl fmt::Display) -> EngineError {
+    EngineError::IllegalMove(format!("{}: {cause}", excerpt(written)))
+}
+
+/// The answer of a program that wrote `written` for a stone on `point`, or for the pass.
+fn stone_answer(board: &AnyBoard, point: Option<Point>, written: &str) -> Answer {
+    let mv = point.map_or_else(|| board.pass_move(), |point| board.move_at(point));
+    let mv = mv.ok_or_else(|| illegal(written, "off the board"))?;
+    let mv = board.read_move(mv.as_str()).map_err(|cause| illegal(written, cause))?;
+    Ok(Analysis::bare(Choice::Play(mv)))
+}
+
+/// Refuses a position that moves alone do not describe.
+fn require_usual_start(position: &Position<AnyBoard>, usual: &AnyBoard, what: &str) -> Result<(), EngineError> {
+    let start = position.start();
+    let has_same_stones = gamebench_records::stones(start).eq(gamebench_records::stones(usual));
+    if has_same_stones && start.next_player() == usual.next_player() && start.key() == usual.key() {
+        return Ok(());
+    }
+    Err(EngineError::Unsupported(format!("{what} cannot describe a position that was set up")))
+}

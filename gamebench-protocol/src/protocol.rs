@@ -1,0 +1,59 @@
+//! The three protocols, and which games each one carries.
+
+use std::fmt;
+use std::str::FromStr;
+
+use gamebench_core::{EngineError, OptionError, StoneFamily, Variant};
+
+/// A way for a referee and an engine to talk over standard input and output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    /// The Universal Game Interface, for any game.
+    Ugi,
+    /// Gomocup's protocol, for Gomoku.
+    Gomocup,
+    /// The Go Text Protocol, version 2.
+    Gtp,
+}
+
+impl Protocol {
+    /// Every protocol.
+    pub const ALL: [Self; 3] = [Self::Ugi, Self::Gomocup, Self::Gtp];
+
+    /// Its name on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Ugi => "ugi",
+            Self::Gomocup => "gomocup",
+            Self::Gtp => "gtp",
+        }
+    }
+
+    pub(crate) fn check_game(self, variant: &Variant) -> Result<(), EngineError> {
+        let family = match self {
+            Self::Ugi => return Ok(()),
+            Self::Gomocup => StoneFamily::Gomoku,
+            Self::Gtp => StoneFamily::Go,
+        };
+        if variant.start().stone_family() == Some(family) {
+            return Ok(());
+        }
+        let game = &variant.spec().name;
+        Err(EngineError::Unsupported(format!("{self} is a protocol for {family:?}; for {game}, use ugi")))
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = OptionError;
+
+    fn from_str(name: &str) -> Result<Self, OptionError> {
+        let found = Self::ALL.into_iter().find(|protocol| protocol.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| OptionError::unknown("protocol", name, Self::ALL))
+    }
+}
