@@ -32,7 +32,8 @@ impl Gomocup {
     pub fn greet(link: &mut Link, variant: &Variant, settings: &Options) -> Result<Self, EngineError> {
         if gomocup_rule(variant).is_none() {
             link.ask("ABOUT");
-            if !reply(link, |line| line.contains("=\""))?.is_ok_and(|about| about.contains(GOMOCUP_EXTENSION)) {
+            if !reply(link, |line| line.contains("=\""))?.is_ok_and(|about| about.contains(GOMOCUP_EXTENSION))
+            {
                 return Err(EngineError::Unsupported(format!(
                     "Gomocup's protocol has no rules={}, and this program lacks the extension for them; \
                      choose freestyle, standard or renju",
@@ -61,7 +62,12 @@ impl Gomocup {
     }
 
     /// The command that brings the brain to `game` and asks for its move.
-    fn move_request(&mut self, link: &mut Link, game: &[Stone], player: Player) -> Result<String, EngineError> {
+    fn move_request(
+        &mut self,
+        link: &mut Link,
+        game: &[Stone],
+        player: Player,
+    ) -> Result<String, EngineError> {
         if let Some((&(point, mover), before)) = game.split_last()
             && before == self.known
             && mover != player
@@ -88,7 +94,11 @@ impl Dialect for Gomocup {
     fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError> {
         (self.known, self.match_time) = (Vec::new(), None);
         let (width, height) = self.variant.start().dimensions();
-        link.ask(&if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") });
+        link.ask(&if width == height {
+            format!("START {width}")
+        } else {
+            format!("RECTSTART {width},{height}")
+        });
         reply(link, |line| line.eq_ignore_ascii_case("OK"))?.map_err(|refusal| {
             EngineError::Unsupported(format!("the program refuses a {width}x{height} board: {refusal}"))
         })?;
@@ -100,7 +110,12 @@ impl Dialect for Gomocup {
         Ok(())
     }
 
-    fn choose(&mut self, link: &mut Link, position: &Position<AnyBoard>, request: Request<'_, AnyMove>) -> Answer {
+    fn choose(
+        &mut self,
+        link: &mut Link,
+        position: &Position<AnyBoard>,
+        request: Request<'_, AnyMove>,
+    ) -> Answer {
         if gomocup_rule(&self.variant).is_none() {
             require_usual_start(position, self.variant.start(), "Gomocup's protocol with captures")?;
         }

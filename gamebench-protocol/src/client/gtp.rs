@@ -1,8 +1,8 @@
 //! The controller's end of GTP.
 
 use gamebench_core::{
-    Analysis, AnyBoard, AnyMove, Board, Choice, EngineError, Limits, Options, Player, Position, Request, StoneBoard,
-    Variant,
+    Analysis, AnyBoard, AnyMove, Board, Choice, EngineError, Limits, Options, Player, Position, Request,
+    StoneBoard, Variant,
 };
 use gamebench_records::{History, Step};
 
@@ -32,14 +32,19 @@ impl Gtp {
         if usize::from(width.max(height)) > GTP_COLUMNS.len() {
             return Err(EngineError::Unsupported("GTP has no board of more than 25 lines".into()));
         }
-        let size =
-            if width == height { format!("boardsize {width}") } else { format!("rectangular_boardsize {width} {height}") };
-        let rules = options.get("rules").filter(|_| gtp.knows("kgs-rules")).map(|rules| format!("kgs-rules {rules}"));
+        let size = if width == height {
+            format!("boardsize {width}")
+        } else {
+            format!("rectangular_boardsize {width} {height}")
+        };
+        let rules =
+            options.get("rules").filter(|_| gtp.knows("kgs-rules")).map(|rules| format!("kgs-rules {rules}"));
         let own = settings.iter().map(|(key, value)| format!("{key} {value}"));
         for command in [size].into_iter().chain(rules).chain(own) {
             link.ask(&command);
-            response(link, false)?
-                .map_err(|cause| EngineError::Unsupported(format!("the program refuses `{command}`: {cause}")))?;
+            response(link, false)?.map_err(|cause| {
+                EngineError::Unsupported(format!("the program refuses `{command}`: {cause}"))
+            })?;
         }
         Ok(gtp)
     }
@@ -62,22 +67,25 @@ impl Gtp {
                 order(link, &format!("set_free_handicap {}", vertices.join(" ")))
             }
             // Every part of a legal position is legal, so these stones capture nothing.
-            Step::SetUp { changes, .. } => {
-                changes.iter().try_for_each(|&(point, stone)| stone.map_or(Ok(()), |player| play(player, Some(point))))
-            }
+            Step::SetUp { changes, .. } => changes
+                .iter()
+                .try_for_each(|&(point, stone)| stone.map_or(Ok(()), |player| play(player, Some(point)))),
         }
     }
 
     /// GTP counts whole seconds and has no increment, which the engine then meets as a gift.
     fn send_limits(&mut self, link: &mut Link, limits: &Limits, player: Player) -> Result<(), EngineError> {
-        let clock = limits.clocks.map(|clocks| clocks[player.index()].remaining).filter(|_| limits.time.is_none());
+        let clock =
+            limits.clocks.map(|clocks| clocks[player.index()].remaining).filter(|_| limits.time.is_none());
         let is_ours = self.knows(GTP_LIMITS);
         let time = limits.move_time(player).filter(|_| is_ours || clock.is_none());
         let timing = Some((Limits { time, clocks: None, ..*limits }, clock.is_some()));
         if std::mem::replace(&mut self.timing, timing) != timing {
             let (depth, nodes) = (limits.depth.unwrap_or(0), limits.nodes.unwrap_or(0));
             match (clock, time) {
-                _ if is_ours => order(link, &format!("{GTP_LIMITS} {} {depth} {nodes}", time.map_or(0, milliseconds)))?,
+                _ if is_ours => {
+                    order(link, &format!("{GTP_LIMITS} {} {depth} {nodes}", time.map_or(0, milliseconds)))?
+                }
                 _ if !self.knows("time_settings") => {}
                 (Some(left), _) => order(link, &format!("time_settings {} 0 0", seconds(left)))?,
                 (None, Some(time)) => order(link, &format!("time_settings 0 {} 1", seconds(time)))?,
@@ -86,7 +94,9 @@ impl Gtp {
         }
         let left = clock.map(|left| (left, 0)).or(time.map(|time| (time, 1)));
         match left.filter(|_| !is_ours && self.knows("time_left")) {
-            Some((left, stones)) => order(link, &format!("time_left {} {} {stones}", gtp_colour(player), seconds(left))),
+            Some((left, stones)) => {
+                order(link, &format!("time_left {} {} {stones}", gtp_colour(player), seconds(left)))
+            }
             None => Ok(()),
         }
     }
@@ -99,7 +109,12 @@ impl Dialect for Gtp {
         self.komi.as_ref().map_or(Ok(()), |komi| order(link, &format!("komi {komi}")))
     }
 
-    fn choose(&mut self, link: &mut Link, position: &Position<AnyBoard>, request: Request<'_, AnyMove>) -> Answer {
+    fn choose(
+        &mut self,
+        link: &mut Link,
+        position: &Position<AnyBoard>,
+        request: Request<'_, AnyMove>,
+    ) -> Answer {
         let mut steps = History::from(position.clone()).steps();
         if !steps.starts_with(&self.known) {
             self.new_game(link)?;

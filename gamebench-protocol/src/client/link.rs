@@ -40,7 +40,14 @@ struct Question {
 impl Question {
     fn new(text: &str, patience: Duration, interruption: Option<&'static str>) -> Self {
         let text = excerpt(text.lines().next().unwrap_or_default());
-        Self { text, asked_at: Instant::now(), patience, interruption, stray_lines: 0, last_stray: String::new() }
+        Self {
+            text,
+            asked_at: Instant::now(),
+            patience,
+            interruption,
+            stray_lines: 0,
+            last_stray: String::new(),
+        }
     }
 }
 
@@ -66,7 +73,12 @@ impl Link {
     }
 
     /// Sends a command that may take `time`, or any time, and that `interruption` cuts short.
-    pub fn ask_to_think(&mut self, command: &str, time: Option<Duration>, interruption: Option<&'static str>) {
+    pub fn ask_to_think(
+        &mut self,
+        command: &str,
+        time: Option<Duration>,
+        interruption: Option<&'static str>,
+    ) {
         let patience = time.unwrap_or(Duration::MAX).saturating_add(self.timeout);
         self.question = Question::new(command, patience, interruption);
         self.tell(command);
@@ -125,7 +137,10 @@ impl Link {
         if waited < *patience && self.stopped_at.is_none_or(|at| at.elapsed() < STOP_PATIENCE) {
             Ok(())
         } else if last_stray.is_empty() {
-            Err(EngineError::Unresponsive(format!("`{text}` was still open after {:.1} s", waited.as_secs_f64())))
+            Err(EngineError::Unresponsive(format!(
+                "`{text}` was still open after {:.1} s",
+                waited.as_secs_f64()
+            )))
         } else {
             Err(self.unexpected(last_stray))
         }

@@ -11,8 +11,8 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use gamebench_core::{
-    Analysis, AnyBoard, AnyMove, Board, Choice, Engine, EngineError, Limits, Notation, Player, Point, Position,
-    Request, StoneBoard, Variant,
+    Analysis, AnyBoard, AnyMove, Board, Choice, Engine, EngineError, Limits, Notation, Player, Point,
+    Position, Request, StoneBoard, Variant,
 };
 
 use self::link::Link;
@@ -26,7 +26,12 @@ type Answer = Result<Analysis<AnyMove>, EngineError>;
 trait Dialect: Send {
     fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError>;
 
-    fn choose(&mut self, link: &mut Link, position: &Position<AnyBoard>, request: Request<'_, AnyMove>) -> Answer;
+    fn choose(
+        &mut self,
+        link: &mut Link,
+        position: &Position<AnyBoard>,
+        request: Request<'_, AnyMove>,
+    ) -> Answer;
 }
 
 /// Another program as an engine.
@@ -51,12 +56,16 @@ impl OutsideEngine {
     /// whatever it did in place of answering.
     pub fn start(program: Program, variant: &Variant) -> Result<Self, EngineError> {
         program.protocol.check_game(variant)?;
-        let mut engine = Self { program, variant: variant.clone(), running: None, has_played: false, failure: None };
+        let mut engine =
+            Self { program, variant: variant.clone(), running: None, has_played: false, failure: None };
         engine.running = Some(engine.launch(None)?);
         Ok(engine)
     }
 
-    fn launch(&self, stop: Option<gamebench_core::StopHandle>) -> Result<(Link, Box<dyn Dialect>), EngineError> {
+    fn launch(
+        &self,
+        stop: Option<gamebench_core::StopHandle>,
+    ) -> Result<(Link, Box<dyn Dialect>), EngineError> {
         let mut link = Link::new(self.program.spawn()?, self.program.timeout);
         link.obey(stop);
         let (variant, settings) = (&self.variant, &self.program.settings);
@@ -94,7 +103,8 @@ impl Engine<AnyBoard> for OutsideEngine {
             return Err(EngineError::GameOver);
         }
         self.failure.take().map_or(Ok(()), Err)?;
-        let (mut link, mut dialect) = self.running.take().map_or_else(|| self.launch(request.stop.clone()), Ok)?;
+        let (mut link, mut dialect) =
+            self.running.take().map_or_else(|| self.launch(request.stop.clone()), Ok)?;
         let started = Instant::now();
         link.obey(request.stop.clone());
         let mut analysis = dialect.choose(&mut link, position, request)?;
@@ -141,7 +151,11 @@ fn stone_answer(board: &AnyBoard, point: Option<Point>, written: &str) -> Answer
 }
 
 /// Refuses a position that moves alone do not describe.
-fn require_usual_start(position: &Position<AnyBoard>, usual: &AnyBoard, what: &str) -> Result<(), EngineError> {
+fn require_usual_start(
+    position: &Position<AnyBoard>,
+    usual: &AnyBoard,
+    what: &str,
+) -> Result<(), EngineError> {
     let start = position.start();
     let has_same_stones = gamebench_records::stones(start).eq(gamebench_records::stones(usual));
     if has_same_stones && start.next_player() == usual.next_player() && start.key() == usual.key() {

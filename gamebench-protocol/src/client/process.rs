@@ -28,10 +28,12 @@ impl Process {
         let (answers, output) = mpsc::sync_channel(BACKLOG);
         let mut process = Self { child, warden, input, output, last_complaint: Arc::default() };
         let Child { stdin, stdout, stderr, .. } = &mut process.child;
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = (stdin.take(), stdout.take(), stderr.take()) else {
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = (stdin.take(), stdout.take(), stderr.take())
+        else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        thread::Builder::new().spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        thread::Builder::new()
+            .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         lines::forward(stdout, move |line| answers.send(line).is_ok())?;
         keep_last_line(stderr, process.last_complaint.clone())?;
         Ok(process)

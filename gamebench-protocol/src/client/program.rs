@@ -43,10 +43,12 @@ impl Program {
         options.allow_only(protocol.name(), OPTIONS)?;
         let command = options.get("cmd").unwrap_or_default();
         // A path needs no quotes for its spaces or backslashes.
-        let words = if Path::new(command).is_file() { Ok(vec![command.into()]) } else { shell_words::split(command) };
+        let words =
+            if Path::new(command).is_file() { Ok(vec![command.into()]) } else { shell_words::split(command) };
         let mut words = words.unwrap_or_default().into_iter();
         let expected = "a program and its arguments, with every quote closed";
-        let mut program = Self::new(protocol, words.next().ok_or_else(|| OptionError::value("cmd", command, expected))?);
+        let mut program =
+            Self::new(protocol, words.next().ok_or_else(|| OptionError::value("cmd", command, expected))?);
         program.arguments = words.collect();
         program.settings = options.get("options").unwrap_or_default().parse()?;
         match (options.number("threads", 1..=u16::MAX)?, protocol) {
@@ -54,11 +56,14 @@ impl Program {
             (Some(threads), Protocol::Ugi) => program.settings.set("threads", threads),
             (Some(threads), Protocol::Gomocup) => program.settings.set("thread_num", threads),
             (Some(_), Protocol::Gtp) => {
-                return Err(OptionError::Conflict("GTP cannot set threads; put the program's own flag in cmd".into()));
+                return Err(OptionError::Conflict(
+                    "GTP cannot set threads; put the program's own flag in cmd".into(),
+                ));
             }
         }
         if let Some(text) = options.get("timeout") {
-            let time = humantime::parse_duration(text).or_else(|_| humantime::parse_duration(&format!("{text}s")));
+            let time =
+                humantime::parse_duration(text).or_else(|_| humantime::parse_duration(&format!("{text}s")));
             program.timeout = time.map_err(|_| OptionError::value("timeout", text, "a time such as 30s"))?;
         }
         Ok(program)
@@ -68,8 +73,11 @@ impl Program {
         let mut command = Command::new(&self.path);
         command.args(&self.arguments);
         Process::spawn(command).map_err(|error| {
-            let is_here = error.kind() == ErrorKind::NotFound && !self.path.contains('/') && Path::new(&self.path).is_file();
-            let hint = if is_here { format!("; for the file here, write ./{}", self.path) } else { String::new() };
+            let is_here = error.kind() == ErrorKind::NotFound
+                && !self.path.contains('/')
+                && Path::new(&self.path).is_file();
+            let hint =
+                if is_here { format!("; for the file here, write ./{}", self.path) } else { String::new() };
             let cause = format!("cannot run {}: {error}{hint}", self.path);
             match error.kind() {
                 ErrorKind::WouldBlock | ErrorKind::OutOfMemory => EngineError::Resources(cause),
@@ -83,7 +91,11 @@ impl Program {
 pub fn outside_engines() -> &'static [EngineInfo] {
     &[
         EngineInfo { name: "ugi", about: "another program, over UGI", options: OPTIONS },
-        EngineInfo { name: "gomocup", about: "another Gomoku program, over Gomocup's protocol", options: OPTIONS },
+        EngineInfo {
+            name: "gomocup",
+            about: "another Gomoku program, over Gomocup's protocol",
+            options: OPTIONS,
+        },
         EngineInfo { name: "gtp", about: "another Go program, over GTP", options: OPTIONS },
     ]
 }

@@ -38,7 +38,9 @@ impl Ugi {
         }
         link.ask("isready");
         let mut refusal = None;
-        read_until(link, "readyok", |_, rest| refusal = rest.strip_prefix("string error: ").map(excerpt).or(refusal.take()))?;
+        read_until(link, "readyok", |_, rest| {
+            refusal = rest.strip_prefix("string error: ").map(excerpt).or(refusal.take())
+        })?;
         refusal.map_or(Ok(()), |cause| Err(EngineError::Unsupported(cause)))?;
         Ok(Self { start: variant.start().clone(), multi_pv: find("MultiPV").map(|_| 1) })
     }
@@ -50,7 +52,12 @@ impl Dialect for Ugi {
         synchronise(link)
     }
 
-    fn choose(&mut self, link: &mut Link, position: &Position<AnyBoard>, mut request: Request<'_, AnyMove>) -> Answer {
+    fn choose(
+        &mut self,
+        link: &mut Link,
+        position: &Position<AnyBoard>,
+        mut request: Request<'_, AnyMove>,
+    ) -> Answer {
         require_usual_start(position, &self.start, "UGI")?;
         if let Some(lines) = self.multi_pv.as_mut().filter(|lines| **lines != request.lines) {
             *lines = request.lines;
@@ -61,7 +68,11 @@ impl Dialect for Ugi {
         synchronise(link)?;
         let board = position.board();
         let player = board.next_player();
-        link.ask_to_think(&go_command(&request.limits, player), time_allowed(&request.limits, player), Some("stop"));
+        link.ask_to_think(
+            &go_command(&request.limits, player),
+            time_allowed(&request.limits, player),
+            Some("stop"),
+        );
         let mut analysis = Analysis::bare(Choice::Resign);
         let rest = read_until(link, "bestmove", |word, rest| {
             if word == "info"
