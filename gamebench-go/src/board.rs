@@ -3,11 +3,14 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use gamebench_core::{Board, Key, MoveList, Player, Scoring, Value};
+use gamebench_core::{
+    Board, ContractError, Key, MctsSettings, MoveList, Omitted, Outcome, Player, Prior, Rng, Scoring, Trace,
+    Value,
+};
 
 use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, Shape, colour_of, other};
 use crate::chains::Chains;
-use crate::{Ending, GoError, MAX_SIZE, Rules, Settings, handicap};
+use crate::{Ending, GoError, MAX_SIZE, Rules, Settings, handicap, play};
 
 /// A stone on a point, a pass or a resignation. A stone's move belongs to boards of one size;
 /// [`StoneBoard`](gamebench_core::StoneBoard) converts it to and from a point.
@@ -307,6 +310,26 @@ impl Board for Go {
     #[inline]
     fn move_index(&self, mv: Move) -> usize {
         mv.cell()
+    }
+
+    #[inline]
+    fn search_moves(&self, moves: &mut Vec<Move>) -> Omitted {
+        self.sensible_moves(moves);
+        Omitted::Unlikely
+    }
+
+    #[inline]
+    fn priors(&self, moves: &[Move], priors: &mut Vec<Prior>) {
+        self.add_priors(moves, priors);
+    }
+
+    #[inline(always)]
+    fn playout(&self, rng: &mut Rng, trace: &mut Trace) -> Result<Outcome, ContractError> {
+        Ok(self.guided_playout(rng, trace))
+    }
+
+    fn mcts_settings(&self) -> MctsSettings {
+        play::search_settings()
     }
 }
 

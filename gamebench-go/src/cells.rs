@@ -80,10 +80,6 @@ impl Shape {
         self.stride - 1
     }
 
-    pub fn height(self) -> usize {
-        self.height
-    }
-
     pub fn area(self) -> usize {
         self.width() * self.height
     }
@@ -119,5 +115,12 @@ impl Shape {
     #[inline(always)]
     pub fn diagonals(self, cell: Cell) -> [Cell; 4] {
         [cell - self.stride - 1, cell - self.stride + 1, cell + self.stride - 1, cell + self.stride + 1]
+    }
+
+    /// The eight cells around one that is on the board, clockwise from the north-west.
+    #[inline(always)]
+    pub fn ring(self, cell: Cell) -> [Cell; 8] {
+        let (north, south) = (cell - self.stride, cell + self.stride);
+        [north - 1, north, north + 1, cell + 1, south + 1, south, south - 1, cell - 1]
     }
 }

@@ -20,13 +20,16 @@ mod handicap;
 mod liberties;
 mod look;
 mod notation;
+mod play;
 mod result;
 mod score;
 mod settings;
 mod stones;
+mod template;
 
 pub use board::{Go, Move};
 pub use game::game;
+pub use play::Playout;
 pub use result::Ending;
 pub use score::Diagram;
 pub use settings::{GoError, Letters, MAX_SIZE, Rules, Settings};

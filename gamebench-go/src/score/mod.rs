@@ -1,11 +1,35 @@
 //! Counting a finished position.
 
+mod dead;
+mod eye_space;
+mod groups;
+mod set;
+mod survey;
+
 use gamebench_core::{Player, Point, Scoring};
 
-use crate::cells::{Cell, Colour, EDGE, EMPTY, Shape, colour_of, other, player_of};
+use crate::cells::{CELLS, Cell, Colour, EDGE, EMPTY, Shape, colour_of};
 use crate::{GoError, Rules};
+use set::Set;
+use survey::Survey;
 
 /// Stones on a rectangle of any size, to be counted.
+///
+/// ```
+/// use gamebench_core::{Player, Point};
+/// use gamebench_go::{Diagram, Rules};
+///
+/// let rows = [".x.xo.o.", "xxxxoooo", ".o.xo..."];
+/// let diagram = Diagram::new(8, 3, |Point { x, y }| match rows[y as usize].as_bytes()[x as usize] {
+///     b'x' => Some(Player::First),
+///     b'o' => Some(Player::Second),
+///     _ => None,
+/// });
+/// let dead = diagram.dead_stones()?;
+/// assert_eq!(dead, [Point { x: 1, y: 2 }]);
+/// assert_eq!(diagram.count(&dead, Rules::Japanese).points, [6.0, 5.0]);
+/// # Ok::<(), gamebench_go::GoError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
     shape: Shape,
@@ -23,60 +47,55 @@ impl Diagram {
         Self { shape, colours }
     }
 
-    /// The stones that are dead.
+    /// Estimates which stones are dead, now that both players have passed. The answer depends on
+    /// the diagram alone.
     ///
     /// # Errors
     ///
-    /// If the diagram is too large.
+    /// If `(width + 1) * (height + 2)` is over 1,023.
     pub fn dead_stones(&self) -> Result<Vec<Point>, GoError> {
-        Ok(Vec::new())
+        if self.shape.cell_count() > CELLS {
+            return Err(GoError::TooLarge);
+        }
+        Ok(self.points(&dead::estimate(self)))
     }
 
-    /// Counts the board, without komi and earlier captures.
+    /// Counts the board, without komi and earlier captures. Each of `dead` stands for its whole chain;
+    /// points without a stone are ignored.
+    ///
+    /// Under Japanese rules a group in seki has no territory, and neither is a false eye that its
+    /// owner would have to fill.
     pub fn count(&self, dead: &[Point], rules: Rules) -> Scoring {
-        let mut scoring = Scoring::default();
-        let mut live = self.colours.clone();
-        for cell in dead.iter().filter_map(|&point| self.shape.cell(point)) {
-            if live[cell] != EMPTY {
-                for stone in self.flood(cell, |next| self.colours[next] == self.colours[cell]) {
-                    live[stone] = EMPTY;
-                    scoring.dead.push(self.shape.point(stone));
-                }
-            }
-        }
-        for cell in self.shape.cells() {
-            let mut add = |colour, points| {
-                player_of(colour).inspect(|player| scoring.points[player.index()] += points);
+        let marked = Set::of(self.shape, dead.iter().filter_map(|&point| self.shape.cell(point)));
+        let dead = self.chains_at(marked.iter());
+        let survey = Survey::new(self, &dead);
+        let mut seki = Set::none(self.shape);
+        let mut scoring = Scoring { dead: self.points(&dead), ..Scoring::default() };
+        for player in Player::BOTH {
+            let side = survey.side(colour_of(player));
+            let verdict = groups::judge(&side);
+            let (territory, stones) = match rules {
+                Rules::Japanese => (verdict.territory, side.prisoners.len()),
+                Rules::Chinese => (side.enclosed(), side.stones.len()),
             };
-            match rules {
-                Rules::Chinese => add(live[cell], 1.0),
-                Rules::Japanese if live[cell] == EMPTY => add(other(self.colours[cell]), 1.0),
-                Rules::Japanese => {}
-            }
-            if live[cell] == EMPTY {
-                let region = self.flood(cell, |next| live[next] == EMPTY);
-                let border = region.iter().flat_map(|&cell| self.shape.neighbours(cell)).map(|c| live[c]);
-                let owner = border.filter(|&colour| colour != EDGE).fold(EMPTY, |all, one| all | one);
-                add(owner, 1.0);
-                if let Some(player) = player_of(owner) {
-                    scoring.territory[player.index()].push(self.shape.point(cell));
-                }
-            }
+            scoring.points[player.index()] = (territory.len() + stones) as f64;
+            scoring.territory[player.index()] = self.points(&territory);
+            seki = &seki | &verdict.seki;
         }
-        scoring
+        Scoring { seki: self.points(&seki), ..scoring }
     }
 
-    fn flood(&self, start: Cell, enters: impl Fn(Cell) -> bool) -> Vec<Cell> {
-        let mut cells = vec![start];
-        let mut done = 0;
-        while let Some(&cell) = cells.get(done) {
-            done += 1;
-            for next in self.shape.neighbours(cell) {
-                if enters(next) && !cells.contains(&next) {
-                    cells.push(next);
-                }
-            }
-        }
-        cells
+    fn cells_of(&self, colour: Colour) -> Set {
+        Set::of(self.shape, self.shape.cells().filter(|&cell| self.colours[cell] == colour))
+    }
+
+    /// The whole chains of the stones among `cells`.
+    fn chains_at(&self, cells: impl IntoIterator<Item = Cell>) -> Set {
+        let stones = Set::of(self.shape, cells.into_iter().filter(|&cell| self.colours[cell] != EMPTY));
+        stones.spread(|from, to| self.colours[from] == self.colours[to])
+    }
+
+    fn points(&self, set: &Set) -> Vec<Point> {
+        set.iter().map(|cell| self.shape.point(cell)).collect()
     }
 }

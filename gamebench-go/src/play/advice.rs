@@ -1,0 +1,107 @@
+//! The answers that [`Go`] gives to the search's hooks.
+
+use gamebench_core::{Board, MctsSettings, Outcome, Player, Rng, Trace};
+
+use super::policy::Policy;
+use super::rollout::{Rollout, Turn, sign};
+use crate::cells::{EMPTY, NOWHERE, colour_of, player_of};
+use crate::{Go, Move, Rules};
+
+const EXPLORATION: f32 = 0.0;
+const RAVE: u32 = 3000;
+const EXPAND_AFTER: u16 = 3;
+
+pub(crate) fn search_settings() -> MctsSettings {
+    MctsSettings {
+        exploration: EXPLORATION,
+        rave: RAVE,
+        expand_after: EXPAND_AFTER,
+        resign_below: 0.05,
+        ..MctsSettings::default()
+    }
+}
+
+/// How a quick game has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Playout {
+    /// Black's lead in points, komi included.
+    pub lead: f64,
+    /// The number of moves, passes included.
+    pub moves: usize,
+}
+
+impl Go {
+    #[inline(always)]
+    pub(super) fn rollout(&self) -> Rollout {
+        let recent = self.state.recent.map(|mv| mv.filter(|mv| mv.is_stone()).map_or(NOWHERE, Move::cell));
+        let turn = Turn { colour: colour_of(self.state.next), ko: self.state.ko.into(), recent };
+        let mut rollout = Rollout::new(&self.chains, turn);
+        rollout.captured = self.last_captured().last().map_or(NOWHERE, |&stone| stone.into());
+        rollout
+    }
+
+    /// Plays random stones that fill no eye of their own until neither side has one, and counts the
+    /// area. It observes only simple ko. The engine's own playouts know more, and are slower.
+    pub fn uniform_playout(&self, rng: &mut Rng) -> Playout {
+        let (mut rollout, mut own_rng) = (self.rollout(), rng.fork());
+        let moves = rollout.finish(
+            #[inline(always)]
+            |rollout| rollout.play_uniformly(&mut own_rng),
+        );
+        Playout { lead: f64::from(rollout.area_lead()) - self.compensation(), moves }
+    }
+
+    #[inline(always)]
+    pub(crate) fn guided_playout(&self, rng: &mut Rng, trace: &mut Trace) -> Outcome {
+        let (mut rollout, policy) = (self.rollout(), Policy::new());
+        let par = self.par(rollout.stone_lead);
+        // Nobody recovers from being so many stones behind.
+        let mercy = self.chains.shape.area() as i32 * 3 / 10 + 5;
+        let fair_lead = (rollout.stone_lead + par as i32) / 2;
+        let limit = mercy + (rollout.stone_lead - fair_lead).abs();
+        let mut rout = 0;
+        rollout.finish(
+            #[inline(always)]
+            |rollout| {
+                if (rollout.stone_lead - fair_lead).abs() > limit {
+                    rout = rollout.stone_lead - fair_lead;
+                    return false;
+                }
+                let Some(cell) = policy.choose(rollout, rng) else { return false };
+                trace.record(player_of(rollout.turn.colour).unwrap_or_default(), cell);
+                rollout.play(cell);
+                true
+            },
+        );
+        let lead = if rout == 0 { f64::from(rollout.area_lead()) - par } else { rout.into() };
+        if lead == 0.0 {
+            Outcome::Draw
+        } else {
+            Outcome::Win(if lead > 0.0 { Player::First } else { Player::Second })
+        }
+    }
+
+    /// The lead in area that Black needs for a draw.
+    ///
+    /// A lead in territory and prisoners is the lead in area less the extra stones that Black has
+    /// played. From here on, that grows by one if the side to move also plays last: an even chance.
+    #[inline(always)]
+    fn par(&self, stone_lead: i32) -> f64 {
+        if self.settings.rules == Rules::Chinese {
+            return self.compensation();
+        }
+        let [by_black, by_white] = self.state.captures.map(f64::from);
+        let to_come = if self.is_end_position() { 0 } else { sign(colour_of(self.state.next)) };
+        self.compensation() + f64::from(stone_lead) + by_white - by_black + 0.5 * f64::from(to_come)
+    }
+
+    /// The legal moves, but for those that fill an eye.
+    pub(crate) fn sensible_moves(&self, moves: &mut Vec<Move>) {
+        let (chains, colour) = (&self.chains, colour_of(self.state.next));
+        let is_sensible = |&cell: &_| {
+            chains.colour(cell) == EMPTY && !chains.is_eye(cell, colour) && self.ban(cell).is_none()
+        };
+        moves.extend(chains.shape.cells().filter(is_sensible).map(Move::at));
+        moves.push(Move::PASS);
+    }
+}

@@ -1,0 +1,13 @@
+//! What Monte Carlo search needs to know of Go.
+
+mod advice;
+mod ownership;
+mod patterns;
+mod policy;
+mod priors;
+mod rollout;
+mod tactics;
+
+pub use advice::Playout;
+pub(crate) use advice::search_settings;
+pub(crate) use ownership::Ownership;
