@@ -108,7 +108,9 @@ impl Go {
         let shape = Shape::new(settings.width, settings.height);
         let mut chains = Chains::new(shape);
         let stones = handicap::stones(settings.width, settings.height, settings.handicap);
-        stones.iter().filter_map(|&point| shape.cell(point)).for_each(|cell| chains.put(cell, BLACK));
+        for cell in stones.iter().filter_map(|&point| shape.cell(point)) {
+            chains.put(cell, BLACK);
+        }
         let mut go = Self {
             settings,
             chains,

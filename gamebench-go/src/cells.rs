@@ -111,16 +111,10 @@ impl Shape {
         [cell - self.stride, cell - 1, cell + 1, cell + self.stride]
     }
 
-    /// North-west, north-east, south-west and south-east of a cell that is on the board.
-    #[inline(always)]
-    pub fn diagonals(self, cell: Cell) -> [Cell; 4] {
-        [cell - self.stride - 1, cell - self.stride + 1, cell + self.stride - 1, cell + self.stride + 1]
-    }
-
-    /// The eight cells around one that is on the board, clockwise from the north-west.
+    /// The neighbours, and then north-west, north-east, south-west and south-east.
     #[inline(always)]
     pub fn ring(self, cell: Cell) -> [Cell; 8] {
-        let (north, south) = (cell - self.stride, cell + self.stride);
-        [north - 1, north, north + 1, cell + 1, south + 1, south, south - 1, cell - 1]
+        let [north, west, east, south] = self.neighbours(cell);
+        [north, west, east, south, north - 1, north + 1, south - 1, south + 1]
     }
 }

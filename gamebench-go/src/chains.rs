@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use crate::cells::{CELLS, Cell, Cells, Colour, EDGE, EMPTY, NOWHERE, Shape, other};
 use crate::liberties::Liberties;
+use crate::ring::{Ring, Sides, each_side, sides};
 
 /// The stones on a board.
 ///
@@ -13,6 +14,7 @@ use crate::liberties::Liberties;
 pub(crate) struct Chains {
     pub shape: Shape,
     colour: Cells<Colour>,
+    ring: Cells<Ring>,
     head: Cells<u16>,
     /// Links each chain's stones in a ring.
     next: Cells<u16>,
@@ -30,6 +32,7 @@ impl Chains {
         let mut chains = Self {
             shape,
             colour: Cells::filled(EDGE),
+            ring: Cells::filled(Ring::OFF_BOARD),
             head: own_number.clone(),
             next: own_number,
             size: Cells::filled(1),
@@ -37,6 +40,7 @@ impl Chains {
         };
         for cell in shape.cells() {
             chains.colour[cell] = EMPTY;
+            chains.flip_in_rings(cell, EDGE);
             chains.give_liberty(cell);
         }
         chains
@@ -45,6 +49,11 @@ impl Chains {
     #[inline(always)]
     pub fn colour(&self, cell: Cell) -> Colour {
         self.colour[cell]
+    }
+
+    #[inline(always)]
+    pub fn ring(&self, cell: Cell) -> Ring {
+        self.ring[cell]
     }
 
     #[inline(always)]
@@ -81,17 +90,24 @@ impl Chains {
         })
     }
 
+    /// The neighbours of `cell` that are in atari. The bits of those that hold no stone mean nothing.
+    #[inline(always)]
+    pub fn ataris(&self, cell: Cell) -> Sides {
+        let neighbours = self.shape.neighbours(cell);
+        sides(
+            #[inline(always)]
+            |side| self.in_atari(neighbours[side]),
+        )
+    }
+
     /// Whether a stone on the empty `cell` would have no liberty even after its captures.
     #[inline(always)]
     pub fn is_suicide(&self, cell: Cell, colour: Colour) -> bool {
-        if self.liberties[cell] != Liberties::NONE {
-            return false;
+        let ring = self.ring[cell];
+        ring.empty() == 0 && {
+            let ataris = self.ataris(cell);
+            ring.stones(colour) & !ataris | ring.stones(other(colour)) & ataris == 0
         }
-        let mut breathes = false;
-        for neighbour in self.shape.neighbours(cell) {
-            breathes |= self.colour[neighbour] == colour ^ (EDGE * u8::from(self.in_atari(neighbour)));
-        }
-        !breathes
     }
 
     /// The heads of the chains that a stone on the empty `cell` would capture.
@@ -106,53 +122,62 @@ impl Chains {
     /// the point where a ko may not be retaken, or [`NOWHERE`].
     #[inline(always)]
     pub fn play(&mut self, cell: Cell, colour: Colour, mut captured: impl FnMut(Cell)) -> Cell {
-        self.put(cell, colour);
+        let enemies = self.ring[cell].stones(other(colour));
         let neighbours = self.shape.neighbours(cell);
-        let is_taken = |chains: &Self, neighbour| {
-            (chains.colour[neighbour] == other(colour)) & (chains.liberties(neighbour) == Liberties::NONE)
-        };
-        if !neighbours.into_iter().fold(false, |any, neighbour| any | is_taken(self, neighbour)) {
+        let taken = self.put(cell, colour) & enemies;
+        if taken == 0 {
             return NOWHERE;
         }
         let (mut count, mut last) = (0, NOWHERE);
-        for neighbour in neighbours {
-            if is_taken(self, neighbour) {
-                count += self.size(neighbour);
-                last = neighbour;
-                self.remove(neighbour, &mut captured);
+        for side in each_side(taken) {
+            if self.colour[neighbours[side]] != EMPTY {
+                last = neighbours[side];
+                count += self.size(last);
+                self.remove(last, &mut captured);
             }
         }
         let is_ko = (count == 1) & (self.size(cell) == 1) & (self.liberties(cell).contacts() == 1);
         select_unpredictable(is_ko, last, NOWHERE)
     }
 
-    /// Puts a stone on the empty `cell` and captures nothing.
+    /// Puts a stone on the empty `cell` and captures nothing. Returns the sides on which it has taken
+    /// a last liberty.
     #[inline(always)]
-    pub fn put(&mut self, cell: Cell, colour: Colour) {
+    pub fn put(&mut self, cell: Cell, colour: Colour) -> Sides {
         let neighbours = self.shape.neighbours(cell);
+        let friends = self.ring[cell].stones(colour);
         let heads = neighbours.map(|neighbour| self.head(neighbour));
-        let friends = neighbours.map(|neighbour| self.colour[neighbour] == colour);
-        let mut head = cell;
-        for i in 0..4 {
-            self.liberties[heads[i]] -= Liberties::at(cell);
-            head = select_unpredictable(friends[i], heads[i], head);
+        let (mut head, mut stifled) = (cell, 0);
+        for side in 0..4 {
+            self.liberties[heads[side]] -= Liberties::at(cell);
+            stifled |= Sides::from(self.liberties[heads[side]] == Liberties::NONE) << side;
+            head = select_unpredictable(friends >> side & 1 == 1, heads[side], head);
         }
-        // Most stones join one chain or none, at random. The same steps serve both, without a branch.
-        let joins = head != cell;
-        let own = self.liberties[cell].only_if(joins);
+        let others = friends & sides(|side| heads[side] != head);
         self.colour[cell] = colour;
+        self.flip_in_rings(cell, colour);
+        // Most stones join one chain or none, at random. The same steps serve both, without a branch.
+        let own = self.liberties[cell].only_if(friends != 0);
         self.head[cell] = head as u16;
         self.liberties[head] += own;
-        self.size[head] += u16::from(joins);
+        self.size[head] += u16::from(friends != 0);
         self.next[cell] = self.next[head];
         self.next[head] = cell as u16;
-        if (0..4).fold(false, |any, i| any | (friends[i] & (heads[i] != head))) {
-            for i in 0..3 {
-                let friend = self.head(neighbours[i]);
-                if friends[i] & (friend != head) {
-                    head = self.merge(head, friend);
-                }
+        for side in each_side(others) {
+            let friend = self.head(neighbours[side]);
+            if friend != head {
+                head = self.merge(head, friend);
             }
+        }
+        stifled
+    }
+
+    /// Tells the eight points around `cell` that `colour` has come or gone there.
+    #[inline(always)]
+    fn flip_in_rings(&mut self, cell: Cell, colour: Colour) {
+        const OPPOSITE: [u32; 8] = [3, 2, 1, 0, 7, 6, 5, 4];
+        for (around, place) in self.shape.ring(cell).into_iter().zip(OPPOSITE) {
+            self.ring[around].0 ^= Ring::unit(colour) << place;
         }
     }
 
@@ -164,11 +189,7 @@ impl Chains {
         let gained = self.liberties[small];
         self.liberties[large] += gained;
         self.size[large] += self.size[small];
-        let mut stone = small;
-        for _ in 0..self.size[small] {
-            self.head[stone] = large as u16;
-            stone = self.next[stone].into();
-        }
+        self.stones_mut(small, |chains, stone| chains.head[stone] = large as u16);
         (self.next[large], self.next[small]) = (self.next[small], self.next[large]);
         large
     }
@@ -176,21 +197,36 @@ impl Chains {
     /// Takes the chain at `first` off the board, and tells `removed` of each stone.
     #[inline(always)]
     pub fn remove(&mut self, first: Cell, mut removed: impl FnMut(Cell)) {
+        let colour = self.colour[first];
         // The head goes last: until then, the liberties that its stones give each other land on it.
-        let head = self.head(first);
-        let mut stone = self.next[head].into();
-        for _ in 0..self.size[head] {
+        self.stones_mut(
+            self.next[self.head(first)].into(),
+            #[inline(always)]
+            |chains, stone| {
+                chains.colour[stone] = EMPTY;
+                chains.head[stone] = stone as u16;
+                chains.next[stone] = stone as u16;
+                chains.size[stone] = 1;
+                let (empty, neighbours) = (chains.ring[stone].empty(), chains.shape.neighbours(stone));
+                let liberty = |side: usize| Liberties::at(neighbours[side]).only_if(empty >> side & 1 == 1);
+                chains.liberties[stone] = liberty(0) + liberty(1) + liberty(2) + liberty(3);
+                chains.flip_in_rings(stone, colour);
+                chains.give_liberty(stone);
+                removed(stone);
+            },
+        );
+    }
+
+    /// Calls `change` for each stone of a chain, beginning with `first`.
+    #[inline(always)]
+    fn stones_mut(&mut self, first: Cell, mut change: impl FnMut(&mut Self, Cell)) {
+        let mut stone = first;
+        loop {
             let next = self.next[stone].into();
-            self.colour[stone] = EMPTY;
-            self.head[stone] = stone as u16;
-            self.next[stone] = stone as u16;
-            self.size[stone] = 1;
-            self.give_liberty(stone);
-            let neighbours = self.shape.neighbours(stone).into_iter();
-            self.liberties[stone] = neighbours.fold(Liberties::NONE, |sum, neighbour| {
-                sum + Liberties::at(neighbour).only_if(self.colour[neighbour] == EMPTY)
-            });
-            removed(stone);
+            change(self, stone);
+            if next == first {
+                return;
+            }
             stone = next;
         }
     }

@@ -22,6 +22,7 @@ mod look;
 mod notation;
 mod play;
 mod result;
+mod ring;
 mod score;
 mod settings;
 mod stones;

@@ -35,7 +35,7 @@ impl Liberties {
     /// These liberties if `condition` holds, and otherwise none.
     #[inline(always)]
     pub fn only_if(self, condition: bool) -> Self {
-        Self(self.0 & u64::from(condition).wrapping_neg())
+        std::hint::select_unpredictable(condition, self, Self::NONE)
     }
 
     /// The contacts between stones and empty points: one to four times the true number.

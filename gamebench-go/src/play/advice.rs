@@ -99,7 +99,7 @@ impl Go {
     pub(crate) fn sensible_moves(&self, moves: &mut Vec<Move>) {
         let (chains, colour) = (&self.chains, colour_of(self.state.next));
         let is_sensible = |&cell: &_| {
-            chains.colour(cell) == EMPTY && !chains.is_eye(cell, colour) && self.ban(cell).is_none()
+            chains.colour(cell) == EMPTY && !chains.ring(cell).is_eye(colour) && self.ban(cell).is_none()
         };
         moves.extend(chains.shape.cells().filter(is_sensible).map(Move::at));
         moves.push(Move::PASS);

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::cells::{BLACK, Cell, Colour, WHITE};
-use crate::chains::Chains;
+use crate::cells::{BLACK, Colour, WHITE};
+use crate::ring::Ring;
 use crate::template::Template;
 
 /// The centre is worth playing for either side.
@@ -37,7 +37,7 @@ pub(super) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         for mover in [BLACK, WHITE] {
             let templates = FOR_BOTH.iter().chain(FOR_X.iter().filter(|_| mover == own));
             for allowed in templates.flat_map(|template| template.orientations(own)) {
-                patterns.add(usize::from(mover == WHITE), &allowed);
+                patterns.add(mover, Ring(0), &allowed);
             }
         }
     }
@@ -45,19 +45,26 @@ pub(super) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 });
 
 impl Patterns {
-    /// Sets every index that continues `prefix` with allowed colours.
-    fn add(&mut self, prefix: usize, allowed: &[u8]) {
-        let [first, rest @ ..] = allowed else { return self.0[prefix / 64] |= 1 << (prefix % 64) };
-        (0..4)
-            .filter(|colour| first >> colour & 1 == 1)
-            .for_each(|colour| self.add(prefix << 2 | colour, rest));
+    /// Adds every ring that has the `allowed` colours in its first places, and the rest from `ring`.
+    fn add(&mut self, mover: Colour, ring: Ring, allowed: &[u8]) {
+        let [rest @ .., last] = allowed else {
+            let index = index(ring, mover);
+            self.0[index / 64] |= 1 << (index % 64);
+            return;
+        };
+        for colour in (0..4).filter(|colour| last >> colour & 1 == 1) {
+            self.add(mover, Ring(ring.0 | Ring::unit(colour) << rest.len()), rest);
+        }
     }
 
     #[inline(always)]
-    pub fn suggest(&self, chains: &Chains, cell: Cell, mover: Colour) -> bool {
-        let ring = chains.shape.ring(cell).into_iter();
-        let index = ring
-            .fold(usize::from(mover == WHITE), |index, cell| index << 2 | usize::from(chains.colour(cell)));
-        self.0[index / 64 % self.0.len()] >> (index % 64) & 1 == 1
+    pub fn suggest(&self, ring: Ring, mover: Colour) -> bool {
+        let index = index(ring, mover);
+        self.0[index / 64] >> (index % 64) & 1 == 1
     }
+}
+
+#[inline(always)]
+fn index(ring: Ring, mover: Colour) -> usize {
+    usize::from(ring.0) << 1 | usize::from(mover == WHITE)
 }

@@ -4,16 +4,19 @@ use gamebench_core::Rng;
 
 use super::patterns::{PATTERNS, Patterns};
 use super::rollout::{Rollout, below};
-use crate::cells::{Cell, EMPTY, NOWHERE, other};
+use super::tactics::FEW_CONTACTS;
+use crate::cells::{Cell, NOWHERE, other};
+use crate::ring::{each_side, sides};
 
 /// How often, in 256 moves, each kind of reply is looked for.
-const NAKADE_RATE: u8 = 230;
 const ATARI_RATE: u8 = 240;
+const NAKADE_RATE: u8 = 230;
 const TWO_LIBERTY_RATE: u8 = 200;
 const EYE_RATE: u8 = 200;
 const PATTERN_RATE: u8 = 240;
 
-/// One of the moves offered to it, each as likely as any other.
+/// Moves to draw from.
+#[derive(Default)]
 struct Candidates {
     cells: [u16; 16],
     count: usize,
@@ -23,16 +26,16 @@ impl Candidates {
     #[inline(always)]
     fn offer_if(&mut self, cell: Cell, condition: bool) {
         self.cells[self.count % self.cells.len()] = cell as u16;
-        self.count = (self.count + usize::from(condition)).min(self.cells.len() - 1);
+        self.count += usize::from(condition);
     }
 
-    /// Empties the list, and returns a random one that `suits`.
+    /// A random one that is safe to play. If there is none, the list is left empty.
     #[inline(always)]
-    fn draw(&mut self, rng: &mut Rng, suits: impl Fn(Cell) -> bool) -> Option<Cell> {
+    fn draw(&mut self, rollout: &Rollout, rng: &mut Rng) -> Option<Cell> {
         while self.count > 0 {
             let place = below(rng, self.count) % self.cells.len();
             let cell = self.cells[place].into();
-            if suits(cell) {
+            if rollout.is_safe(cell) {
                 return Some(cell);
             }
             self.count -= 1;
@@ -72,104 +75,100 @@ impl Policy {
     fn reply(self, rollout: &Rollout, rng: &mut Rng) -> Option<Cell> {
         let (chains, colour, last) = (&rollout.chains, rollout.turn.colour, rollout.turn.recent[0]);
         let dice = rng.u64(..).to_le_bytes();
-        let mut candidates = Candidates { cells: [0; 16], count: 0 };
-        let is_safe = |cell| cell != rollout.turn.ko && !chains.is_self_atari(cell, colour);
-        if dice[0] < NAKADE_RATE
-            && rollout.captured != NOWHERE
-            && let Some(vital) = chains.vital_point(rollout.captured, other(colour))
+        let mut candidates = Candidates::default();
+        let (neighbours, own) = (chains.shape.neighbours(last), chains.ring(last).stones(colour));
+
+        let ataris = own & chains.ataris(last);
+        if ((ataris != 0) | chains.in_atari(last)) & (dice[0] < ATARI_RATE) {
+            if chains.in_atari(last) {
+                candidates.offer_if(chains.liberties(last).only(), true);
+            }
+            for stone in each_side(ataris).map(|side| neighbours[side]) {
+                candidates.offer_if(chains.liberties(stone).only(), true);
+                chains.counter_captures(stone, |cell| candidates.offer_if(cell, true));
+            }
+            if let Some(cell) = candidates.draw(rollout, rng) {
+                return Some(cell);
+            }
+        }
+
+        // After a capture, or a stone inside the opponent's own eye, a small space may be left.
+        let space = if rollout.captured == NOWHERE { chains.a_liberty_of(last) } else { rollout.captured };
+        if (space != NOWHERE) & chains.ring(space).may_be_nakade(other(colour)) & (dice[1] < NAKADE_RATE)
+            && let Some(vital) = chains.vital_point(space, other(colour))
         {
             return Some(vital);
         }
-        // The last stone's chain, and the own chains that it touches.
-        let mut pressed = Candidates { cells: [0; 16], count: 0 };
-        pressed.offer_if(last, chains.liberties(last).contacts() <= 6);
-        for neighbour in chains.shape.neighbours(last) {
-            let is_short = chains.liberties(neighbour).contacts() <= 6;
-            pressed.offer_if(neighbour, (chains.colour(neighbour) == colour) & is_short);
-        }
-        let pressed = pressed.cells[..pressed.count].iter().map(|&stone| Cell::from(stone));
-        if dice[1] < ATARI_RATE {
-            for stone in pressed.clone().filter(|&stone| chains.in_atari(stone)) {
-                candidates.offer_if(chains.liberties(stone).only(), true);
-                if stone != last {
-                    chains.counter_captures(stone, |cell| candidates.offer_if(cell, true));
+
+        if dice[2] < TWO_LIBERTY_RATE {
+            let is_short = |stone| chains.liberties(stone).contacts() <= FEW_CONTACTS;
+            let mut pressed = Candidates::default();
+            pressed.offer_if(last, is_short(last));
+            let short = own & !ataris & sides(|side| is_short(neighbours[side]));
+            (0..4).for_each(|side| pressed.offer_if(neighbours[side], short >> side & 1 == 1));
+            for &stone in &pressed.cells[..pressed.count] {
+                if let Some([one, another]) = chains.two_liberties(stone.into()) {
+                    let owner = chains.colour(stone.into());
+                    candidates.offer_if(one, chains.gains_liberties(owner, one, another));
+                    candidates.offer_if(another, chains.gains_liberties(owner, another, one));
                 }
             }
-            if let Some(cell) = candidates.draw(rng, is_safe) {
+            if let Some(cell) = candidates.draw(rollout, rng) {
                 return Some(cell);
             }
         }
-        if dice[2] < TWO_LIBERTY_RATE {
-            for stone in pressed {
-                let Some([one, another]) = chains.two_liberties(stone) else { continue };
-                let owner = chains.colour(stone);
-                let gains = [
-                    chains.gains_liberties(owner, one, another),
-                    chains.gains_liberties(owner, another, one),
-                ];
-                candidates.offer_if(one, gains[0]);
-                candidates.offer_if(another, gains[1]);
-            }
-            if let Some(cell) = candidates.draw(rng, |cell| is_safe(cell) && !chains.is_eye(cell, colour)) {
-                return Some(cell);
-            }
-        }
-        let mut around = Candidates { cells: [0; 16], count: 0 };
-        for cell in chains.shape.ring(last) {
-            around.offer_if(cell, chains.colour(cell) == EMPTY);
-        }
-        let around = around.cells[..around.count].iter().map(|&cell| Cell::from(cell));
+
+        let (around, empty) = (chains.shape.ring(last), chains.ring(last).all_empty());
         if dice[3] < EYE_RATE {
-            for cell in around.clone() {
-                candidates.offer_if(cell, rollout.makes_eye(cell));
+            for side in each_side(chains.ring(last).empty()) {
+                candidates.offer_if(around[side], chains.makes_eye(around[side], colour));
             }
-            if let Some(cell) = candidates.draw(rng, is_safe) {
+            if let Some(cell) = candidates.draw(rollout, rng) {
                 return Some(cell);
             }
         }
-        if dice[4] < PATTERN_RATE {
-            for cell in around {
-                candidates.offer_if(cell, self.patterns.suggest(chains, cell, colour));
-            }
+
+        let empty = if dice[4] < PATTERN_RATE { empty } else { 0 };
+        for (place, cell) in around.into_iter().enumerate() {
+            let fits = self.patterns.suggest(chains.ring(cell), colour);
+            candidates.offer_if(cell, u32::from(fits) & empty >> place != 0);
         }
-        candidates.draw(rng, |cell| is_safe(cell) && !chains.is_eye(cell, colour))
+        candidates.draw(rollout, rng)
     }
 }
 
 impl Rollout {
-    /// Whether a stone on the empty `cell` would finish an eye next to it.
+    /// Whether a stone on the empty `cell` is legal, and neither a self-atari nor fills an eye.
     #[inline(always)]
-    fn makes_eye(&self, cell: Cell) -> bool {
-        let chains = &self.chains;
-        let is_pocket = |next| (chains.colour(next) == EMPTY) & (chains.liberties(next).contacts() == 1);
-        let mut neighbours = chains.shape.neighbours(cell).into_iter();
-        neighbours.any(|next| is_pocket(next) && chains.would_be_eye(next, self.turn.colour))
+    fn is_safe(&self, cell: Cell) -> bool {
+        let Self { chains, turn, .. } = self;
+        !chains.ring(cell).is_cramped()
+            || (cell != turn.ko
+                && !chains.is_precious(cell, turn.colour)
+                && !chains.is_self_atari(cell, turn.colour))
     }
 
     /// The move to play when chance has picked the empty `cell`: that, a better one next to it, or none.
     #[inline(always)]
     pub fn improved(&self, cell: Cell) -> Option<Cell> {
         let (chains, colour) = (&self.chains, self.turn.colour);
-        if chains.liberties(cell).contacts() >= 2 {
+        let ring = chains.ring(cell);
+        if !ring.is_cramped() {
             return Some(cell);
         }
-        if chains.is_eye(cell, colour) || !self.is_legal(cell) {
+        if ring.empty() == 0 && (chains.is_precious(cell, colour) || !self.is_legal(cell)) {
             return None;
         }
-        let is_safe = |cell| cell != self.turn.ko && !chains.is_self_atari(cell, colour);
         // One step further makes an eye of the point instead of filling it.
-        if chains.liberties(cell).contacts() == 1 && chains.would_be_eye(cell, colour) {
-            let further = chains.liberties(cell).only();
-            if is_safe(further) {
-                return Some(further);
-            }
+        if ring.is_almost_eye(colour) && self.is_safe(chains.a_liberty_of(cell)) {
+            return Some(chains.a_liberty_of(cell));
         }
-        if is_safe(cell) {
+        if !chains.is_self_atari(cell, colour) {
             return Some(cell);
         }
         // Approach from the other side first.
         let other_liberty = chains.joined(cell, colour).liberties.only();
-        if other_liberty != NOWHERE && is_safe(other_liberty) && !chains.is_eye(other_liberty, colour) {
+        if self.is_safe(other_liberty) {
             return Some(other_liberty);
         }
         chains.is_sacrifice(cell, colour).then_some(cell)

@@ -51,7 +51,7 @@ impl Go {
             if chains.is_self_atari(cell, colour) {
                 prior.losses +=
                     if chains.is_sacrifice(cell, colour) { SELF_ATARI / 2 } else { 2 * SELF_ATARI };
-            } else if patterns.suggest(chains, cell, colour) {
+            } else if patterns.suggest(chains.ring(cell), colour) {
                 prior.wins += PATTERN;
             }
             match self.line(cell) {

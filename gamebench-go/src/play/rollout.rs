@@ -2,7 +2,7 @@
 
 use gamebench_core::Rng;
 
-use crate::cells::{BLACK, Cell, Cells, Colour, EDGE, EMPTY, NOWHERE, WHITE, other};
+use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, WHITE, other};
 use crate::chains::Chains;
 
 /// Where a game stands, apart from its stones.
@@ -142,7 +142,7 @@ impl Rollout {
             rng,
             #[inline(always)]
             |rollout, cell, place| {
-                let is_eye = rollout.chains.is_eye(cell, rollout.turn.colour);
+                let is_eye = rollout.chains.ring(cell).is_eye(rollout.turn.colour);
                 (!is_eye && rollout.is_legal(cell)).then_some((cell, place))
             },
         );
@@ -155,19 +155,22 @@ impl Rollout {
     #[inline(always)]
     pub fn owner(&self, cell: Cell) -> i32 {
         match self.chains.colour(cell) {
-            EMPTY => {
-                let neighbours = self.chains.shape.neighbours(cell).into_iter();
-                sign(neighbours.fold(EDGE, |shared, neighbour| shared & self.chains.colour(neighbour)))
-            }
+            EMPTY => self.eye_owner(cell),
             stone @ (BLACK | WHITE) => sign(stone),
             _ => 0,
         }
+    }
+
+    #[inline(always)]
+    fn eye_owner(&self, cell: Cell) -> i32 {
+        let ring = self.chains.ring(cell);
+        i32::from(ring.is_surrounded(BLACK)) - i32::from(ring.is_surrounded(WHITE))
     }
 
     /// Black's stones and eyes less White's.
     #[inline(always)]
     pub fn area_lead(&self) -> i32 {
         self.stone_lead
-            + (0..self.empty_count).map(|place| self.owner(self.empties[place].into())).sum::<i32>()
+            + (0..self.empty_count).map(|place| self.eye_owner(self.empties[place].into())).sum::<i32>()
     }
 }

@@ -1,13 +1,19 @@
 //! What a stone would do to the chains around it.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
-use crate::cells::{Cell, Colour, EDGE, EMPTY, NOWHERE, other};
+use crate::cells::{Cell, Colour, EDGE, NOWHERE, other};
 use crate::chains::Chains;
 use crate::liberties::Liberties;
+use crate::ring::{each_side, sides};
 
 /// The largest shape that can be given up and still leave the captor only one eye.
 const MAX_NAKADE: usize = 6;
+
+/// Two liberties seldom have more contacts than this, so most chains need no closer look.
+pub(super) const FEW_CONTACTS: u32 = 6;
 
 /// The chain that a stone would become part of, before any capture.
 pub(super) struct Joined {
@@ -18,55 +24,41 @@ pub(super) struct Joined {
 }
 
 impl Chains {
-    /// Whether only `colour` borders the empty `cell`, and the opponent does not hold the diagonals.
+    /// Whether `colour` should leave the empty `cell` alone: it is an eye, or a false one whose chains
+    /// would gain nothing from connecting, which a seki may depend on.
     #[inline(always)]
-    pub(super) fn is_eye(&self, cell: Cell, colour: Colour) -> bool {
-        self.is_surrounded(cell, colour) && !self.is_false(cell, colour)
+    pub(super) fn is_precious(&self, cell: Cell, colour: Colour) -> bool {
+        let has_two = |next| self.colour(next) == EDGE || self.two_liberties(next).is_some();
+        let ring = self.ring(cell);
+        ring.is_surrounded(colour)
+            && (!ring.is_false(colour) || self.shape.neighbours(cell).into_iter().all(has_two))
     }
 
-    /// Whether the empty `cell` would be an eye if `colour` took the empty points next to it.
+    /// Whether a stone on the empty `cell` would finish an eye next to it.
     #[inline(always)]
-    pub(super) fn would_be_eye(&self, cell: Cell, colour: Colour) -> bool {
-        !self.touches(cell, other(colour)) && !self.is_false(cell, colour)
-    }
-
-    #[inline(always)]
-    pub(super) fn is_surrounded(&self, cell: Cell, colour: Colour) -> bool {
-        self.shape.neighbours(cell).into_iter().fold(colour, |all, neighbour| all & self.colour(neighbour))
+    pub(super) fn makes_eye(&self, cell: Cell, colour: Colour) -> bool {
+        let neighbours = self.shape.neighbours(cell);
+        self.ring(cell).empty()
+            & sides(
+                #[inline(always)]
+                |side| self.ring(neighbours[side]).is_almost_eye(colour),
+            )
             != 0
     }
 
     #[inline(always)]
-    pub(super) fn is_false(&self, cell: Cell, colour: Colour) -> bool {
-        let (mut enemies, mut on_edge) = (0, false);
-        for diagonal in self.shape.diagonals(cell) {
-            enemies += u8::from(self.colour(diagonal) == other(colour));
-            on_edge |= self.colour(diagonal) == EDGE;
-        }
-        enemies + u8::from(on_edge) >= 2
-    }
-
-    #[inline(always)]
-    pub(super) fn touches(&self, cell: Cell, colour: Colour) -> bool {
-        self.shape
-            .neighbours(cell)
-            .into_iter()
-            .fold(false, |any, neighbour| any | (self.colour(neighbour) == colour))
-    }
-
-    #[inline(always)]
-    pub(super) fn captures(&self, cell: Cell, colour: Colour) -> bool {
-        let is_victim = |neighbour| (self.colour(neighbour) == other(colour)) & self.in_atari(neighbour);
-        self.shape.neighbours(cell).into_iter().fold(false, |any, neighbour| any | is_victim(neighbour))
+    fn captures(&self, cell: Cell, colour: Colour) -> bool {
+        self.ring(cell).stones(other(colour)) & self.ataris(cell) != 0
     }
 
     #[inline(always)]
     pub(super) fn joined(&self, cell: Cell, colour: Colour) -> Joined {
         let mut joined = Joined { cell, heads: [NOWHERE; 4], liberties: self.liberties(cell) };
-        for (i, neighbour) in self.shape.neighbours(cell).into_iter().enumerate() {
-            let (head, is_friend) = (self.head(neighbour), self.colour(neighbour) == colour);
+        let (friends, neighbours) = (self.ring(cell).stones(colour), self.shape.neighbours(cell));
+        for (side, neighbour) in neighbours.into_iter().enumerate() {
+            let (head, is_friend) = (self.head(neighbour), friends >> side & 1 == 1);
             let is_new = is_friend & !joined.includes(head);
-            joined.heads[i] = if is_new { head } else { NOWHERE };
+            joined.heads[side] = select_unpredictable(is_new, head, NOWHERE);
             joined.liberties +=
                 self.liberties(neighbour).only_if(is_new) - Liberties::at(cell).only_if(is_friend);
         }
@@ -76,7 +68,7 @@ impl Chains {
     /// Whether a stone on the empty `cell` would capture nothing and have at most one liberty.
     #[inline(always)]
     pub(super) fn is_self_atari(&self, cell: Cell, colour: Colour) -> bool {
-        self.liberties(cell).contacts() < 2
+        self.ring(cell).is_cramped()
             && self.joined(cell, colour).liberties.at_most_one()
             && !self.captures(cell, colour)
     }
@@ -95,21 +87,19 @@ impl Chains {
     /// The liberties of the chain at `stone`, if it has exactly two.
     #[inline(always)]
     pub(super) fn two_liberties(&self, stone: Cell) -> Option<[Cell; 2]> {
-        // Two liberties seldom have more contacts, and most chains are spared the walk.
-        if self.liberties(stone).contacts() > 6 {
+        if self.liberties(stone).contacts() > FEW_CONTACTS {
             return None;
         }
-        let first =
-            self.stones(stone).map(|stone| self.a_liberty_of(stone)).find(|&liberty| liberty != NOWHERE)?;
+        let first = self.a_liberty_of(self.stones(stone).find(|&stone| self.ring(stone).empty() != 0)?);
         let rest = self.liberties_besides(stone, first);
         (rest.at_most_one() && rest != Liberties::NONE).then(|| [first, rest.only()])
     }
 
-    /// An empty neighbour of `stone`, or [`NOWHERE`].
+    /// An empty neighbour of `cell`, or [`NOWHERE`].
     #[inline(always)]
-    pub(super) fn a_liberty_of(&self, stone: Cell) -> Cell {
-        let neighbours = self.shape.neighbours(stone).into_iter();
-        neighbours.fold(NOWHERE, |found, cell| if self.colour(cell) == EMPTY { cell } else { found })
+    pub(super) fn a_liberty_of(&self, cell: Cell) -> Cell {
+        let [north, west, east, south] = self.shape.neighbours(cell);
+        [north, west, east, south, NOWHERE][(self.ring(cell).empty() | 1 << 4).trailing_zeros() as usize]
     }
 
     /// Whether playing on one of a chain's two liberties would give it three or more.
@@ -123,10 +113,8 @@ impl Chains {
     pub(super) fn counter_captures(&self, stone: Cell, mut found: impl FnMut(Cell)) {
         let enemy = other(self.colour(stone));
         for stone in self.stones(stone) {
-            for neighbour in self.shape.neighbours(stone) {
-                if (self.colour(neighbour) == enemy) & self.in_atari(neighbour) {
-                    found(self.liberties(neighbour).only());
-                }
+            for side in each_side(self.ring(stone).stones(enemy) & self.ataris(stone)) {
+                found(self.liberties(self.shape.neighbours(stone)[side]).only());
             }
         }
     }
@@ -143,20 +131,23 @@ impl Chains {
         if size == 1 {
             return true;
         }
-        if size > MAX_NAKADE || last == NOWHERE || !self.touches(last, other(colour)) {
+        if size > MAX_NAKADE || last == NOWHERE || self.ring(last).stones(other(colour)) == 0 {
             return false;
         }
         let stones: ArrayVec<Cell, MAX_NAKADE> =
             heads().flat_map(|head| self.stones(head)).chain([cell]).collect();
         let is_short = |enemy| {
-            let outside = self.liberties_besides(enemy, cell) + self.liberties_besides(enemy, last);
-            (outside - self.liberties(enemy)).at_most_one()
+            let outside = self.liberties_besides(enemy, cell) + self.liberties_besides(enemy, last)
+                - self.liberties(enemy);
+            outside == Liberties::NONE
+                || (outside.at_most_one() && !self.ring(outside.only()).is_surrounded(other(colour)))
         };
         let mut around = stones.iter().flat_map(|&stone| self.shape.neighbours(stone));
         self.is_one_eye(&stones) && around.all(|cell| self.colour(cell) != other(colour) || is_short(cell))
     }
 
-    /// Whether a space of these connected points can be kept to one eye.
+    /// Whether a space of these connected points can be kept to one eye: one of them touches all the
+    /// others, but for the far corner of a square.
     #[inline]
     fn is_one_eye(&self, cells: &[Cell]) -> bool {
         let degree =
@@ -176,11 +167,12 @@ impl Chains {
         let mut done = 0;
         while let Some(&cell) = space.get(done) {
             done += 1;
-            for next in self.shape.neighbours(cell) {
-                match self.colour(next) {
-                    EMPTY if !space.contains(&next) => space.try_push(next).ok()?,
-                    colour if colour == other(owner) => return None,
-                    _ => {}
+            if self.ring(cell).stones(other(owner)) != 0 {
+                return None;
+            }
+            for next in each_side(self.ring(cell).empty()).map(|side| self.shape.neighbours(cell)[side]) {
+                if !space.contains(&next) {
+                    space.try_push(next).ok()?;
                 }
             }
         }
@@ -189,32 +181,26 @@ impl Chains {
     }
 
     /// Whether the chain at `stone`, which is in atari, is caught in a ladder if it runs. It plays
-    /// on this board, and follows only the more promising atari at each step.
+    /// on this board, and follows only the first atari that holds at each step.
     pub(super) fn is_caught_running(&mut self, stone: Cell) -> bool {
         let colour = self.colour(stone);
-        loop {
+        for _ in 0..self.shape.area() {
             let way_out = self.liberties(stone).only();
-            if self.is_suicide(way_out, colour) {
+            if self.is_self_atari(way_out, colour) {
                 return true;
             }
             self.play(way_out, colour, |_| ());
-            if self.in_atari(stone) {
-                return true;
-            }
-            let Some([one, another]) = self.two_liberties(stone) else { return false };
-            let holds = |chase, run| {
+            let Some([one, another]) = self.two_liberties(stone) else { return self.in_atari(stone) };
+            let holds = |&(chase, run): &_| {
                 !self.is_self_atari(chase, other(colour)) && !self.gains_liberties(colour, run, chase)
             };
-            let Some(chase) =
-                [(one, another), (another, one)].into_iter().find(|&(chase, run)| holds(chase, run))
-            else {
-                return false;
-            };
-            self.play(chase.0, other(colour), |_| ());
+            let Some((chase, _)) = [(one, another), (another, one)].into_iter().find(holds) else { break };
+            self.play(chase, other(colour), |_| ());
             if !self.in_atari(stone) || self.captures(way_out, colour) {
-                return false;
+                break;
             }
         }
+        false
     }
 }
 
@@ -226,7 +212,7 @@ impl Joined {
 
     #[inline(always)]
     fn liberties_besides(&self, chains: &Chains, liberty: Cell) -> Liberties {
-        let is_member = |cell| (cell == self.cell) | (self.includes(chains.head(cell)));
+        let is_member = |cell| (cell == self.cell) | self.includes(chains.head(cell));
         let neighbours = chains.shape.neighbours(liberty).into_iter();
         neighbours.fold(self.liberties, |rest, cell| rest - Liberties::at(liberty).only_if(is_member(cell)))
     }

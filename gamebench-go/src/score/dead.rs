@@ -10,7 +10,9 @@ const PAIRS: usize = 128;
 pub(super) fn estimate(diagram: &Diagram) -> Set {
     let mut chains = Chains::new(diagram.shape);
     let stones = &diagram.cells_of(BLACK) | &diagram.cells_of(WHITE);
-    stones.iter().for_each(|stone| chains.put(stone, diagram.colours[stone]));
+    for stone in stones.iter() {
+        chains.put(stone, diagram.colours[stone]);
+    }
     let mut ownership = Ownership::new(&chains);
     (0..PAIRS).for_each(|_| ownership.sample_pair());
     let mut dead = Set::none(diagram.shape);
