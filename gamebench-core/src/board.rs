@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::{MAX_HEURISTIC, MctsSettings, Outcome, Player, Prior, Rng, Trace, Value, mcts};
+use crate::{MAX_HEURISTIC, MctsSettings, Natural, Outcome, Player, Prior, Rng, Trace, Value, mcts};
 
 /// A list of moves, which lives on the stack while it is short. Build one with `collect` or `push`.
 pub type MoveList<M> = SmallVec<[M; 32]>;
@@ -167,8 +167,11 @@ pub trait Board: Clone {
         mcts::uniform_move(self, rng)
     }
 
-    /// The result of one quick game from this unfinished position, whose moves `trace` hears of. It
-    /// may run on a lighter board. With `None`, engines play [`random_move`](Self::random_move)s.
+    /// The result of one quick game from this position, whose moves `trace` hears of. It may run on a
+    /// lighter board. With `None`, engines play [`random_move`](Self::random_move)s.
+    ///
+    /// In a finished position whose result is not [certain](Self::is_result_certain), it stands in for
+    /// a [`winner`](Self::winner) that is too slow for a search. No other finished position is asked.
     #[inline(always)]
     fn playout(&self, _rng: &mut Rng, _trace: &mut Trace) -> Option<Outcome> {
         None
@@ -177,6 +180,12 @@ pub trait Board: Clone {
     /// Appends a [`Prior`] for each of `moves`, to steer [`Mcts`](crate::Mcts) before it has results.
     #[inline]
     fn priors(&self, _moves: &[Self::Move], _priors: &mut Vec<Prior>) {}
+
+    /// The moves that a person would expect here, which keep [`Mcts`](crate::Mcts) sensible when every
+    /// move wins alike. It is asked once a search, and may think for as long as `has_time` says.
+    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> Natural<Self::Move> {
+        Natural::Prefer(Vec::new())
+    }
 
     /// The settings of [`Mcts`](crate::Mcts) that suit this game.
     fn mcts_settings(&self) -> MctsSettings {

@@ -40,7 +40,7 @@ pub use fastrand::Rng;
 pub use game::{Game, OptionInfo, Variant, VariantBuilder};
 pub use heuristic::{BoardValue, Heuristic, Weight};
 pub use limits::{Clock, Limits, StopHandle};
-pub use mcts::{Mcts, MctsSettings, Prior, Trace};
+pub use mcts::{Mcts, MctsSettings, Natural, Prior, Trace};
 pub use notation::{MoveError, MoveListError, Notation, split_moves};
 pub use options::{OptionError, Options, Spec};
 pub use perft::perft;

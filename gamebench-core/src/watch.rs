@@ -58,6 +58,11 @@ impl Watch {
         self.started.elapsed()
     }
 
+    /// Whether the search is still in the first of so many `parts` of its time.
+    pub fn is_early(&self, parts: u32) -> bool {
+        self.elapsed() < self.time_limit / parts && !self.stop.as_ref().is_some_and(StopHandle::is_stopped)
+    }
+
     /// Whether it is time to call [`has_expired`](Self::has_expired): cheap enough for every node.
     #[inline(always)]
     pub fn is_due(&self, nodes: u64) -> bool {

@@ -121,30 +121,31 @@ impl<M: Copy> Block<M> {
         self.points = mask32x8::from_bitmask(simd, 1 << lane).select(old + points, old).into();
     }
 
-    /// The best move by UCB1; `urge` is the exploration term of a move tried once.
+    /// The moves' scores by UCB1; `urge` is the exploration term of a move tried once.
     #[inline(always)]
-    pub fn best_by_uct<S: Simd>(&self, simd: S, urge: f32) -> Rank {
+    pub fn uct_scores<S: Simd>(&self, simd: S, urge: f32) -> f32x8<S> {
         let visits = floats(simd, self.visits) + UNTRIED;
         let wins = floats(simd, self.points) * 0.5 + UNTRIED;
-        self.best(simd, wins / visits + rough_inverse_root(visits) * urge)
+        wins / visits + rough_inverse_root(visits) * urge
     }
 
     /// The same with each mean blended with RAVE's, by Gelly and Silver's minimum-error schedule.
     #[inline(always)]
-    pub fn best_by_rave<S: Simd>(&self, simd: S, rave: &RaveBlock, urge: f32, bias: f32) -> Rank {
+    pub fn rave_scores<S: Simd>(&self, simd: S, rave: &RaveBlock, urge: f32, bias: f32) -> f32x8<S> {
         let visits = floats(simd, self.visits) + UNTRIED;
         let wins = floats(simd, self.points) * 0.5 + UNTRIED;
         let rave_visits = floats(simd, rave.visits);
         let weight = rave_visits * bias + 1.0;
         let mean = (wins * weight + floats(simd, rave.points) * 0.5) / (visits * weight + rave_visits);
-        self.best(simd, mean + rough_inverse_root(visits + 1.0) * urge)
+        mean + rough_inverse_root(visits + 1.0) * urge
     }
 
+    /// The best selectable move among `lanes`.
     #[inline(always)]
-    fn best<S: Simd>(&self, simd: S, scores: f32x8<S>) -> Rank {
+    pub fn best<S: Simd>(&self, simd: S, scores: f32x8<S>, lanes: u8) -> Rank {
         // Positive floats sort as their bits do. The lowest three make room for the lane.
         let ranks = scores.bitcast::<i32x8<S>>() & !7 | i32x8::simd_from(simd, [7, 6, 5, 4, 3, 2, 1, 0]);
-        let selectable = mask32x8::from_bitmask(simd, self.selectable.into());
+        let selectable = mask32x8::from_bitmask(simd, (self.selectable & lanes).into());
         Rank(selectable.select(ranks, i32x8::splat(simd, 0)).reduce_max())
     }
 }
@@ -187,12 +188,10 @@ pub(super) struct RaveBlock {
 
 impl RaveBlock {
     #[inline(always)]
-    pub fn credit(&mut self, trace: &Trace, mover: Player, points: i32) {
-        let played: [i32; LANES] =
-            array::from_fn(|lane| trace.was_played_by(mover, self.indices[lane]).into());
-        for (lane, played) in played.into_iter().enumerate() {
-            self.visits[lane] += played;
-            self.points[lane] += -played & points;
-        }
+    pub fn credit<S: Simd>(&mut self, simd: S, trace: &Trace, mover: Player, points: i32) {
+        let firsts = i32x8::simd_from(simd, trace.first_players(self.indices));
+        let played = firsts >> mover.index() as u32 & 1;
+        self.visits = (i32x8::simd_from(simd, self.visits) + played).into();
+        self.points = (i32x8::simd_from(simd, self.points) + played * points).into();
     }
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use std::{iter, ptr};
 
-pub use playout::{Prior, Trace};
+pub use playout::{Natural, Prior, Trace};
 pub(crate) use playout::{play_out, uniform_move};
 pub use settings::MctsSettings;
 use worker::Worker;
@@ -27,6 +27,8 @@ use crate::{
 
 /// What one ply of a depth limit allows.
 const PLAYOUTS_PER_PLY: u64 = 1000;
+/// The game may use one of so many parts of the time to find its natural moves.
+const PARTS_FOR_NATURAL_MOVES: u32 = 4;
 const FIRST_PROGRESS: Duration = Duration::from_millis(10);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 
@@ -38,7 +40,7 @@ const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 /// - When its memory is full, it gives up the least used branches and searches on.
 ///
 /// A game can guide it through [`Board::search_moves`], [`Board::tactics`], [`Board::priors`],
-/// [`Board::random_move`] and [`Board::playout`].
+/// [`Board::random_move`], [`Board::playout`] and [`Board::natural_moves`].
 pub struct Mcts<B: Board> {
     /// `None` stands for the game's own.
     settings: Option<MctsSettings>,
@@ -139,8 +141,10 @@ impl<B: Board + Send + Sync> Engine<B> for Mcts<B> {
         let watch = Watch::start(&limits, board.next_player(), stop.as_ref());
         self.prepare(position)?;
         let settings = self.in_force;
+        let natural = board.natural_moves(&|| watch.is_early(PARTS_FOR_NATURAL_MOVES));
         let job = Job {
             board,
+            natural: natural.moves(),
             cpu: self.cpu,
             watch: watch.shared_by(settings.threads),
             max_depth: limits.depth.map_or(MAX_PLY, |depth| MAX_PLY.min(depth as usize)),
@@ -159,19 +163,21 @@ impl<B: Board + Send + Sync> Engine<B> for Mcts<B> {
             {
                 next_report = watch.elapsed() + next_report.min(PROGRESS_PERIOD);
                 let trees = iter::once(&worker.tree);
-                report::analysis(trees, &settings, (lines, job.max_depth), statistics()).inspect(progress);
+                report::analysis(trees, &settings, &natural, (lines, job.max_depth), statistics())
+                    .inspect(progress);
             }
         })?;
         self.root = Some(position.clone());
         let trees = self.workers.iter().map(|worker| &worker.tree);
-        Ok(report::analysis(trees, &settings, (lines, job.max_depth), statistics())
+        Ok(report::analysis(trees, &settings, &natural, (lines, job.max_depth), statistics())
             .ok_or(ContractError::NoMoves)?)
     }
 }
 
 /// What the threads of one search share.
-struct Job<'a, B> {
+struct Job<'a, B: Board> {
     board: &'a B,
+    natural: &'a [B::Move],
     cpu: Cpu,
     watch: Watch,
     max_depth: usize,
@@ -203,7 +209,7 @@ impl<B: Board + Send + Sync> Job<'_, B> {
 
     fn search(&self, worker: &mut Worker<B>, poll: Poll<'_, B>) -> Result<(), EngineError> {
         let mut board = self.board.clone();
-        worker.begin(&mut board, self.max_depth)?;
+        worker.begin(&mut board, self.max_depth, self.natural)?;
         let (mut watch, mut playouts) = (self.watch.clone(), 0);
         while !worker.is_solved && !self.done.is_stopped() && !watch.has_expired(playouts) {
             let before = playouts;

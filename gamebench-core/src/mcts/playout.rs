@@ -1,5 +1,7 @@
 //! What passes between a game and the Monte Carlo search.
 
+use std::hint::select_unpredictable;
+
 use crate::{Board, ContractError, MAX_PLY, Outcome, Player, Rng};
 
 /// What a game believes of a move before any playout, as the results of imaginary ones.
@@ -11,15 +13,34 @@ pub struct Prior {
     pub losses: u16,
 }
 
+/// What [`Board::natural_moves`] says of a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Natural<M> {
+    /// The best of these, if any, is played unless another move does clearly better.
+    Prefer(Vec<M>),
+    /// This move is known to be right, whatever playouts say. Only a proof overrules it.
+    Insist(M),
+}
+
+impl<M> Natural<M> {
+    pub(super) fn moves(&self) -> &[M] {
+        match self {
+            Self::Prefer(moves) => moves,
+            Self::Insist(mv) => std::slice::from_ref(mv),
+        }
+    }
+}
+
 /// Notes who was first to play each move of a playout, for RAVE. The default notes nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    first_players: Vec<Option<Player>>,
+    /// A bit for the player, or none. Plain numbers need no branches.
+    first_players: Vec<u8>,
 }
 
 impl Trace {
     pub(super) fn new(move_indices: usize) -> Self {
-        Self { first_players: vec![None; move_indices] }
+        Self { first_players: vec![0; move_indices] }
     }
 
     /// Whether anyone listens. If not, a playout need not call [`record`](Self::record).
@@ -32,7 +53,7 @@ impl Trace {
     #[inline(always)]
     pub fn record(&mut self, player: Player, index: usize) {
         if let Some(first) = self.first_players.get_mut(index) {
-            *first = first.or(Some(player));
+            *first = select_unpredictable(*first == 0, 1 << player.index(), *first);
         }
     }
 
@@ -40,18 +61,22 @@ impl Trace {
     #[inline(always)]
     pub(super) fn prepend(&mut self, player: Player, index: u16) {
         if let Some(first) = self.first_players.get_mut(usize::from(index)) {
-            *first = Some(player);
+            *first = 1 << player.index();
         }
     }
 
     #[inline(always)]
-    pub(super) fn was_played_by(&self, player: Player, index: u16) -> bool {
-        self.first_players.get(usize::from(index)) == Some(&Some(player))
+    pub(super) fn first_players<const N: usize>(&self, indices: [u16; N]) -> [i32; N] {
+        let mut bits = [0; N];
+        for (bit, index) in bits.iter_mut().zip(indices) {
+            *bit = self.first_players.get(usize::from(index)).map_or(0, |&first| first.into());
+        }
+        bits
     }
 
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        self.first_players.fill(None);
+        self.first_players.fill(0);
     }
 }
 

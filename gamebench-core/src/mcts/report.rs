@@ -6,13 +6,16 @@ use std::hash::Hash;
 
 use super::block::{BlockId, Status, WIN_POINTS};
 use super::tree::{Edge, Tree};
-use crate::{Analysis, Choice, Line, MAX_HEURISTIC, MctsSettings, Statistics, Value, WIN};
+use crate::{Analysis, Choice, Line, MAX_HEURISTIC, MctsSettings, Natural, Statistics, Value, WIN};
 
 /// The value of a move that wins every playout.
 const SURE_VALUE: f64 = 1000.0;
 
 /// Fewer playouts than this are no ground for resigning.
 const PLAYOUTS_TO_RESIGN: i64 = 200;
+
+/// The share of the points that is given up for a natural move.
+const NATURAL_BONUS: f64 = 0.015;
 
 /// What one or more trees know of a move.
 #[derive(Clone, Copy)]
@@ -57,6 +60,13 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
         }
     }
 
+    /// Whether this natural move is to be played in place of `top`.
+    fn can_replace(&self, top: &Self, insists: bool) -> bool {
+        let doubt = 1.0 / (self.visits.min(top.visits).max(1) as f64).sqrt();
+        let is_close = !top.status.is_proven() && self.share() + NATURAL_BONUS + doubt >= top.share();
+        !self.status.is_proven() && (is_close || (insists && !matches!(top.status, Status::Win(_))))
+    }
+
     fn line(&self, max_depth: usize) -> Line<M> {
         let mut moves = vec![self.tree.mv(self.edge)];
         let mut edge = self.edge;
@@ -79,17 +89,17 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
     }
 }
 
-/// Short wins, then the most played moves, then long defences. A sure draw comes before the most
-/// played move if that promises less.
+/// Short wins, then the moves that have scored most, then long defences. A sure draw comes before
+/// the top scorer if that promises less. Visits would not do: a bad prior is many visits.
 fn best_first<M: Copy + Eq>(mut tallies: Vec<Tally<'_, M>>) -> Vec<Tally<'_, M>> {
     let unproven = tallies.iter().filter(|tally| !tally.status.is_proven());
-    let favourite = unproven.max_by_key(|tally| (tally.visits, tally.points));
+    let favourite = unproven.max_by_key(|tally| (tally.points, tally.visits));
     let prefers_draw = favourite.is_none_or(|favourite| favourite.share() <= 0.5);
     tallies.sort_by_key(|tally| {
         Reverse(match tally.status {
             Status::Win(plies) => (4, -i64::from(plies), 0),
             Status::Draw => (if prefers_draw { 3 } else { 1 }, tally.visits, 0),
-            Status::Open(_) | Status::Estimated(_) => (2, tally.visits, tally.points),
+            Status::Open(_) | Status::Estimated(_) => (2, tally.points, tally.visits),
             Status::Loss(plies) => (0, i64::from(plies), tally.visits),
         })
     });
@@ -100,6 +110,7 @@ fn best_first<M: Copy + Eq>(mut tallies: Vec<Tally<'_, M>>) -> Vec<Tally<'_, M>>
 pub(super) fn analysis<'a, M: Copy + Eq + Hash + 'a>(
     trees: impl Iterator<Item = &'a Tree<M>>,
     settings: &MctsSettings,
+    natural: &Natural<M>,
     (lines, max_depth): (usize, usize),
     statistics: Statistics,
 ) -> Option<Analysis<M>> {
@@ -111,11 +122,18 @@ pub(super) fn analysis<'a, M: Copy + Eq + Hash + 'a>(
             None => tallies.push(tally),
         }
     }
-    let tallies = best_first(tallies);
-    let best = tallies.first()?;
+    let mut tallies = best_first(tallies);
+    let insists = matches!(natural, Natural::Insist(_));
+    let top = *tallies.first()?;
+    if let Some(place) = tallies.iter().position(|tally| natural.moves().contains(&tally.tree.mv(tally.edge)))
+        && tallies[place].can_replace(&top, insists)
+    {
+        tallies[..=place].rotate_right(1);
+    }
+    let best = &tallies[0];
     let playouts: i64 = tallies.iter().map(|tally| tally.visits).sum();
-    let is_sure = best.status.is_proven() || (statistics.nodes as i64).min(playouts) >= PLAYOUTS_TO_RESIGN;
-    let is_hopeless = is_sure && best.share() < settings.resign_below.into();
+    let is_sure = top.status.is_proven() || (statistics.nodes as i64).min(playouts) >= PLAYOUTS_TO_RESIGN;
+    let is_hopeless = is_sure && !insists && top.share() < settings.resign_below.into();
     let choice = if is_hopeless { Choice::Resign } else { Choice::Play(best.tree.mv(best.edge)) };
     let lines: Vec<_> = tallies.iter().take(lines.max(1)).map(|tally| tally.line(max_depth)).collect();
     let depth = lines[0].moves.len() as u32;

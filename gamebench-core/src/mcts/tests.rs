@@ -26,6 +26,8 @@ enum Quirk {
     Biased,
     /// `First` loses every game.
     Hopeless,
+    /// As `Biased`, with move 7 called natural.
+    Misleading,
 }
 
 impl Maze {
@@ -82,7 +84,7 @@ impl Board for Maze {
         match (self.quirk, first_five) {
             _ if !self.is_end_position() => None,
             (Quirk::Hopeless, _) => Some(Player::Second),
-            (Quirk::Biased, Some(ply)) => Some(Player::BOTH[ply % 2]),
+            (Quirk::Biased | Quirk::Misleading, Some(ply)) => Some(Player::BOTH[ply % 2]),
             _ => Player::BOTH.get(self.bits(24) as usize % 3).copied(),
         }
     }
@@ -103,6 +105,11 @@ impl Board for Maze {
         let is_narrow = self.quirk == Quirk::Narrow;
         moves.extend(self.valid_moves().into_iter().take(if is_narrow { 1 } else { usize::MAX }));
         if is_narrow { Omitted::Unlikely } else { Omitted::Nothing }
+    }
+    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> Natural<u8> {
+        Natural::Prefer(
+            matches!(self.quirk, Quirk::Hopeless | Quirk::Misleading).then_some(7).into_iter().collect(),
+        )
     }
     fn priors(&self, moves: &[u8], priors: &mut Vec<Prior>) {
         if self.quirk == Quirk::Biased {
@@ -214,7 +221,7 @@ fn a_full_tree_keeps_growing_where_it_matters() {
     let (mut worker, mut board) = (Worker::new(settings).unwrap(), Maze::new(1, 14, 12, Quirk::Biased));
     // After the best move every reply loses alike, so the second tree is flat.
     for depth in [3, 2] {
-        worker.begin(&mut board, MAX_PLY).unwrap();
+        worker.begin(&mut board, MAX_PLY, &[]).unwrap();
         (0..10_000).for_each(|_| worker.simulate(crate::cpu::Portable.simd(), &mut board).unwrap());
         worker.finish_playouts().unwrap();
         let (mut nodes, mut blocks) = (vec![worker.tree.root], Vec::new());
@@ -228,7 +235,14 @@ fn a_full_tree_keeps_growing_where_it_matters() {
         assert!(blocks.is_sorted_by(|a, b| a < b), "a block is in two places");
         assert!((blocks[blocks.len() - 1] as usize) < (16 << 10) / size_of::<Block<u8>>());
         let trees = iter::once(&worker.tree);
-        let analysis = report::analysis(trees, &settings, (1, MAX_PLY), Statistics::default()).unwrap();
+        let analysis = report::analysis(
+            trees,
+            &settings,
+            &Natural::Prefer(Vec::new()),
+            (1, MAX_PLY),
+            Statistics::default(),
+        )
+        .unwrap();
         assert!(analysis.statistics.depth >= depth && blocks.len() > 40, "{analysis:?}");
         let mv = analysis.best_move().unwrap();
         board.do_move(mv);
@@ -301,4 +315,10 @@ fn faults_are_named() {
     for options in ["exploration=nan", "table-mb=0", "rave=lots"] {
         assert!(MctsSettings::default().with_options(&options.parse().unwrap()).is_err());
     }
+}
+
+#[test]
+fn a_natural_move_is_played_unless_another_is_clearly_better() {
+    let best = |quirk| engine("").search(&Maze::long(quirk), Limits::nodes(3000)).unwrap().best_move();
+    assert_eq!((best(Quirk::Hopeless), best(Quirk::Misleading)), (Some(7), Some(5)));
 }

@@ -43,11 +43,16 @@ pub(super) struct Worker<B: Board> {
     free: usize,
     moves: Vec<B::Move>,
     priors: Vec<Prior>,
+    /// The root's blocks with a bit for each of the game's natural moves, if it names any.
+    natural: Vec<(BlockId, u8)>,
     max_depth: usize,
     is_full: bool,
     /// Whether the root's result is proven.
     pub is_solved: bool,
 }
+
+/// At least one in so many playouts begins with a natural move.
+const NATURAL_PERIOD: i32 = 3;
 
 /// Stands for the omitted moves of a node that has none: any move is at least as good.
 const NONE_OMITTED: Status = Status::Loss(0);
@@ -68,6 +73,7 @@ impl<B: Board> Worker<B> {
             free: 0,
             moves: Vec::new(),
             priors: Vec::new(),
+            natural: Vec::new(),
             max_depth: 0,
             is_full: false,
             is_solved: false,
@@ -75,7 +81,7 @@ impl<B: Board> Worker<B> {
     }
 
     /// Readies the root, so that there is an answer even without a playout, and no win at once is missed.
-    pub fn begin(&mut self, board: &mut B, max_depth: usize) -> Result<(), EngineError> {
+    pub fn begin(&mut self, board: &mut B, max_depth: usize, natural: &[B::Move]) -> Result<(), EngineError> {
         (self.max_depth, self.is_full, self.free) = (max_depth, false, 0);
         self.slots.iter_mut().for_each(|slot| slot.playout = None);
         if self.tree.root == NO_BLOCK {
@@ -96,7 +102,26 @@ impl<B: Board> Worker<B> {
         }
         self.is_solved = self.verdict(board, root)?.is_some();
         self.choose(Portable.simd(), root);
+        let lanes = |id| {
+            let moves = self.tree.block(id).moves.into_iter().rev();
+            (id, moves.fold(0, |lanes, mv| lanes << 1 | u8::from(natural.contains(&mv))))
+        };
+        self.natural = self.tree.chain(root).filter(|_| !natural.is_empty()).map(lanes).collect();
         Ok(())
+    }
+
+    /// Makes the next playout begin with a natural move, so that the best of them is measured well
+    /// even while another leads.
+    #[inline(always)]
+    fn choose_natural(&mut self, simd: impl Simd) {
+        let (mut best, urge) = (Rank::NOTHING, self.urge(self.tree.root));
+        for &(id, lanes) in &self.natural {
+            let rank = self.rank(simd, id, lanes, urge);
+            if rank > best {
+                let root = self.tree.block_mut(self.tree.root);
+                (best, root.chosen_block, root.chosen_lane) = (rank, id, rank.lane() as u8);
+            }
+        }
     }
 
     /// Starts one playout, and goes on until some playout ends. `board` is at the root before and after.
@@ -106,6 +131,9 @@ impl<B: Board> Worker<B> {
             self.finish_playouts()?;
             self.tree.prune();
             self.is_full = false;
+        }
+        if !self.natural.is_empty() && self.tree.block(self.tree.root).total % NATURAL_PERIOD == 0 {
+            self.choose_natural(simd);
         }
         let (mut outcome, mut proof) = self.descend(simd, board)?;
         let has_rave = self.has_rave();
@@ -221,6 +249,12 @@ impl<B: Board> Worker<B> {
     #[inline(always)]
     fn judge(&mut self, board: &B, edge: Edge) -> Option<(Outcome, Option<Status>)> {
         let next = board.next_player();
+        if !board.is_result_certain()
+            && board.is_end_position()
+            && let Some(outcome) = board.playout(&mut self.rng, &mut Trace::default())
+        {
+            return Some((outcome, None));
+        }
         let status = match board.outcome() {
             Some(outcome) if !board.is_result_certain() => {
                 self.tree.block_mut(edge.block).statuses[edge.lane] = Status::Estimated(outcome);
@@ -242,21 +276,33 @@ impl<B: Board> Worker<B> {
     /// plies overlap in the processor; on the way down, each would wait for the one before.
     #[inline(always)]
     fn choose(&mut self, simd: impl Simd, node: BlockId) {
-        let urge = self.urges[(self.tree.block(node).total as u32 | 1).ilog2() as usize];
+        let urge = self.urge(node);
         let (mut best, mut best_block) = (Rank::NOTHING, node);
         let mut id = node;
         while id != NO_BLOCK {
-            let block = self.tree.block(id);
-            let rank = if self.has_rave() {
-                block.best_by_rave(simd, self.tree.rave(id), urge, 1.0 / self.settings.rave as f32)
-            } else {
-                block.best_by_uct(simd, urge)
-            };
+            let rank = self.rank(simd, id, u8::MAX, urge);
             (best, best_block) = if rank > best { (rank, id) } else { (best, best_block) };
-            id = block.next;
+            id = self.tree.block(id).next;
         }
         let first = self.tree.block_mut(node);
         (first.chosen_block, first.chosen_lane) = (best_block, best.lane() as u8);
+    }
+
+    #[inline(always)]
+    fn urge(&self, node: BlockId) -> f32 {
+        self.urges[(self.tree.block(node).total as u32 | 1).ilog2() as usize]
+    }
+
+    /// The best move among some `lanes` of a block.
+    #[inline(always)]
+    fn rank(&self, simd: impl Simd, id: BlockId, lanes: u8, urge: f32) -> Rank {
+        let block = self.tree.block(id);
+        let scores = if self.has_rave() {
+            block.rave_scores(simd, self.tree.rave(id), urge, 1.0 / self.settings.rave as f32)
+        } else {
+            block.uct_scores(simd, urge)
+        };
+        block.best(simd, scores, lanes)
     }
 
     #[inline(always)]
@@ -269,7 +315,7 @@ impl<B: Board> Worker<B> {
                 trace.prepend(mover, self.tree.rave(edge.block).indices[edge.lane]);
                 let mut id = node;
                 while id != NO_BLOCK {
-                    self.tree.rave_mut(id).credit(trace, mover, points);
+                    self.tree.rave_mut(id).credit(simd, trace, mover, points);
                     id = self.tree.block(id).next;
                 }
             }
