@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use gamebench_core::{
-    Board, ContractError, Key, MctsSettings, MoveList, Omitted, Outcome, Player, Prior, Rng, Scoring, Trace,
-    Value,
+    Board, Key, MctsSettings, MoveList, Natural, Omitted, Outcome, Player, Prior, Rng, Scoring, Trace, Value,
 };
 
 use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, Shape, colour_of, other};
@@ -46,7 +45,7 @@ pub(crate) struct State {
     pub next: Player,
     /// The hash of the stones.
     pub hash: u64,
-    /// A hash of the positions that captures have left behind, and that could come back.
+    /// Under superko, a hash of the earlier positions: they decide what may be played later.
     past: u64,
     pub ko: u16,
     pub ending: Option<Ending>,
@@ -187,11 +186,13 @@ impl Go {
 
     fn place(&mut self, cell: Cell, player: Player) {
         let Self { chains, state, prisoners, vacated, .. } = self;
-        let (colour, before) = (colour_of(player), state.hash);
+        let colour = colour_of(player);
+        if self.settings.rules == Rules::Chinese {
+            state.past = state.past.wrapping_add(mix(state.hash));
+        }
         state.hash ^= stone_hash(cell, colour);
         state.ko = chains.play(cell, colour, |stone| {
             state.hash ^= stone_hash(stone, other(colour));
-            state.past = state.past.wrapping_add(before);
             state.captures[player.index()] += 1;
             prisoners.push(stone as u16);
             vacated[stone] += 1;
@@ -299,8 +300,11 @@ impl Board for Go {
             Some(Ending::Repetition) => 3,
             Some(Ending::Resignation(_)) => 4,
         };
-        let lead = u64::from(captures[0].wrapping_sub(captures[1]));
-        let rest = lead << 32 | u64::from(ko) << 4 | phase << 1 | next.index() as u64;
+        let rest = u64::from(captures[0]) << 40
+            | u64::from(captures[1]) << 16
+            | u64::from(ko) << 4
+            | phase << 1
+            | next.index() as u64;
         Some(Key::from(hash) | Key::from(mix(past) ^ rest) << 64)
     }
 
@@ -326,8 +330,12 @@ impl Board for Go {
     }
 
     #[inline(always)]
-    fn playout(&self, rng: &mut Rng, trace: &mut Trace) -> Result<Outcome, ContractError> {
-        Ok(self.guided_playout(rng, trace))
+    fn playout(&self, rng: &mut Rng, trace: &mut Trace) -> Option<Outcome> {
+        Some(self.guided_playout(rng, trace))
+    }
+
+    fn natural_moves(&self, has_time: &dyn Fn() -> bool) -> Natural<Move> {
+        self.find_natural_moves(has_time)
     }
 
     fn mcts_settings(&self) -> MctsSettings {

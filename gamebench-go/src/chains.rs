@@ -148,10 +148,10 @@ impl Chains {
         let friends = self.ring[cell].stones(colour);
         let heads = neighbours.map(|neighbour| self.head(neighbour));
         let (mut head, mut stifled) = (cell, 0);
-        for side in 0..4 {
-            self.liberties[heads[side]] -= Liberties::at(cell);
-            stifled |= Sides::from(self.liberties[heads[side]] == Liberties::NONE) << side;
-            head = select_unpredictable(friends >> side & 1 == 1, heads[side], head);
+        for (side, neighbour) in heads.into_iter().enumerate() {
+            self.liberties[neighbour] -= Liberties::at(cell);
+            stifled |= Sides::from(self.liberties[neighbour] == Liberties::NONE) << side;
+            head = select_unpredictable(friends >> side & 1 == 1, neighbour, head);
         }
         let others = friends & sides(|side| heads[side] != head);
         self.colour[cell] = colour;

@@ -20,9 +20,7 @@ impl Go {
         for (Point { x, y }, mark) in self.marks() {
             grid.rows[usize::from(y)][usize::from(x)].marks.push(mark);
         }
-        grid.column_labels = self.column_letters().map(String::from).collect();
-        grid.row_labels = (1..=height).rev().map(|row| row.to_string()).collect();
-        grid
+        grid.labelled(self.column_letters(), (1..=height).rev())
     }
 
     fn marks(&self) -> Vec<(Point, Mark)> {

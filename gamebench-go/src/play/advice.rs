@@ -11,6 +11,9 @@ const EXPLORATION: f32 = 0.0;
 const RAVE: u32 = 3000;
 const EXPAND_AFTER: u16 = 3;
 
+/// What a handicap stone is worth in playouts, in points.
+const HANDICAP_WORTH: f64 = 8.0;
+
 pub(crate) fn search_settings() -> MctsSettings {
     MctsSettings {
         exploration: EXPLORATION,
@@ -54,7 +57,7 @@ impl Go {
     #[inline(always)]
     pub(crate) fn guided_playout(&self, rng: &mut Rng, trace: &mut Trace) -> Outcome {
         let (mut rollout, policy) = (self.rollout(), Policy::new());
-        let par = self.par(rollout.stone_lead);
+        let par = self.par(rollout.stone_lead) + self.handicap_allowance(rollout.empty_count);
         // Nobody recovers from being so many stones behind.
         let mercy = self.chains.shape.area() as i32 * 3 / 10 + 5;
         let fair_lead = (rollout.stone_lead + par as i32) / 2;
@@ -93,6 +96,15 @@ impl Go {
         let [by_black, by_white] = self.state.captures.map(f64::from);
         let to_come = if self.is_end_position() { 0 } else { sign(colour_of(self.state.next)) };
         self.compensation() + f64::from(stone_lead) + by_white - by_black + 0.5 * f64::from(to_come)
+    }
+
+    /// The worth of the handicap, which fades as the board fills. Without it Black would win every
+    /// early playout whatever either side did, and White would resign at once.
+    #[inline(always)]
+    fn handicap_allowance(&self, empty_points: usize) -> f64 {
+        let (area, handicap) = (self.chains.shape.area() as f64, f64::from(self.handicap_stones));
+        let progress = (area - handicap - empty_points as f64) / (0.4 * area);
+        ((HANDICAP_WORTH * handicap).min(0.6 * area) * (1.0 - progress).max(0.0)).round()
     }
 
     /// The legal moves, but for those that fill an eye.

@@ -1,6 +1,7 @@
 //! What Monte Carlo search needs to know of Go.
 
 mod advice;
+mod ending;
 mod ownership;
 mod patterns;
 mod policy;

@@ -140,7 +140,7 @@ impl Policy {
 impl Rollout {
     /// Whether a stone on the empty `cell` is legal, and neither a self-atari nor fills an eye.
     #[inline(always)]
-    fn is_safe(&self, cell: Cell) -> bool {
+    pub fn is_safe(&self, cell: Cell) -> bool {
         let Self { chains, turn, .. } = self;
         !chains.ring(cell).is_cramped()
             || (cell != turn.ko

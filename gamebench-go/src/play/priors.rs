@@ -27,14 +27,14 @@ const SELF_ATARI: u16 = 20;
 const LADDER_RUN: u16 = 20;
 const LONELY_EDGE: u16 = 20;
 const FIRST_LINE: u16 = 3;
-const PASS: u16 = 20;
+const EARLY_PASS: u16 = 20;
 
 impl Go {
     pub(crate) fn add_priors(&self, moves: &[Move], priors: &mut Vec<Prior>) {
         let (chains, colour) = (&self.chains, colour_of(self.state.next));
         let mut opinions = Cells::filled(Prior { wins: EVEN, losses: EVEN });
         if self.last_move() != Some(Move::PASS) {
-            opinions[Move::PASS.cell()].losses += PASS;
+            opinions[Move::PASS.cell()].losses += EARLY_PASS;
         }
         self.credit_nearness(&mut opinions);
         for head in

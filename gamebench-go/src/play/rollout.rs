@@ -19,7 +19,7 @@ pub(super) struct Rollout {
     pub chains: Chains,
     /// The empty points come first, in any order.
     empties: Cells<u16>,
-    empty_count: usize,
+    pub empty_count: usize,
     pub turn: Turn,
     /// A stone that the last move captured, or [`NOWHERE`].
     pub captured: Cell,

@@ -10,6 +10,7 @@ use gamebench_core::{Player, Point, Scoring};
 
 use crate::cells::{CELLS, Cell, Colour, EDGE, EMPTY, Shape, colour_of};
 use crate::{GoError, Rules};
+pub(crate) use dead::Estimate;
 use set::Set;
 use survey::Survey;
 
@@ -57,7 +58,9 @@ impl Diagram {
         if self.shape.cell_count() > CELLS {
             return Err(GoError::TooLarge);
         }
-        Ok(self.points(&dead::estimate(self)))
+        let mut estimate = Estimate::new(self);
+        estimate.complete(&|| true);
+        Ok(estimate.dead())
     }
 
     /// Counts the board, without komi and earlier captures. Each of `dead` stands for its whole chain;

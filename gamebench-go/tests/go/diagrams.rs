@@ -1,6 +1,6 @@
 //! Positions drawn as text: `x` and `o` are living stones, `b` and `w` dead ones.
 
-use gamebench_core::{Player, Point, StoneBoard};
+use gamebench_core::{Player, Point, Position, StoneBoard};
 use gamebench_go::{Diagram, Go, Settings};
 
 pub fn points(rows: &[&str], letters: &str) -> Vec<Point> {
@@ -27,4 +27,10 @@ pub fn board(rows: &[&str], next: Player, settings: Settings) -> Go {
     let stones: Vec<_> = points(rows, "xobw").into_iter().map(|point| (point, stone(rows, point))).collect();
     board.set_up(&stones, next).unwrap();
     board
+}
+
+/// The game that `moves` lead to under the options of `go:`.
+pub fn play(options: &str, moves: &str) -> Position<Go> {
+    let variant = gamebench_go::game().variant(&options.parse().unwrap()).unwrap();
+    Position::parse(variant.start().downcast::<Go>().unwrap().board().clone(), moves).unwrap()
 }

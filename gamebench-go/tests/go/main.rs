@@ -2,4 +2,8 @@
 
 mod corpus;
 mod diagrams;
+mod engine;
+mod gnugo;
 mod perft;
+mod rules;
+mod scoring;
