@@ -59,13 +59,15 @@ impl Args {
         let opening = Opening {
             game,
             options: recorded.variant.spec().options.clone(),
-            seats: [first, second],
+            // No engine starts before the position is there.
+            seats: [Seat::Person, Seat::Person],
             time: self.time,
             pace: if is_terminal { PACE } else { Duration::ZERO },
         };
         let (reporter, reports) = mpsc::channel();
         let mut session = Session::new(games, opening, move |report| drop(reporter.send(report)))?;
         let message = Some(session.load(&recorded)?).filter(|_| self.file.is_some());
+        session.apply(Command::Seats([first, second]))?;
         session.apply(Command::Continue)?;
         let frontend = if is_terminal { play::full_screen } else { play::line_by_line };
         frontend(session, &reports, message.unwrap_or_default())

@@ -29,6 +29,8 @@ pub struct Layout<'a> {
     pub area: Rect,
     /// The characters from one cell to the next, across and down.
     step: (usize, usize),
+    /// The characters that the content of a cell takes.
+    text_width: usize,
     /// The room that the labels take, on the left and at the top.
     margin: (usize, usize),
     columns: Range<usize>,
@@ -68,7 +70,7 @@ impl<'a> Layout<'a> {
         let rows = shown(down, height, cursor.1, &mut scroll.1);
         let (across, down) = size(step, columns.len(), rows.len());
         let area = Rect { width: across as u16, height: down as u16, ..room }.intersection(room);
-        Self { grid, area, step, margin, columns, rows }
+        Self { grid, area, step, text_width, margin, columns, rows }
     }
 
     pub fn draw(&self, buffer: &mut Buffer, highlights: &Highlights, targets: &mut Vec<(Rect, Target)>) {
@@ -103,11 +105,9 @@ impl<'a> Layout<'a> {
         for ((x, y), cell) in places() {
             self.draw_cell(buffer, (x, y), cell, highlights);
             let (at_x, at_y) = self.centre(x, y);
-            let (left, top) = (self.area.x + (at_x - self.step.0 / 2 + 1) as u16, self.area.y + at_y as u16);
-            targets.push((
-                Rect::new(left - u16::from(self.step.0 > 2), top, self.step.0 as u16, self.step.1 as u16),
-                Target::Place(x, y),
-            ));
+            let (left, top) =
+                (self.area.x + (at_x - (self.step.0 - 1) / 2) as u16, self.area.y + at_y as u16);
+            targets.push((Rect::new(left, top, self.step.0 as u16, self.step.1 as u16), Target::Place(x, y)));
         }
         let last_moves = places().filter(|(_, cell)| cell.marks.contains(&Mark::LastMove));
         let accent = if background == WOOD { RED } else { WHITE };
@@ -176,7 +176,7 @@ impl<'a> Layout<'a> {
     fn bracket(&self, buffer: &mut Buffer, (x, y): (usize, usize), [open, close]: [&str; 2], colour: Color) {
         if self.columns.contains(&x) && self.rows.contains(&y) {
             let ((at_x, at_y), style) = (self.centre(x, y), Style::new().fg(colour).bold());
-            let reach = (self.step.0 / 2 + 1).saturating_sub(self.step.1).max(1);
+            let reach = self.text_width.div_ceil(2);
             self.put(buffer, (at_x - reach, at_y), open, style);
             self.put(buffer, (at_x + reach, at_y), close, style);
         }

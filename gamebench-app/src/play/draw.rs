@@ -17,6 +17,8 @@ use crate::session::place_of;
 const PANEL_WIDTH: u16 = 30;
 const MENU_VALUE_WIDTH: usize = 20;
 
+const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
 const KEY_HELP: &str = "\
 Click a place, or go there with the arrow keys and press Enter,
 or type a move. PgUp, PgDn, Home and End step through the game.
@@ -91,7 +93,7 @@ impl Screen {
         let graph = self.session.graph();
         let bar =
             |value: &Option<f64>| value.map_or(' ', |value| BARS[((value + 1.0) * 3.5).round() as usize]);
-        const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
         let mut lines = vec![
             Line::from(String::from_iter(graph[graph.len().saturating_sub(width)..].iter().map(bar))).cyan(),
         ];
@@ -137,7 +139,10 @@ impl Screen {
             None if self.session.scene().scoring.is_some() => {
                 format!("{place}: Enter or a click marks stones as dead or alive").into()
             }
-            None => Line::from(format!("{place}: Enter or a click plays here")).dim(),
+            None if self.session.can_play() && self.session.scene().is_legal(cell) => {
+                Line::from(format!("{place}: Enter or a click plays here")).dim()
+            }
+            None => Line::from(place).dim(),
         }
     }
 
@@ -156,7 +161,7 @@ impl Screen {
         let line = Line::from(format!("> {}", self.input));
         let end = line.width() as u16;
         let hidden = (end + 1).saturating_sub(typing.width);
-        let guide = if self.input.is_empty() { "or type a move or a command" } else { "" };
+        let guide = if self.input.is_empty() { "type a move or a command" } else { "" };
         frame.render_widget(Paragraph::new(line + guide.dim()).scroll((0, hidden)), typing);
         frame.set_cursor_position((typing.x + end.saturating_sub(hidden), typing.y));
         let labels =

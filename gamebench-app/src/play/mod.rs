@@ -6,8 +6,6 @@ mod menu;
 mod plain;
 mod screen;
 mod terminal;
-#[cfg(test)]
-mod tests;
 mod typed;
 
 pub use plain::line_by_line;

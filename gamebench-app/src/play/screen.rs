@@ -158,7 +158,13 @@ impl Screen {
             KeyCode::PageDown => self.enter("forward")?,
             KeyCode::Home => self.session.apply(Command::GoTo(0))?,
             KeyCode::End => self.session.apply(Command::GoTo(usize::MAX))?,
-            KeyCode::F(number @ 1..=9) => self.enter(KEYS[usize::from(number) - 1])?,
+            KeyCode::F(number @ 1..=9) => match KEYS[usize::from(number) - 1] {
+                "new" => {
+                    (self.input, self.message) =
+                        ("new".into(), "Enter clears the board, and Esc keeps this game.".into())
+                }
+                line => self.enter(line)?,
+            },
             KeyCode::Enter | KeyCode::Char(' ') if self.input.is_empty() => self.choose()?,
             KeyCode::Enter => {
                 let line = std::mem::take(&mut self.input);

@@ -13,7 +13,7 @@ macro_rules! files {
 pub fn routes() -> Router {
     let files = files! {
         "text/html; charset=utf-8": "index.html";
-        "text/css; charset=utf-8": "page.css", "board.css";
+        "text/css; charset=utf-8": "page.css", "board.css", "panel.css", "dialogs.css";
         "image/svg+xml": "icon.svg", "wood.svg";
         "text/javascript": "main.js", "api.js", "dom.js", "board.js", "pieces.js", "surfaces.js";
         "text/javascript": "panel.js", "analysis.js", "new-game.js", "files.js";

@@ -53,7 +53,7 @@ pub fn view(session: &Session, revision: u64) -> Value {
         "end": timeline.turns().len(),
         "graph": session.is_analysing().then(|| session.graph()).unwrap_or_default(),
         "thinking": session.is_thinking(),
-        "held": session.is_waiting(),
+        "waiting": session.is_waiting(),
         "counting": scene.scoring.is_some(),
         "canPlay": session.can_play(),
         "canUndo": session.can_undo(),

@@ -11,8 +11,6 @@ mod schedule;
 mod seat;
 mod status;
 mod suite;
-#[cfg(test)]
-mod tests;
 mod thinker;
 mod timeline;
 

@@ -38,9 +38,10 @@ function chooseCell({ action, piece }) {
 /** Names the place under the cursor, and during analysis adds the game's report on it. */
 async function showCaption() {
   const cell = board.aimedCell;
-  const subject = JSON.stringify([cell, view?.cursor, view?.analysing]);
+  const subject = JSON.stringify([cell, view?.cursor, view?.analysing, view?.counting]);
   if (subject === captioned) return;
   captioned = subject;
+  if (view?.counting) return setText("#caption", "Choose stones to mark them as dead or alive.");
   if (!view || cell?.action === undefined) return setText("#caption", "");
   const { action, piece, forbidden, label } = cell;
   const content = piece === undefined ? label : view.names[piece];

@@ -15,6 +15,7 @@ import {
 import { sideOf } from "./pieces.js";
 
 /** @import { Command, Menu, Player, View } from "./types.js" */
+/** @typedef {{label: string, command: Command, style: string, isAvailable: boolean}} Action */
 
 export const PLAYERS = /** @type {const} */ ([0, 1]);
 
@@ -41,16 +42,15 @@ export function setUpPanel(menu) {
   const seconds = select("#seconds");
   seconds.replaceChildren(...menu.seconds.map((time) => new Option(`${time} s`, String(time))));
   seconds.onchange = () => send({ seconds: Number(seconds.value) });
-  for (const command of /** @type {const} */ (["undo", "redo", "hint", "resign"])) {
-    offer(`#${command}`, command, false);
-  }
 }
 
 /** @param {View} view */
 export function showPanel(view) {
   document.title = `${view.status} · gamebench`;
   setText("#title", capitalised(view.game));
-  const settings = Object.entries(view.settings).map(([key, value]) => `${key} ${value}`);
+  const settings = Object.entries(view.settings).flatMap(([key, value]) =>
+    value === "false" || value === "0" ? [] : `${capitalised(key)}: ${value}`,
+  );
   setText("#settings", settings.join(" · "));
   setText("#status", view.status);
   setText("#detail", view.detail ?? "");
@@ -61,7 +61,6 @@ export function showPanel(view) {
   offer("#undo", "undo", view.canUndo);
   offer("#redo", "redo", view.canRedo);
   offer("#hint", "hint", view.canPlay && !view.hinting);
-  offer("#resign", "resign", view.next !== null && view.cursor === view.end && view.seats.includes("person"));
   offer("#to-start", { goTo: 0 }, view.cursor > 0);
   offer("#back", { goTo: view.cursor - 1 }, view.cursor > 0);
   offer("#on", { goTo: view.cursor + 1 }, view.cursor < view.end);
@@ -106,7 +105,7 @@ function showPlayer(view, player) {
   choose(`#seat-${player}`, view.seats[player]);
   const seconds = view.history.slice(0, view.cursor).findLast((turn) => turn.player === player)?.seconds;
   const facts = view.counters.map(({ name, values }) => `${capitalised(name)} ${values[player]}`);
-  if (typeof seconds === "number") facts.push(`Last move ${timeText(seconds)}`);
+  if (typeof seconds === "number") facts.push(timeText(seconds));
   setText(`${card} small`, facts.join(" · "));
 }
 
@@ -115,21 +114,25 @@ function showPlayer(view, player) {
  * @param {View} view
  */
 function showActions(view) {
-  /** @type {{label: string, command: Command, style: string}[]} */
-  const actions = view.otherMoves.map((play) => ({
-    label: play,
-    command: { play },
-    style: view.grid ? "word" : "",
-  }));
-  if (view.held) actions.unshift({ label: "Continue from here", command: "continue", style: "primary" });
-  if (view.counting) actions.push({ label: "Resume play", command: "resume", style: "" });
-  if (view.next === null) actions.push({ label: "Rematch", command: "rematch", style: "primary" });
-  redraw(element("#actions"), [actions, view.canPlay], () =>
-    actions.map(({ label, command, style }) => {
-      const isAvailable = view.canPlay || typeof command === "string";
-      const action = html("button", { class: style, "aria-disabled": String(!isAvailable) }, label);
-      action.onclick = isAvailable ? () => send(command) : null;
-      return action;
+  const hasPerson = view.seats.includes("person");
+  /** @type {(label: string, command: Command, style?: string, isAvailable?: boolean) => Action} */
+  const action = (label, command, style = "", isAvailable = true) => ({ label, command, style, isAvailable });
+  const actions = [
+    view.waiting && action("Continue", "continue", "primary"),
+    view.thinking && !hasPerson && action("Pause", "pause"),
+    view.counting && action("Resume play", "resume"),
+    view.next === null && action("Rematch", "rematch", "primary"),
+    ...view.otherMoves.map((play) =>
+      action(view.grid ? capitalised(play) : play, { play }, "", view.canPlay),
+    ),
+    hasPerson && action("Resign", "resign", "", view.next !== null && view.cursor === view.end),
+  ].filter((offered) => offered !== false);
+  redraw(element("#actions"), actions, () =>
+    actions.map(({ label, command, style, isAvailable }) => {
+      const shown = html("button", { class: style, "aria-disabled": String(!isAvailable) }, label);
+      // The second half of a double click may land on a button that the first has brought up.
+      shown.onclick = (event) => isAvailable && event.detail < 2 && send(command);
+      return shown;
     }),
   );
 }

@@ -70,7 +70,7 @@ export interface View {
   /** For the first player, from -1 to 1, in each position up to `end`. */
   graph: (number | null)[];
   thinking: boolean;
-  held: boolean;
+  waiting: boolean;
   counting: boolean;
   canPlay: boolean;
   canUndo: boolean;
@@ -99,6 +99,7 @@ export type Command =
   | "hint"
   | "resign"
   | "resume"
+  | "pause"
   | "continue"
   | "rematch"
   | "closeSuite"
