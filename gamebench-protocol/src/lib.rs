@@ -1,12 +1,15 @@
 //! UGI, Gomocup and GTP at both ends.
 //!
-//! [`OutsideEngine`] makes another program an ordinary [`Engine`](gamebench_core::Engine).
+//! [`OutsideEngine`] makes another program an ordinary [`Engine`](gamebench_core::Engine), and
+//! [`serve`] makes one of our engines a program for others to run.
 
 mod client;
 mod lines;
 mod protocol;
+mod server;
 mod vocabulary;
 
 pub use client::{OutsideEngine, Program, build_engine, outside_engines};
 pub use lines::MAX_LINE_BYTES;
 pub use protocol::Protocol;
+pub use server::{Host, ServeError, serve};
