@@ -29,6 +29,8 @@ pub enum Form {
 /// A position to answer.
 pub struct Question<'a> {
     pub board: &'a AnyBoard,
+    /// A record's moves before its last set-up or resumption, which the board does not keep.
+    pub earlier_moves: &'a [String],
     /// The move list as it was given.
     pub text: &'a str,
     /// The score that a checked line claims.
@@ -55,17 +57,29 @@ pub fn answer_each(
     mut answer: impl FnMut(&Question<'_>) -> Result<String>,
 ) -> Result<()> {
     let spinner = Spinner::new();
+    let earlier_moves = &match &source {
+        Source::Record { earlier_moves, .. } => earlier_moves.clone(),
+        _ => Vec::new(),
+    };
     let mut ask = |start: &AnyBoard, text: &str, line: Option<usize>| {
         let (text, expected) = if manner.has_scores { split_expected_score(text)? } else { (text, None) };
         let mut board = start.clone();
         board.play_list(text)?;
         let form = if manner.json { Form::Json } else { line.map_or(Form::Full, |_| Form::Line) };
-        answer(&Question { board: &board, text: text.trim(), expected, line, form, spinner: &spinner })
+        answer(&Question {
+            board: &board,
+            earlier_moves,
+            text: text.trim(),
+            expected,
+            line,
+            form,
+            spinner: &spinner,
+        })
     };
     let mut printer = Printer { pending: String::new(), flushed: Instant::now(), spinner: &spinner };
     let result = match source {
         Source::Moves(text) => ask(variant.start(), &text, None).and_then(|text| printer.print(&text)),
-        Source::Record(board) => ask(&board, "", None).and_then(|text| printer.print(&text)),
+        Source::Record { board, .. } => ask(&board, "", None).and_then(|text| printer.print(&text)),
         Source::Batch(batch) => {
             answer_batch(batch, &mut printer, manner, |text, line| ask(variant.start(), text, Some(line)))
         }

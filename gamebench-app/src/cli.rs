@@ -41,6 +41,8 @@ enum Command {
     Suite(commands::suite::Args),
     /// Improve a heuristic's weights
     Tune(commands::tune::Args),
+    /// Run as an engine for another program, over UGI, Gomocup or GTP
+    Engine(commands::engine::Args),
 }
 
 impl Cli {
@@ -59,6 +61,7 @@ impl Cli {
             Command::Report(args) => args.run(),
             Command::Suite(args) => args.run(games),
             Command::Tune(args) => args.run(games),
+            Command::Engine(args) => args.run(games),
         }
     }
 }

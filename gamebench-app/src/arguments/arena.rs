@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gamebench_arena::{ArenaError, Entrant, MAX_JOBS, Rules, Setup};
-use gamebench_core::{Clock, EngineError, Game, Limits, MAX_PLY, OptionError, Variant};
+use gamebench_core::{Clock, Game, Limits, MAX_PLY, OptionError, Variant};
 
 use super::duration;
 use super::engine::EngineChoice;
@@ -112,12 +112,7 @@ pub fn entrants(
 
 fn setup(choice: &Arc<EngineChoice>, variant: &Variant) -> Setup {
     let (shared, variant) = (choice.clone(), variant.clone());
-    let mut setup = Setup::new(choice.spec.to_string(), move || {
-        shared.build(&variant).map_err(|error| match error {
-            Error::Input(cause) => EngineError::Unsupported(cause),
-            other => EngineError::Crashed(other.to_string()),
-        })
-    });
+    let mut setup = Setup::new(choice.spec.to_string(), move || shared.start(&variant));
     (setup.limits, setup.weights) = (choice.limits, choice.weights.clone());
     setup
 }

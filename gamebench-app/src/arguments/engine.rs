@@ -1,7 +1,9 @@
 //! ENGINE: which engine plays, under what name and within what limits.
 
 use gamebench_arena::WeightsFile;
-use gamebench_core::{AnyEngine, Game, Limits, MAX_PLY, OptionError, Options, Spec, Variant, Weight};
+use gamebench_core::{
+    AnyEngine, EngineError, Game, Limits, MAX_PLY, OptionError, Options, Spec, Variant, Weight,
+};
 
 use crate::error::Result;
 
@@ -42,7 +44,12 @@ impl EngineChoice {
 
     /// Starts the engine.
     pub fn build(&self, variant: &Variant) -> Result<AnyEngine> {
-        Ok(variant.engine(&self.spec, &self.weights)?)
+        Ok(self.start(variant)?)
+    }
+
+    /// As [`build`](Self::build), for a caller who tells one failure of another program from the next.
+    pub fn start(&self, variant: &Variant) -> std::result::Result<AnyEngine, EngineError> {
+        gamebench_protocol::build_engine(variant, &self.spec, &self.weights)
     }
 }
 

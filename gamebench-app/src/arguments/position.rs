@@ -1,18 +1,21 @@
 //! POSITION: a move list, a record or a batch.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use gamebench_core::{AnyBoard, Game, Variant};
+use gamebench_core::{AnyBoard, Game, Spec, Variant};
+use gamebench_records::{Record, RecordError, RecordedGame};
 
 use super::batch::Batch;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, warn};
 
 #[derive(Debug, clap::Args)]
 pub struct PositionArgs {
     /// The moves played so far; none for the empty board
     #[arg(value_name = "POSITION")]
     moves: Vec<String>,
-    /// Read the position from a record
+    /// Read the position from a file: SGF, .psq, pente.org text or a move list
     #[arg(long, value_name = "RECORD", conflicts_with_all = ["moves", "batch"])]
     file: Option<PathBuf>,
     /// Answer each line of a file of move lists; - is standard input
@@ -23,7 +26,7 @@ pub struct PositionArgs {
 /// Where a command's positions come from.
 pub enum Source {
     Moves(String),
-    Record(AnyBoard),
+    Record { board: AnyBoard, earlier_moves: Vec<String> },
     Batch(Batch),
 }
 
@@ -31,7 +34,10 @@ impl PositionArgs {
     /// The variant that `game` names, and the positions to answer in it.
     pub fn open(&self, games: &[Game], game: &str) -> Result<(Variant, Source)> {
         if let Some(path) = &self.file {
-            return open_record(games, game, path);
+            let RecordedGame { variant, history, .. } = open_record(games, game, path)?;
+            let mut earlier_moves = history.move_names();
+            earlier_moves.truncate(earlier_moves.len() - history.position().moves().len());
+            return Ok((variant, Source::Record { board: history.board().clone(), earlier_moves }));
         }
         let variant = super::variant(games, game)?;
         let source = match &self.batch {
@@ -42,12 +48,19 @@ impl PositionArgs {
     }
 }
 
-fn open_record(games: &[Game], game: &str, path: &Path) -> Result<(Variant, Source)> {
-    let variant = super::variant(games, game)?;
-    let text = std::fs::read_to_string(path).map_err(|error| Error::in_file(path, error))?;
-    let mut board = variant.start().clone();
-    board.play_list(&text).map_err(|error| Error::in_file(path, error))?;
-    Ok((variant, Source::Record(board)))
+/// The record at `path` (`-` is standard input), whose settings fill in what `game` leaves open.
+pub fn open_record(games: &[Game], game: &str, path: &Path) -> Result<RecordedGame> {
+    let spec: Spec = game.parse()?;
+    let game = Game::find(games, &spec.name)?;
+    let record = if path == Path::new("-") {
+        Record::read(io::stdin())
+    } else {
+        File::open(path).map_err(RecordError::Io).and_then(Record::read)
+    };
+    let opened = record.and_then(|record| record.open(game, &spec.options));
+    let opened = opened.map_err(|error| Error::in_file(path, error))?;
+    opened.notes.iter().for_each(|note| warn(format_args!("note: {}: {note}", path.display())));
+    Ok(opened)
 }
 
 /// Splits `moves score`.

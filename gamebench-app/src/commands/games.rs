@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gamebench_core::{Game, Options, built_in_engines};
+use gamebench_core::{EngineInfo, Game, Options, built_in_engines};
 use serde_json::{Map, json};
 
 use crate::error::Result;
@@ -21,13 +21,17 @@ impl Args {
             if self.json { write_json(out, game)? } else { write_text(out, game)? }
         }
         if !self.json {
-            writeln!(out, "engines, for every game; each also takes name, time, depth and nodes")?;
-            for engine in built_in_engines() {
+            writeln!(out, "engines; each also takes name, time, depth and nodes")?;
+            for engine in engines() {
                 writeln!(out, "  {:<11} {} ({})", engine.name, engine.about, engine.options.join(", "))?;
             }
         }
         Ok(())
     }
+}
+
+fn engines() -> impl Iterator<Item = &'static EngineInfo> {
+    built_in_engines().iter().chain(gamebench_protocol::outside_engines())
 }
 
 fn write_text(out: &mut impl Write, game: &Game) -> Result<()> {
@@ -59,7 +63,7 @@ fn write_json(out: &mut impl Write, game: &Game) -> Result<()> {
         "about": game.about(),
         "options": options.collect::<Vec<_>>(),
         "heuristics": heuristics.collect::<Vec<_>>(),
-        "engines": built_in_engines().iter().map(|engine| engine.name).collect::<Vec<_>>(),
+        "engines": engines().map(|engine| engine.name).collect::<Vec<_>>(),
         "default_engine": variant.default_engine(),
     });
     Ok(writeln!(out, "{answer}")?)

@@ -1,6 +1,7 @@
 //! One module for each command: its arguments, and what it does with them.
 
 pub mod analyse;
+pub mod engine;
 pub mod games;
 pub mod matches;
 pub mod perft;

@@ -39,7 +39,7 @@ impl Args {
         let report = self.at.as_deref().map(|point| move_report(board, point)).transpose()?;
         let status = || status_text(&look, board.next_player(), board.outcome());
         Ok(match question.form {
-            Form::Json => as_json(board, &look, report).to_string(),
+            Form::Json => as_json(question, &look, report).to_string(),
             Form::Line => {
                 [status()].into_iter().chain(report.into_iter().flatten()).collect::<Vec<_>>().join("; ")
             }
@@ -80,7 +80,9 @@ fn forbidden_points(look: &Look) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn as_json(board: &AnyBoard, look: &Look, report: Option<Vec<String>>) -> Value {
+fn as_json(question: &Question<'_>, look: &Look, report: Option<Vec<String>>) -> Value {
+    let board = question.board;
+    let moves = [question.earlier_moves, &board.move_names()].concat();
     let by_player = |[first, second]: [i32; 2]| json!({ "first": first, "second": second });
     let mut details: Map<_, _> =
         look.counters.iter().map(|counter| (counter.name.into(), by_player(counter.values))).collect();
@@ -93,7 +95,7 @@ fn as_json(board: &AnyBoard, look: &Look, report: Option<Vec<String>>) -> Value 
     json!({
         "next": board.next_player().name(),
         "result": board.outcome().map(Outcome::name),
-        "moves": board.move_names(),
+        "moves": moves,
         "valid_moves": names(&sorted_moves(board)),
         "details": details,
     })
