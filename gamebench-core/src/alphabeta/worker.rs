@@ -7,7 +7,10 @@ use super::ordering::{Ordering, Scored};
 use crate::table::Hash;
 use crate::value::LIKELY_WIN;
 use crate::watch::Watch;
-use crate::{Board, ContractError, Heuristic, MAX_HEURISTIC, MAX_PLY, Player, StopHandle, Value, WIN};
+use crate::{
+    Board, ContractError, Heuristic, MAX_HEURISTIC, MAX_PLY, Outcome, Player, Rng, StopHandle, Trace, Value,
+    WIN,
+};
 
 /// What a thread keeps from one search to the next, so that searching allocates nothing.
 #[derive(Clone, Debug)]
@@ -180,6 +183,16 @@ impl<'a, B: Board, H: Heuristic<B>> Worker<'a, B, H> {
     #[inline(always)]
     pub fn result(&self, player: Player, ply: usize) -> Value {
         let win = if self.board.is_result_certain() { win_at(ply) } else { MAX_HEURISTIC };
+        // Estimating the winner, as of Go, can take longer than the whole search may.
+        if !self.board.is_result_certain()
+            && self.is_selective
+            && let Some(outcome) = self.board.playout(&mut Rng::with_seed(0), &mut Trace::default())
+        {
+            return match outcome {
+                Outcome::Win(winner) => winner.sign() * player.sign() * win,
+                Outcome::Draw => 0,
+            };
+        }
         self.board.winner().map_or(0, |winner| if winner == player { win } else { -win })
     }
 }
