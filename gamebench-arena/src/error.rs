@@ -37,6 +37,9 @@ pub enum ArenaError {
         /// What the system said.
         cause: io::Error,
     },
+    /// The writer given to [`Runner::stream`](crate::Runner::stream) failed.
+    #[error("cannot write the log: {0}")]
+    Stream(io::Error),
     /// A file does not hold what it should.
     #[error("{}: {cause}", path.display())]
     Content {

@@ -1,5 +1,39 @@
 //! Matches between engines over any games, with statistics that a paper can cite, and a tuner for
 //! heuristics' weights.
+//!
+//! Is one heuristic better than another? Any closure is a heuristic, and any
+//! [`Playable`](gamebench_core::Playable) board a game:
+//!
+//! ```
+//! use gamebench_arena::{Entrant, Experiment};
+//! use gamebench_connect4::Connect4;
+//! use gamebench_core::{Board, Limits, Variant};
+//!
+//! let variant = Variant::builder(Connect4::new())
+//!     .heuristic("own", "the board's value", |board: &Connect4| board.heuristic_value())
+//!     .heuristic("contrary", "its opposite", |board: &Connect4| -board.heuristic_value())
+//!     .build();
+//! let summary = Experiment::new(30)
+//!     .game("connect4", variant)
+//!     .entrant(Entrant::heuristic("own"))
+//!     .entrant(Entrant::heuristic("contrary"))
+//!     .limits(Limits::depth(3))
+//!     .run()?;
+//! println!("{summary}");
+//!
+//! let lead = summary.pairing("connect4", "own", "contrary").unwrap().estimate.unwrap();
+//! assert!(lead.elo.lower > Some(0.0));
+//! # Ok::<(), gamebench_arena::ArenaError>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | play on several threads, keep a log, resume, or play a shard | [`Runner`] |
+//! | enter an engine of your own | [`Entrant::new`] and [`Setup::new`] |
+//! | merge logs, and write CSV, HTML or SVG | [`Summary`] |
+//! | compute Elo, an SPRT or ratings from counts | [`stats`] |
+//! | test engines on positions | [`Suite`] and [`SuiteRunner`] |
+//! | improve weights | [`Tuner`] and [`WeightsFile`] |
 
 mod digest;
 mod entrant;

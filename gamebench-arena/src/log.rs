@@ -135,26 +135,38 @@ impl LogReader {
     }
 }
 
+/// The first line of `plan`'s log.
+pub(crate) fn header(plan: &Plan) -> impl Serialize {
+    let gamebench = env!("CARGO_PKG_VERSION").into();
+    Header { format: FORMAT.into(), version: LOG_VERSION, gamebench, experiment: plan }
+}
+
+/// Writes one line with one call, so that an interruption can damage no other.
+pub(crate) fn write_line(output: &mut dyn Write, entry: &impl Serialize) -> io::Result<()> {
+    let mut line = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut line, entry)?;
+    line.push(b'\n');
+    output.write_all(&line)?;
+    output.flush()
+}
+
 /// Appends to a log, which it keeps locked.
 pub(crate) struct LogWriter {
     path: PathBuf,
     file: File,
-    line: Vec<u8>,
     synced: Instant,
 }
 
 impl LogWriter {
     /// Begins the log of `tally`'s experiment, or adds the games that it already holds to `tally`.
     pub fn resume(path: &Path, tally: &mut Tally) -> Result<Self, ArenaError> {
-        let io = ArenaError::io(path);
-        let file = File::options().read(true).append(true).create(true).open(path).map_err(&io)?;
-        let mut writer = Self { path: path.into(), file, line: Vec::new(), synced: Instant::now() };
         // A pipe or a device has no games to resume.
-        let is_file = writer.file.metadata().map_err(&io)?.is_file();
+        let is_file = path.metadata().map_or(true, |file| file.is_file());
+        let file = File::options().read(is_file).append(true).create(true).open(path);
+        let mut writer =
+            Self { path: path.into(), file: file.map_err(ArenaError::io(path))?, synced: Instant::now() };
         if !(is_file && writer.recover(tally)?) {
-            let gamebench = env!("CARGO_PKG_VERSION").into();
-            let experiment = &tally.plan;
-            writer.append(&Header { format: FORMAT.into(), version: LOG_VERSION, gamebench, experiment })?;
+            writer.append(&header(&tally.plan))?;
         }
         Ok(writer)
     }
@@ -188,12 +200,8 @@ impl LogWriter {
         Ok(reader.has_plan)
     }
 
-    /// Writes one line with one call, so that an interruption can damage no other.
     pub fn append(&mut self, entry: &impl Serialize) -> Result<(), ArenaError> {
-        self.line.clear();
-        let encoded = serde_json::to_writer(&mut self.line, entry).map_err(io::Error::from);
-        self.line.push(b'\n');
-        encoded.and_then(|()| self.file.write_all(&self.line)).map_err(ArenaError::io(&self.path))?;
+        write_line(&mut self.file, entry).map_err(ArenaError::io(&self.path))?;
         if self.synced.elapsed() > SYNC_PERIOD { self.sync() } else { Ok(()) }
     }
 

@@ -137,7 +137,7 @@ impl Plan {
             (2..=MAX_ENGINES).contains(&self.engines.len()),
             format_args!("a match needs from 2 to {MAX_ENGINES} engines"),
         )?;
-        require(self.pairs <= MAX_PAIRS, format_args!("a match has at most {MAX_PAIRS} pairs"))?;
+        check_pairs(self.pairs)?;
         for (index, game) in self.games.iter().enumerate() {
             require(game.engines.len() == self.engines.len(), "each game needs a setup for each engine")?;
             let is_new =
@@ -147,6 +147,10 @@ impl Plan {
         self.rules.validate()?;
         self.sprt.as_ref().map_or(Ok(()), Sprt::validate)
     }
+}
+
+pub(crate) fn check_pairs(pairs: u32) -> Result<(), ArenaError> {
+    require(pairs <= MAX_PAIRS, format_args!("a match has at most {MAX_PAIRS} pairs"))
 }
 
 impl From<&Setup> for EnginePlan {

@@ -1,13 +1,14 @@
 //! Plays an experiment.
 
 use std::collections::VecDeque;
+use std::io::Write;
 use std::path::PathBuf;
 
 use gamebench_core::{AnyMove, StopHandle};
 
 use crate::digest::Digest;
 use crate::experiment::{Stage, in_game_code};
-use crate::log::LogWriter;
+use crate::log::{LogWriter, header, write_line};
 use crate::merge::summarise;
 use crate::play::{Fixture, Pool};
 use crate::stats::{PairCounts, SprtRun};
@@ -21,6 +22,7 @@ type Observer<'a> = Box<dyn FnMut(&Progress<'_>) + 'a>;
 pub struct Runner<'a> {
     jobs: usize,
     log: Option<PathBuf>,
+    stream: Option<Box<dyn Write + 'a>>,
     shard: Shard,
     stop: StopHandle,
     observer: Observer<'a>,
@@ -58,7 +60,14 @@ pub struct Run {
 
 impl Default for Runner<'_> {
     fn default() -> Self {
-        Self { jobs: 1, log: None, shard: Shard::WHOLE, stop: StopHandle::new(), observer: Box::new(|_| ()) }
+        Self {
+            jobs: 1,
+            log: None,
+            stream: None,
+            shard: Shard::WHOLE,
+            stop: StopHandle::new(),
+            observer: Box::new(|_| ()),
+        }
     }
 }
 
@@ -76,6 +85,11 @@ impl<'a> Runner<'a> {
     /// Appends each game to the log at `path`, and plays only those that it lacks.
     pub fn log(self, path: impl Into<PathBuf>) -> Self {
         Self { log: Some(path.into()), ..self }
+    }
+
+    /// Writes a log of this run's games to `output`, such as a pipe.
+    pub fn stream(self, output: impl Write + 'a) -> Self {
+        Self { stream: Some(Box::new(output)), ..self }
     }
 
     /// Plays only this part. It cannot see the others, so an SPRT does not end it early.
@@ -104,6 +118,7 @@ impl<'a> Runner<'a> {
         let (plan, stages) = experiment.prepare()?;
         let mut tally = Tally::new(plan);
         let mut log = self.log.as_ref().map(|path| LogWriter::resume(path, &mut tally)).transpose()?;
+        self.send(&header(&tally.plan))?;
         let resumed_games = self.games_played(&tally);
         let series = (tally.games.len() * tally.pairings.len()) as u64;
         let planned = 2 * series * u64::from(self.shard.share(tally.plan.pairs));
@@ -122,6 +137,7 @@ impl<'a> Runner<'a> {
                 continue;
             }
             log.as_mut().map(|log| log.append(&record)).transpose()?;
+            self.send(&record)?;
             tally.add(&record).map_err(ArenaError::Invalid)?;
             played += 1;
             let series = &tally.games[game].series[pairing];
@@ -140,6 +156,10 @@ impl<'a> Runner<'a> {
             was_stopped: self.stop.is_stopped(),
             out_of_openings: schedule.out_of_openings,
         })
+    }
+
+    fn send(&mut self, entry: &impl serde::Serialize) -> Result<(), ArenaError> {
+        self.stream.as_mut().map_or(Ok(()), |output| write_line(output, entry).map_err(ArenaError::Stream))
     }
 
     fn games_played(&self, tally: &Tally) -> u64 {

@@ -120,8 +120,9 @@ fn setup(choice: &Arc<EngineChoice>, variant: &Variant) -> Setup {
 impl From<ArenaError> for Error {
     fn from(error: ArenaError) -> Self {
         use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        match &error {
-            ArenaError::Io { cause, .. }
+        match error {
+            ArenaError::Stream(cause) => Self::Output(cause),
+            ArenaError::Io { ref cause, .. }
                 if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
             {
                 Self::Failed(format!("{error}; make room, and the same command resumes"))

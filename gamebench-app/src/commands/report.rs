@@ -42,7 +42,8 @@ impl Args {
         spinner.set_message(|| "reading".into());
         let summary = Summary::read(&self.logs)?;
         drop(spinner);
-        self.output.write(&summary)
+        self.output.save(&summary)?;
+        self.output.print(&summary)
     }
 }
 
@@ -77,25 +78,32 @@ impl OutputArgs {
         Ok(())
     }
 
-    pub fn write(&self, summary: &Summary) -> Result<()> {
+    pub fn save(&self, summary: &Summary) -> Result<()> {
         let mut csv = Vec::new();
         summary.write_csv(&mut csv)?;
         save(&self.csv, || csv)?;
         save(&self.html, || summary.to_html().into())?;
-        save(&self.svg, || summary.to_svg().into())?;
+        save(&self.svg, || summary.to_svg().into())
+    }
+
+    pub fn print(&self, summary: &Summary) -> Result<()> {
         if self.json {
             writeln!(io::stdout(), "{}", serde_json::json!(summary))?;
-        } else if self.files().all(|path| path != Path::new("-")) {
+        } else if !self.files().any(|path| is_standard_output(path)) {
             write!(io::stdout(), "{summary}")?;
         }
         Ok(())
     }
 }
 
+pub fn is_standard_output(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 fn save(path: &Option<PathBuf>, content: impl FnOnce() -> Vec<u8>) -> Result<()> {
     match path {
         None => Ok(()),
-        Some(path) if path == Path::new("-") => Ok(io::stdout().write_all(&content())?),
+        Some(path) if is_standard_output(path) => Ok(io::stdout().write_all(&content())?),
         Some(path) => std::fs::write(path, content()).map_err(|error| Error::in_file(path, error)),
     }
 }

@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Afterwards, play this many pairs against the start values, on fresh openings
-    #[arg(long, value_name = "PAIRS", default_value_t = 200)]
+    #[arg(long, value_name = "PAIRS", default_value_t = 1000)]
     verify: u32,
     /// Print the results as one JSON object
     #[arg(long)]

@@ -6,6 +6,7 @@ use super::plot::{
     Axis, FAINT, INK, WIDTH, colour, dashed, figure, fitted, heading, legend, line, marker, minus, polyline,
     text, text_width,
 };
+use super::unrated;
 use crate::stats::{Elo, SprtRun};
 use crate::{EngineSummary, GameSummary, PairingSummary, Summary};
 
@@ -32,16 +33,6 @@ fn pairing_name(pairing: &PairingSummary) -> String {
     format!("{} vs {}", pairing.engine, pairing.opponent)
 }
 
-/// Why an engine that is alone in its group has no rating.
-pub(super) fn unrated(engine: &EngineSummary) -> &'static str {
-    match engine.total {
-        total if total.games() == 0 => "no games",
-        total if total.losses == 0 => "won every game",
-        total if total.wins == 0 => "lost every game",
-        _ => "only one-sided results",
-    }
-}
-
 impl Summary {
     /// The main figure as an SVG file: the engines' ratings with their 95% intervals in each game or,
     /// with two engines, the lead of the first.
@@ -60,9 +51,7 @@ impl Summary {
     pub(super) fn rating_figure(&self) -> Option<Markup> {
         let entry = |game: &GameSummary, name: &str| {
             let engine = game.engines.iter().find(|engine| engine.name == name)?;
-            let mut rated = game.engines.iter().filter(|other| other.rating.elo.is_some());
-            let group =
-                rated.any(|other| other.rating.group != engine.rating.group).then_some(engine.rating.group);
+            let group = game.has_groups().then_some(engine.rating.group);
             Some(engine.rating.elo.map_or(Entry::Remark(unrated(engine)), |elo| Entry::Interval(elo, group)))
         };
         let names = self.engine_names();
@@ -235,6 +224,9 @@ fn interval(axis: &Axis, y: f64, elo: &Elo, group: Option<usize>, series: usize)
             (polyline([[x + barb, y - 4.0], [x, y], [x + barb, y + 4.0]], colour(series), 1.5))
         }
         @if elo.value.is_some() { (marker([anchor, y], series)) }
+        // The pad keeps grid lines from striking the label through.
+        @let half = 0.45 * text_width(&label) + 2.0;
+        (line([anchor - half, y - 12.0], [anchor + half, y - 12.0], "#fff", 11.0))
         g font-size="10.5" { (text([anchor, y - 8.0], "middle", INK, &label)) }
     }
 }

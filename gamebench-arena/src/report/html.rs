@@ -2,9 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::figures::unrated;
 use super::plot::minus;
-use super::{ABSENT, Table, counted, percent};
+use super::{ABSENT, Table, counted, percent, unrated};
 use crate::{EngineSummary, Format, GameSummary, OpeningsPlan, Plan, Summary};
 
 /// With more pairings than this, their figure says less than their tables.

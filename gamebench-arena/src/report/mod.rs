@@ -47,6 +47,16 @@ pub(crate) fn duration(seconds: f64) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
+/// Why an engine that is alone in its group has no rating.
+fn unrated(engine: &EngineSummary) -> &'static str {
+    match engine.total {
+        total if total.games() == 0 => "no games",
+        total if total.losses == 0 => "won every game",
+        total if total.wins == 0 => "lost every game",
+        _ => "only one-sided results",
+    }
+}
+
 impl GameSummary {
     /// The engines, strongest first.
     pub fn ranking(&self) -> Vec<&EngineSummary> {
@@ -56,8 +66,11 @@ impl GameSummary {
         engines
     }
 
+    /// Whether there are ratings that cannot be compared.
     fn has_groups(&self) -> bool {
-        self.first_seat.games() > 0 && self.engines.iter().any(|engine| engine.rating.group > 0)
+        let mut groups =
+            self.engines.iter().filter_map(|engine| engine.rating.elo.map(|_| engine.rating.group));
+        groups.next().is_some_and(|first| groups.any(|group| group != first))
     }
 
     /// The results of each pairing.
@@ -86,11 +99,11 @@ impl GameSummary {
         let headings = ["engine", "rating [95%]", "games", "score", "time/move", "nodes/move", "depth"];
         let mut table = Table::new(&headings, 1);
         table.headings.extend(self.has_groups().then_some("group"));
-        for EngineSummary { name, total, rating, cost, .. } in self.ranking() {
+        for engine @ EngineSummary { name, total, rating, cost, .. } in self.ranking() {
             let reported = |total: u64| cost.per_move(total as f64).filter(|_| total > 0);
             let mut row = vec![
                 name.clone(),
-                or_absent(rating.elo),
+                rating.elo.map_or_else(|| unrated(engine).into(), |elo| elo.to_string()),
                 total.games().to_string(),
                 or_absent(total.share().map(percent)),
                 or_absent(cost.per_move(cost.seconds).map(duration)),
@@ -122,13 +135,17 @@ impl GameSummary {
                 pairing.sprt.iter().map(|run| format!("{} - {}: {run}.", pairing.engine, pairing.opponent)),
             );
         }
+        let waits = |pairing: &crate::PairingSummary| matches!(&pairing.sprt[..], [run] if run.verdict.is_none() && run.counts.total() < pairing.pairs.total());
+        if self.pairings.iter().any(waits) {
+            notes.push("An SPRT takes the pairs in order, and waits at the first that is missing.".into());
+        }
         if self.pairings.iter().flat_map(|pairing| &pairing.sprt).any(|run| run.verdict.is_some()) {
             notes.push(
                 "Intervals assume a fixed number of pairs; stopping at a verdict tends to overstate a lead."
                     .into(),
             );
         }
-        if self.has_groups() && self.engines.len() > 2 {
+        if self.has_groups() {
             notes.push(
                 "Ratings hold within a group: one group won every game against another, or they never met."
                     .into(),

@@ -94,9 +94,11 @@ impl PairCounts {
     /// allows for outcomes that have not been seen yet.
     fn by_likelihood_ratio(&self, score: f64) -> ([f64; 2], f64) {
         let (observed, pairs) = self.distribution(1e-6);
+        // The first-order ratio of Student's t to z: without it, ten pairs cover only 91%.
+        let widening = 1.0 + (Z95 * Z95 + 1.0) / (4.0 * (pairs - 1.0));
         let deviations_to = |mean: f64| {
             let ratio = observed.with_mean(mean).map_or(f64::INFINITY, |q| observed.log_ratio(&observed, &q));
-            (2.0 * pairs * ratio).max(0.0).sqrt()
+            (2.0 * pairs * ratio).max(0.0).sqrt() / widening
         };
         let end_towards = |mut outside: f64| {
             let mut inside = score;

@@ -14,6 +14,7 @@ use crate::digest::Digest;
 use crate::error::require;
 use crate::experiment::{full_spec, in_game_code};
 use crate::openings::{Book, move_list, position_key};
+use crate::plan::check_pairs;
 use crate::report::{Table, counted};
 use crate::{ArenaError, Entrant, Experiment, Openings, Rules, Runner, Setup, Summary};
 pub use evolution::Evolution;
@@ -142,6 +143,7 @@ impl Tuner {
     ///
     /// As [`Runner::run`].
     pub fn verify(&self, tuned: &Tuned, pairs: u32) -> Result<Summary, ArenaError> {
+        check_pairs(pairs)?;
         let (game, start) = (self.game(), self.variant.start());
         let wanted = pairs.saturating_add(tuned.openings.len() as u32);
         let seed = Digest::new().number(self.seed).text("verification").finish();

@@ -9,7 +9,7 @@ use gamebench_arena::stats::Sprt;
 use gamebench_arena::{Experiment, Format, Openings, Progress, Rules, Run, Runner, Shard};
 use gamebench_core::{Game, Variant};
 
-use super::report::OutputArgs;
+use super::report::{OutputArgs, is_standard_output};
 use crate::arguments::arena::{BudgetArgs, entrants};
 use crate::arguments::variant;
 use crate::error::{Error, Result, warn};
@@ -49,7 +49,7 @@ pub struct Args {
     /// Call a game of this many plies a draw [default: 5000]
     #[arg(long, value_name = "N")]
     max_plies: Option<u32>,
-    /// Append each game to this log, and resume from it
+    /// Append each game to this log, and resume from it (`-` is standard output, in place of the tables)
     #[arg(long, short, value_name = "LOG")]
     out: Option<PathBuf>,
     /// Play only part I of N, from 1; `report` merges the parts' logs
@@ -71,8 +71,10 @@ impl Args {
         let (experiment, jobs) = args.experiment(games)?;
         let (bar, mut drawn) = (Spinner::bar(), None::<Instant>);
         let mut runner = Runner::new().jobs(jobs).shard(args.shard.unwrap_or(Shard::WHOLE));
-        if let Some(path) = &args.out {
-            runner = runner.log(path);
+        match &args.out {
+            Some(_) if args.streams() => runner = runner.stream(std::io::stdout()),
+            Some(path) => runner = runner.log(path),
+            None => {}
         }
         let runner = runner.stop(interrupt::stop_handle()).on_game(|progress| {
             if drawn.is_none_or(|drawn| drawn.elapsed() > REDRAW_PERIOD) {
@@ -84,6 +86,10 @@ impl Args {
         let run = runner.run(&experiment)?;
         drop(bar);
         args.conclude(&run)
+    }
+
+    fn streams(&self) -> bool {
+        self.out.as_deref().is_some_and(is_standard_output)
     }
 
     fn experiment(&self, games: &[Game]) -> Result<(Experiment, usize)> {
@@ -148,11 +154,16 @@ impl Args {
                  --opening-plies or --openings may give more"
             ));
         }
-        self.output.write(&run.summary)?;
-        match (run.was_stopped, &self.out) {
+        self.output.save(&run.summary)?;
+        if !self.streams() {
+            self.output.print(&run.summary)?;
+        }
+        match (run.was_stopped, self.out.as_ref().filter(|_| !self.streams())) {
             (false, _) => Ok(()),
             (true, Some(_)) => Err(Error::Interrupted("interrupted; the same command resumes".into())),
-            (true, None) => Err(Error::Interrupted("interrupted; with --out a match can be resumed".into())),
+            (true, None) => {
+                Err(Error::Interrupted("interrupted; with --out LOG a match can be resumed".into()))
+            }
         }
     }
 }

@@ -1,0 +1,85 @@
+"""Tests the driver on a cluster of two local workers. GAMEBENCH names the program."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+from dask_match import Match, connect, play_shards
+
+T = TypeVar("T")
+
+PROGRAM = os.environ["GAMEBENCH"]
+ARGUMENTS = ("connect4", "-e", "alphabeta", "-e", "mcts", "--nodes", "300", "--pairs", "120")
+
+
+def pairings(*arguments: str | Path) -> object:
+    done = subprocess.run([PROGRAM, *arguments, "--json"], capture_output=True, check=True)
+    return json.loads(done.stdout)["games"][0]["pairings"]
+
+
+def wait_for(find: Callable[[], T | None]) -> T:
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline:
+        with suppress(psutil.NoSuchProcess):
+            if found := find():
+                return found
+        time.sleep(0.005)
+    raise TimeoutError
+
+
+def playing_shard(worker: psutil.Process) -> psutil.Process | None:
+    return next((child for child in worker.children() if "match" in child.cmdline()), None)
+
+
+def has_ended(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_a_killed_worker_changes_nothing(tmp_path: Path) -> None:
+    with ThreadPoolExecutor() as threads, connect(None, 2) as client:
+        workers = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
+        sockets = [socket for process in [psutil.Process(), *workers] for socket in process.net_connections()]
+        assert len(workers) == 2
+        assert {socket.laddr[0] for socket in sockets if socket.laddr} == {"127.0.0.1"}
+
+        run = threads.submit(play_shards, client, Match(PROGRAM, ARGUMENTS, 6), tmp_path)
+        wait_for(lambda: list(tmp_path.glob("*.jsonl")))
+        worker, orphan = wait_for(
+            lambda: next(((worker, shard) for worker in workers if (shard := playing_shard(worker))), None)
+        )
+        worker.kill()
+        logs = run.result(timeout=240)
+
+    wait_for(lambda: has_ended(orphan))
+    assert sum(len(log.read_text().splitlines()) - 1 for log in logs) == 240
+    assert pairings("report", *logs) == pairings("match", *ARGUMENTS)
+
+
+def test_the_command_resumes_on_a_given_scheduler(tmp_path: Path) -> None:
+    with connect(None, 1) as client:
+
+        def drive(seed: str) -> subprocess.CompletedProcess[str]:
+            driver = [sys.executable, str(Path(__file__).with_name("dask_match.py")), "--gamebench", PROGRAM]
+            cluster = ["--scheduler", client.scheduler_info()["address"], "--shards", "2"]
+            match = ["connect4", "-e", "random", "-e", "random", "--pairs", "5", "--seed", seed]
+            command = [*driver, *cluster, "--out", str(tmp_path), "--", *match]
+            return subprocess.run(command, capture_output=True, text=True, check=False)
+
+        assert "connect4: 10 games" in drive("1").stdout
+        (tmp_path / "shard-2-of-2.jsonl").unlink()
+        resumed = drive("1")
+        assert "connect4: 10 games" in resumed.stdout
+        assert "1/2 shards" not in resumed.stderr
+        assert "different experiment" in drive("2").stderr
+    assert (tmp_path / "report.html").exists()

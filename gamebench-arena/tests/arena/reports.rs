@@ -1,0 +1,56 @@
+use gamebench_arena::stats::Sprt;
+use gamebench_arena::{Entrant, Summary};
+
+use crate::connect4;
+
+fn csv(summary: &Summary) -> String {
+    let mut bytes = Vec::new();
+    summary.write_csv(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn names_stay_text() {
+    let named = |name| Entrant::built_in("random").named(name);
+    let experiment =
+        connect4(6, &[]).entrant(named("<script>\"&")).entrant(named("=1+1")).entrant(named("a,\u{1b}b"));
+    let summary = experiment.sprt(Sprt::new(0.0, 5.0)).run().unwrap();
+    for page in [summary.to_html(), summary.to_svg()] {
+        assert!(page.contains("&lt;script&gt;&quot;&amp;") && !page.contains("<script"));
+    }
+    assert!(!summary.to_string().contains('\u{1b}') && !summary.to_svg().contains('\u{1b}'));
+    let text = csv(&summary);
+    let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap).collect();
+    assert_eq!(
+        [&rows[0][1], &rows[0][2], &rows[1][2], &rows[0][3]],
+        ["<script>\"&", "'=1+1", "a,\u{1b}b", "6"]
+    );
+}
+
+#[test]
+fn the_page_has_every_figure_and_needs_nothing_else() {
+    let engines = ["alphabeta", "alphabeta:heuristic=columns", "mcts"];
+    let page = connect4(10, &engines).sprt(Sprt::new(0.0, 10.0)).run().unwrap().to_html();
+    for title in
+        ["Elo rating", "Elo difference", "Strength against cost", "The course of each sequential test"]
+    {
+        assert!(page.contains(&format!("aria-label=\"{title}\"")), "{title}");
+    }
+    assert!(["src=", "href=", "url("].iter().all(|link| !page.contains(link)));
+}
+
+#[test]
+fn degenerate_matches_print_no_impossible_figure() {
+    for (pairs, engines, phrase) in [
+        (0, ["random", "random"], "no finished pair of games"),
+        (1, ["alphabeta", "alphabeta"], "+0.0 [-759.1, +759.1]"),
+        (5, ["alphabeta", "random"], "at least -15.2"),
+    ] {
+        let summary = connect4(pairs, &engines).sprt(Sprt::new(0.0, 5.0)).run().unwrap();
+        assert!(summary.to_string().contains(phrase), "{summary}");
+        for text in [summary.to_string(), summary.to_html(), summary.to_svg(), csv(&summary)] {
+            let mut words = text.split(|c: char| !c.is_alphabetic());
+            assert!(words.all(|word| word != "NaN" && word != "inf"), "{text}");
+        }
+    }
+}
