@@ -87,7 +87,7 @@ impl<J: Job> Pool<J> {
 
     /// Whether a worker could soon be idle without more jobs.
     pub fn wants_more(&self) -> bool {
-        self.pending < 8 * self.jobs
+        self.pending < 4 * self.jobs
     }
 
     pub fn submit(&mut self, job: J) {

@@ -26,7 +26,7 @@ impl Summary {
 }
 
 fn row(game: &GameSummary, pairing: &PairingSummary) -> Vec<String> {
-    let decimal = |value: Option<f64>| value.map_or_else(String::new, |value| format!("{value:.6}"));
+    let decimal = |value: Option<f64>| value.map_or_else(String::new, |value| format!("{value:.9}"));
     let scores =
         |score: &crate::Score| [score.wins, score.draws, score.losses].map(|count| count.to_string());
     let mut row = Vec::from([&game.name, &pairing.engine, &pairing.opponent].map(|name| as_text(name)));

@@ -52,13 +52,15 @@ pub fn ratings(size: usize, encounters: &[Encounter]) -> Vec<Rating> {
 
 fn link(&Encounter { engines, counts }: &Encounter, size: usize) -> Option<Link> {
     let estimate = counts.estimate().filter(|_| engines.iter().all(|&engine| engine < size))?;
-    // Taken from the interval, the error is sound for short and one-sided encounters too.
-    let [lower, upper] = estimate.score_interval;
+    // Taken from the interval, the error is sound for short and one-sided encounters too. A wide interval
+    // is wider still on the Elo scale, which is that of the ratings.
+    let (score, [lower, upper]) = (estimate.score, estimate.score_interval);
+    let by_elo = estimate.elo.margin().map_or(0.0, |margin| margin / ELO_SCALE * score * (1.0 - score));
     Some(Link {
         engines,
         pairs: counts.total() as f64,
-        score: estimate.score,
-        error: (upper - lower) / (2.0 * Z95),
+        score,
+        error: by_elo.max((upper - lower) / 2.0) / Z95,
     })
 }
 

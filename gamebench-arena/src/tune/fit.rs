@@ -26,9 +26,8 @@ const HOLD_OUT_EVERY: usize = 5;
 /// Slopes are measured over this share of a weight's size: heuristics round their weights.
 const PROBE: f64 = 0.2;
 
-/// Moving a weight by its own size costs as much as this many unit errors, which keeps weights that
-/// few positions bear on near their start.
-const RIDGE: f64 = 1.0;
+/// The variance of a game's score, at most.
+const SCORE_VARIANCE: f64 = 0.25;
 
 /// The material of a fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,6 +73,8 @@ type Prediction = (f64, f64);
 struct Fitter<'a> {
     tuner: &'a Tuner,
     subject: &'a Subject,
+    /// The cost of moving a weight by its own size, which keeps one that few games bear on near its start.
+    ridge: f64,
 }
 
 impl Tuner {
@@ -100,7 +101,10 @@ impl Tuner {
         )?;
         let games: Vec<GameRecord> = games.into_values().collect();
         let (held_out, training) = games.split_at(games.len() / HOLD_OUT_EVERY);
-        let fitter = Fitter { tuner: self, subject: &subject };
+        // A game's positions share one result, so together they are one observation.
+        let plies: usize = training.iter().map(|game| game.moves.len()).sum();
+        let ridge = SCORE_VARIANCE * (plies as f64 / training.len() as f64).max(1.0);
+        let fitter = Fitter { tuner: self, subject: &subject, ridge };
         let (quality, openings) = in_game_code(&game, || {
             let scale = best_scale(&fitter.predict(training, &subject.start)?);
             while !checkpoint.is_finished() {
@@ -231,9 +235,9 @@ impl Fitter<'_> {
         };
         let weight_sets: Vec<_> =
             std::iter::once(weights.to_vec()).chain((0..free.len()).map(probed)).collect();
-        let mut descent: Vec<f64> = self.drift(weights).iter().map(|drift| -RIDGE * drift).collect();
+        let mut descent: Vec<f64> = self.drift(weights).iter().map(|drift| -self.ridge * drift).collect();
         let mut curvature = vec![vec![0.0; free.len()]; free.len()];
-        curvature.iter_mut().enumerate().for_each(|(index, row)| row[index] = RIDGE);
+        curvature.iter_mut().enumerate().for_each(|(index, row)| row[index] = self.ridge);
         self.replay(games, &weight_sets, &mut |values, score| {
             let expected = logistic(scale * values[0]);
             let slope = |(value, probe): (&f64, &f64)| {
@@ -249,7 +253,7 @@ impl Fitter<'_> {
         let shortened = |share: f64| self.subject.moved(weights, step.iter().map(|offset| share * offset));
         let candidates = [0.0, 1.0, 0.5, 0.2, 0.05].map(shortened);
         let penalty = |weights: &Vec<Weight>| {
-            RIDGE * self.drift(weights).iter().map(|drift| drift * drift).sum::<f64>()
+            self.ridge * self.drift(weights).iter().map(|drift| drift * drift).sum::<f64>()
         };
         let mut losses = candidates.each_ref().map(penalty);
         self.replay(games, &candidates, &mut |values, score| {

@@ -148,7 +148,14 @@ fn two_ratings_differ_by_the_elo_of_their_match() {
     let rated = ratings(2, &[Encounter { engines: [0, 1], counts }]);
     let [a, b] = [0, 1].map(|engine| rated[engine].elo.unwrap());
     assert_close(a.value.unwrap() - b.value.unwrap(), -12.443346, "the difference");
-    assert!((2.0 * a.margin().unwrap() - 6.9988).abs() < 0.01);
+    for counts in [counts, PairCounts([1, 0, 1, 0, 0])] {
+        let rating = ratings(2, &[Encounter { engines: [0, 1], counts }])[0].elo.unwrap();
+        assert_close(
+            2.0 * rating.margin().unwrap(),
+            counts.estimate().unwrap().elo.margin().unwrap(),
+            "the margin",
+        );
+    }
 }
 
 #[test]
