@@ -210,6 +210,13 @@ impl<S: Size> Board for Connect4<S> {
         (score != 0).then_some(before_the_win as u16 + 1)
     }
 
+    /// Each point of score that is in question brings the deciding move two plies nearer.
+    #[inline(always)]
+    fn is_nearly_solved(&self, target: Value) -> bool {
+        const NEAR_PLIES: i32 = 16;
+        self.size.cell_count() - self.plies - 2 * (target - 1).max(-target) <= NEAR_PLIES
+    }
+
     #[inline]
     fn solver_key(&self) -> Option<Key> {
         let key = self.own + self.filled;

@@ -186,6 +186,12 @@ pub(crate) trait Geometry: Size {
         (self.cell(0, self.height()) - Self::Bits::ONE) << (column * self.stride())
     }
 
+    /// The number of the column that holds `cell`.
+    #[inline(always)]
+    fn column_at(self, cell: Self::Bits) -> u32 {
+        (self.roof() & (cell - Self::Bits::ONE)).count() as u32
+    }
+
     /// The cells where the next stones would land.
     #[inline(always)]
     fn playable(self, filled: Self::Bits) -> Self::Bits {

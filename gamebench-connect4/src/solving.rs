@@ -7,25 +7,36 @@ use gamebench_core::{Candidate, Value};
 
 use crate::follow_up::{Sides, secured_score};
 use crate::lines::{completions, safe_cells, threats};
-use crate::ordering::Backdrop;
+use crate::ordering::{Aftermath, Backdrop};
 use crate::size::Geometry;
 use crate::{Bits, Column, Connect4, Size};
 
-/// The columns that are judged together.
+/// The columns that are judged together. A ninth is judged on its own.
 const LANES: usize = 8;
+
+/// What is asked of each move.
+#[derive(Clone, Copy)]
+struct Question<W> {
+    target: Value,
+    /// The moves that do not lose at once.
+    safe: W,
+    enemy_threats: W,
+}
 
 /// What the lanes found out, for the mover.
 struct Judgements<const N: usize> {
     /// A lower bound on each move's score.
-    secured: [i32; N],
+    secured: [Value; N],
     promise: [i32; N],
-    is_forcing: [i32; N],
+    reply_count: [i32; N],
 }
 
 impl<const N: usize> Judgements<N> {
+    const NONE: Self = Self { secured: [Value::MIN; N], promise: [0; N], reply_count: [0; N] };
+
     #[inline(always)]
-    fn lane(&self, lane: usize) -> Option<(i32, bool)> {
-        Some((*self.promise.get(lane)?, self.is_forcing[lane] != 0))
+    fn lane(&self, lane: usize) -> Option<(i32, i32)> {
+        Some((*self.promise.get(lane)?, self.reply_count[lane]))
     }
 }
 
@@ -34,86 +45,79 @@ impl<S: Size> Connect4<S> {
     #[inline(always)]
     pub(crate) fn open_moves(&self, target: Value, add: &mut impl FnMut(Candidate<Column>)) -> Value {
         let size = self.size;
-        let score_after = |plies: i32| size.win_score(self.plies + plies);
+        let win_after = |plies: i32| size.win_score(self.plies + plies);
         if (completions(size, self.own) & self.playable()).any() {
-            return score_after(0);
+            return win_after(0);
         }
         let enemy_threats = threats(size, self.enemy(), self.filled);
         let safe = safe_cells(self.playable(), enemy_threats);
         if !safe.any() {
-            return -score_after(1);
+            return -win_after(1);
         }
-        if -score_after(3) >= target {
-            return -score_after(3);
+        if -win_after(3) >= target {
+            return -win_after(3);
         }
-        if score_after(2) < target {
-            return score_after(2);
+        if win_after(2) < target {
+            return win_after(2);
         }
 
-        let judged = self.judge::<LANES>(0, safe, enemy_threats, target);
-        let ninth = (size.width() as usize > LANES)
-            .then(|| self.judge::<1>(LANES as u32, safe, enemy_threats, target));
-        let ninth = ninth.unwrap_or(Judgements { secured: [Value::MIN], promise: [0], is_forcing: [0] });
-        let secured = judged.secured.into_iter().fold(ninth.secured[0], Value::max);
+        let question = Question { target, safe, enemy_threats };
+        let judged = self.judge::<LANES>(0, question);
+        let ninth = if size.width() as usize > LANES { self.judge(LANES, question) } else { Judgements::<1>::NONE };
+        let mut secured = ninth.secured[0];
+        for score in judged.secured {
+            secured = secured.max(score);
+        }
         if secured >= target {
             return secured;
         }
-        if score_after(4) < target {
-            return score_after(4);
+        // The lanes would have found a win in three plies.
+        if win_after(4) < target {
+            return win_after(4);
         }
 
         let key = self.enemy() + self.filled;
         let mirrored_key = size.mirror(key);
-        let mut rest = safe;
-        if key == mirrored_key {
-            rest = rest & (size.cell(size.width().div_ceil(2), 0) - S::Bits::ONE);
-        }
+        let left_half = size.cell(size.width().div_ceil(2), 0) - S::Bits::ONE;
+        let mut rest = if key == mirrored_key { safe & left_half } else { safe };
         while rest.any() {
             let cell = rest.first();
             rest = rest ^ cell;
-            let column = cell.first_index() / size.stride();
-            let mirrored_cell =
-                cell >> (column * size.stride()) << ((size.width() - 1 - column) * size.stride());
-            let (order, is_forcing) = judged.lane(column as usize).or(ninth.lane(0)).unwrap_or_default();
-            let key = (key + cell).min(mirrored_key + mirrored_cell).into();
-            let key = (!is_forcing).then_some(key);
+            let column = size.column_at(cell);
+            let mirrored_cell = cell >> (column * size.stride()) << ((size.width() - 1 - column) * size.stride());
+            let (order, reply_count) = judged.lane(column as usize).or(ninth.lane(0)).unwrap_or_default();
+            // A position with one reply is quicker to pass through than to look up.
+            let key = (reply_count > 1).then_some((key + cell).min(mirrored_key + mirrored_cell).into());
             add(Candidate { mv: Column(column as u8), key, keeps_turn: false, order });
         }
-        -score_after(1)
+        -win_after(1)
     }
 
     #[inline(always)]
-    fn judge<const N: usize>(
-        &self,
-        first: u32,
-        safe: S::Bits,
-        enemy_threats: S::Bits,
-        target: Value,
-    ) -> Judgements<N> {
-        let mut cells = [S::Bits::NONE; N];
-        for (lane, cell) in cells.iter_mut().enumerate() {
-            *cell = safe & self.size.column(first + lane as u32);
+    fn judge<const N: usize>(&self, first_column: usize, question: Question<S::Bits>) -> Judgements<N> {
+        let mut columns = [S::Bits::NONE; N];
+        for (lane, column) in columns.iter_mut().enumerate() {
+            *column = self.size.column((first_column + lane) as u32);
         }
         if (self.size.cell_count() - self.plies) & 1 == 1 {
-            self.judge_cells::<N, true>(&cells, enemy_threats, target)
+            self.judge_columns::<N, true>(&columns, question)
         } else {
-            self.judge_cells::<N, false>(&cells, enemy_threats, target)
+            self.judge_columns::<N, false>(&columns, question)
         }
     }
 
     #[inline(always)]
-    fn judge_cells<const N: usize, const LEAVES_EVEN: bool>(
+    fn judge_columns<const N: usize, const LEAVES_EVEN: bool>(
         &self,
-        cells: &[S::Bits; N],
-        enemy_threats: S::Bits,
-        target: Value,
+        columns: &[S::Bits; N],
+        Question { target, safe, enemy_threats }: Question<S::Bits>,
     ) -> Judgements<N> {
         let size = self.size;
-        let backdrop = Backdrop::new(self, enemy_threats);
+        let backdrop = Backdrop::new(self, enemy_threats, target);
         let win = size.win_score(self.plies + 2);
-        let mut judged = Judgements { secured: [0; N], promise: [0; N], is_forcing: [0; N] };
-        for lane in 0..N {
-            let cell = cells[lane];
+        let mut judged = Judgements::NONE;
+        for (lane, &column) in columns.iter().enumerate() {
+            let cell = safe & column;
             let (own, filled) = (self.own | cell, self.filled | cell);
             let (threats, playable) = (threats(size, own, filled), size.playable(filled));
             let replies = safe_cells(playable, threats);
@@ -121,8 +125,8 @@ impl<S: Size> Connect4<S> {
             let secured = secured_score::<S, LEAVES_EVEN>(size, sides, target);
             let secured = if replies.any() { secured } else { win };
             judged.secured[lane] = if cell.any() { secured } else { Value::MIN };
-            judged.promise[lane] = backdrop.promise(cell, threats, playable);
-            judged.is_forcing[lane] = i32::from(replies == replies.first());
+            judged.promise[lane] = backdrop.promise(Aftermath { cell, column, threats, playable, replies });
+            judged.reply_count[lane] = replies.count();
         }
         judged
     }

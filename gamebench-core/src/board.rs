@@ -154,6 +154,13 @@ pub trait Board: Clone {
         None
     }
 
+    /// Whether so few moves still matter to `target` that the solver will settle it in a few dozen
+    /// nodes. It then keeps this position's children in a small table that needs no trip to memory.
+    #[inline]
+    fn is_nearly_solved(&self, _target: Value) -> bool {
+        false
+    }
+
     /// How many plies are left under best play, in a game whose score for the side to move tells that.
     #[inline]
     fn plies_to_score(&self, _score: Value) -> Option<u16> {

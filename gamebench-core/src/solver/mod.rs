@@ -8,10 +8,11 @@ mod run;
 mod team;
 
 use entry::ScoreTable;
-use prover::Child;
+use prover::Workspace;
 use run::Run;
 
 use crate::cpu::Cpu;
+use crate::table::{self, Cache};
 use crate::watch::Watch;
 use crate::{Board, EngineError, Limits, Statistics, StopHandle, Value, threads};
 
@@ -115,15 +116,35 @@ pub trait Solve<B: Board>: Send {
 /// It keeps its table from one position to the next. The [crate's documentation](crate) has an example.
 pub struct Solver<B: Board> {
     config: SolverConfig,
-    table: Option<ScoreTable<B>>,
-    stack: Vec<Child<B::Move>>,
+    memory: Option<Memory<B>>,
     rules_key: u64,
+}
+
+struct Memory<B: Board> {
+    table: ScoreTable<B>,
+    workspaces: Vec<Workspace<B>>,
+}
+
+impl<B: Board> Memory<B> {
+    /// About what a core keeps close at hand.
+    const MAX_CACHE_BYTES: usize = 1 << 20;
+
+    fn new(config: SolverConfig) -> Result<Self, EngineError> {
+        threads::check_count(config.threads)?;
+        let bytes = table::bytes_of(config.table_mb)?;
+        let cache_bytes = (bytes / 8 / config.threads).min(Self::MAX_CACHE_BYTES);
+        let workspace = |_| Ok(Workspace { stack: Vec::new(), cache: Cache::with_bytes(cache_bytes)? });
+        Ok(Self {
+            table: ScoreTable::with_bytes(bytes - cache_bytes * config.threads)?,
+            workspaces: (0..config.threads).map(workspace).collect::<Result<_, EngineError>>()?,
+        })
+    }
 }
 
 impl<B: Board> Solver<B> {
     /// A solver with the default configuration.
     pub fn new() -> Self {
-        Self { config: SolverConfig::default(), table: None, stack: Vec::new(), rules_key: 0 }
+        Self { config: SolverConfig::default(), memory: None, rules_key: 0 }
     }
 
     /// A solver with this configuration.
@@ -132,36 +153,26 @@ impl<B: Board> Solver<B> {
     ///
     /// If the number of threads or the table's size is out of range, or memory is short.
     pub fn with_config(config: SolverConfig) -> Result<Self, EngineError> {
-        threads::check_count(config.threads)?;
-        Ok(Self { config, table: Some(ScoreTable::new(config.table_mb)?), ..Self::new() })
+        Ok(Self { config, memory: Some(Memory::new(config)?), rules_key: 0 })
     }
 
     fn forget(&mut self) {
-        self.table.iter_mut().for_each(ScoreTable::clear);
+        if let Some(Memory { table, workspaces }) = &mut self.memory {
+            table.clear();
+            workspaces.iter_mut().for_each(|space| space.cache.clear());
+        }
     }
 
-    fn start(
-        &mut self,
-        board: &B,
-        limits: &Limits,
-        stop: Option<&StopHandle>,
-    ) -> Result<Run<'_, B>, EngineError> {
+    fn start(&mut self, board: &B, limits: &Limits, stop: Option<&StopHandle>) -> Result<Run<'_, B>, EngineError> {
         let watch = Watch::start(limits, board.next_player(), stop);
         if std::mem::replace(&mut self.rules_key, board.rules_key()) != self.rules_key {
             self.forget();
         }
-        let table = match &mut self.table {
-            Some(table) => table,
-            none => none.insert(ScoreTable::new(self.config.table_mb)?),
+        let Memory { table, workspaces } = match &mut self.memory {
+            Some(memory) => memory,
+            none => none.insert(Memory::new(self.config)?),
         };
-        self.stack.clear();
-        Ok(Run {
-            table,
-            stack: &mut self.stack,
-            config: self.config,
-            watch,
-            statistics: Statistics::default(),
-        })
+        Ok(Run { table, workspaces, config: self.config, watch, statistics: Statistics::default() })
     }
 }
 

@@ -8,7 +8,7 @@ use super::entry::{Bounds, Entries, ScoreTable};
 use super::team::{Step, Team};
 use crate::cpu::Isa;
 use crate::ranking::best_place;
-use crate::table::Hash;
+use crate::table::{Cache, Hash};
 use crate::watch::Watch;
 use crate::{Board, Candidate, ContractError, EngineError, MAX_PLY, Value};
 
@@ -40,11 +40,19 @@ pub(super) enum Interrupt {
     },
 }
 
+/// What a thread keeps from one test to the next.
+pub(super) struct Workspace<B: Board> {
+    /// The children of every position on the path, one list after another.
+    pub stack: Vec<Child<B::Move>>,
+    /// The children of nearly solved positions, which recur soon or never.
+    pub cache: Cache<Entries<B>>,
+}
+
 pub(super) struct Prover<'a, B: Board> {
     pub board: B,
     pub table: &'a ScoreTable<B>,
-    /// The children of every position on the path, one list after another.
-    pub stack: &'a mut Vec<Child<B::Move>>,
+    pub stack: Vec<Child<B::Move>>,
+    pub cache: &'a Cache<Entries<B>>,
     pub watch: Watch,
     pub nodes: u64,
     pub table_hits: u64,
@@ -72,7 +80,8 @@ impl<B: Board> Prover<'_, B> {
             return 0;
         }
         self.nodes += 1;
-        let mut best = self.expand(target);
+        let is_near = self.board.is_nearly_solved(target);
+        let mut best = self.expand(target, is_near);
         if best >= target {
             return best;
         }
@@ -84,7 +93,8 @@ impl<B: Board> Prover<'_, B> {
         let (mut open, mut lower) = (0, NO_MOVE);
         for index in 0..children.len() {
             let mut child = children[index];
-            let payload = if child.has_key { self.table.get(child.hash) } else { 0 };
+            let payload = if is_near { self.cache.get(child.hash) } else { self.table.get(child.hash) };
+            let payload = std::hint::select_unpredictable(child.has_key, payload, 0);
             child.known = Entries::<B>::unpack(payload).seen_by(child.keeps_turn);
             let is_open = child.known.upper >= target;
             lower = lower.max(child.known.lower);
@@ -99,8 +109,8 @@ impl<B: Board> Prover<'_, B> {
         self.stack.truncate(start + open);
 
         for index in 0..open {
-            let child = self.next_child(start + index, ply, index > 0);
-            let verdict = self.test_child(isa, ply, target, child);
+            let child = self.next_child(start + index, ply, index > 0 && !is_near);
+            let verdict = self.test_child(isa, ply, target, child, is_near);
             if verdict >= target || self.interrupt.is_some() {
                 return verdict;
             }
@@ -111,15 +121,15 @@ impl<B: Board> Prover<'_, B> {
 
     /// Puts the open moves on the stack, and returns the verdict of the others.
     #[inline(always)]
-    fn expand(&mut self, target: Value) -> Value {
-        let (table, stack, mut do_keys_fit) = (self.table, &mut *self.stack, true);
+    fn expand(&mut self, target: Value, is_near: bool) -> Value {
+        let (table, stack, mut do_keys_fit) = (self.table, &mut self.stack, true);
         // An attribute may stand on a closure only where that is an argument.
         let mut add = std::convert::identity(
             #[inline(always)]
             |Candidate { mv, key, keeps_turn, order }| {
                 do_keys_fit &= key.is_none_or(ScoreTable::<B>::fits);
                 let hash = ScoreTable::<B>::hash(key.unwrap_or(0));
-                table.prefetch(hash);
+                if !is_near { table.prefetch(hash); }
                 stack.push(Child {
                     hash,
                     order,
@@ -160,10 +170,10 @@ impl<B: Board> Prover<'_, B> {
     }
 
     #[inline(always)]
-    fn test_child(&mut self, isa: impl Isa, ply: usize, target: Value, child: Child<B::Move>) -> Value {
+    fn test_child(&mut self, isa: impl Isa, ply: usize, target: Value, child: Child<B::Move>, is_near: bool) -> Value {
         if let Some(team) = &mut self.team {
             let step =
-                Step { hash: child.has_key.then_some(child.hash), target, keeps_turn: child.keeps_turn };
+                Step { hash: (child.has_key && !is_near).then_some(child.hash), target, keeps_turn: child.keeps_turn };
             if let Some(verdict) = step.verdict(self.table) {
                 return verdict;
             }
@@ -179,7 +189,12 @@ impl<B: Board> Prover<'_, B> {
         }
         if child.has_key {
             let bounds = child.known.after(target, verdict).seen_by(child.keeps_turn);
-            self.table.put(child.hash, Entries::<B>::pack(bounds, self.nodes - nodes), Entries::<B>::worth);
+            let payload = Entries::<B>::pack(bounds, self.nodes - nodes);
+            if is_near {
+                self.cache.put(child.hash, payload);
+            } else {
+                self.table.put(child.hash, payload, Entries::<B>::worth);
+            }
         }
         verdict
     }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::entry::{Bounds, Entries, ScoreTable};
 use super::expansion::static_bounds;
-use super::prover::{Child, Interrupt, Prover};
+use super::prover::{Interrupt, Prover, Workspace};
 use super::team::{PublicPath, Team};
 use super::{Progress, SolverConfig};
 use crate::watch::Watch;
@@ -15,7 +15,7 @@ const SOLO_NODES: u64 = 5_000;
 
 pub(super) struct Run<'a, B: Board> {
     pub table: &'a ScoreTable<B>,
-    pub stack: &'a mut Vec<Child<B::Move>>,
+    pub workspaces: &'a mut [Workspace<B>],
     pub config: SolverConfig,
     pub watch: Watch,
     pub statistics: Statistics,
@@ -78,11 +78,11 @@ impl<B: Board + Send> Run<'_, B> {
     ) -> Result<Option<Value>, EngineError> {
         let watch = self.watch.for_part(self.statistics.nodes, nodes).shared_by(count);
         let (table, cpu) = (self.table, self.config.cpu);
-        let work = |board, stack: &mut _, team: Option<Team<'_>>| {
-            let watch = watch.clone();
-            let mut prover =
-                Prover { board, table, stack, watch, nodes: 0, table_hits: 0, interrupt: None, team };
+        let work = |board, space: &mut Workspace<B>, team: Option<Team<'_>>| {
+            let (stack, cache, watch) = (std::mem::take(&mut space.stack), &space.cache, watch.clone());
+            let mut prover = Prover { board, table, stack, cache, watch, nodes: 0, table_hits: 0, interrupt: None, team };
             let verdict = dispatch!(cpu, isa => prover.test(isa, 0, target));
+            space.stack = prover.stack;
             let answer = match prover.interrupt {
                 None => Some(Ok(verdict)),
                 Some(Interrupt::Fault(error)) => Some(Err(error)),
@@ -91,22 +91,22 @@ impl<B: Board + Send> Run<'_, B> {
             Share { answer, nodes: prover.nodes, table_hits: prover.table_hits }
         };
         if count == 1 {
-            let share = work(board.clone(), self.stack, None);
+            let share = work(board.clone(), &mut self.workspaces[0], None);
             return self.collect([share]);
         }
 
         let done = StopHandle::new();
         let paths: Vec<PublicPath> = (0..count).map(|_| PublicPath::default()).collect();
         let shares: Vec<OnceLock<Share>> = (0..count).map(|_| OnceLock::new()).collect();
-        let member = |index: usize| {
-            let (board, team, share, work, done) =
-                (board.clone(), Team::new(&paths, index, &done), &shares[index], &work, &done);
+        let mut members = self.workspaces.iter_mut().zip(&shares).enumerate().map(|(index, (space, share))| {
+            let (board, team, work, done) = (board.clone(), Team::new(&paths, index, &done), &work, &done);
             move || {
-                share.get_or_init(|| work(board, &mut Vec::new(), Some(team)));
+                share.get_or_init(|| work(board, space, Some(team)));
                 done.stop();
             }
-        };
-        threads::with_helpers((1..count).map(member), &done, member(0))?;
+        });
+        let lead = members.next();
+        threads::with_helpers(members, &done, || lead.map(|lead| lead()))?;
         self.collect(shares.into_iter().filter_map(OnceLock::into_inner))
     }
 
@@ -129,14 +129,17 @@ struct Share {
 }
 
 /// The next target to test, above `bounds.lower` and at most `bounds.upper`.
-fn next_target(bounds: Bounds, widest: Bounds) -> Value {
-    let Bounds { lower, upper } = bounds;
-    let _ = widest;
-    let mut middle = lower + (upper - lower) / 2;
-    if middle <= 0 && lower / 2 < middle {
-        middle = lower / 2;
-    } else if middle >= 0 && upper / 2 > middle {
-        middle = upper / 2;
+///
+/// Tests far from a draw are cheap, as few moves can still matter, and they catch quick wins. So the
+/// outer half of each side is bisected first. Within that, scores near a draw are the likeliest.
+fn next_target(Bounds { lower, upper }: Bounds, widest: Bounds) -> Value {
+    /// Stepping outwards from a draw pays only so far.
+    const MAX_STEPS: Value = 8;
+    let near = (widest.upper.max(-widest.lower) / 2).min(MAX_STEPS);
+    if upper <= near && lower >= -near {
+        return 1.clamp(lower + 1, upper);
     }
-    middle + 1
+    let middle = lower + (upper - lower) / 2;
+    let outer = if middle <= 0 { middle.min(lower / 2) } else { middle.max(upper / 2) };
+    outer.min(upper - 1) + 1
 }

@@ -18,7 +18,8 @@ impl Memory {
         let padded = words.checked_add(HUGE_PAGE_BYTES / WORD_BYTES)?;
         let allocation: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box(padded).ok()?;
         let start = allocation.as_ptr().addr().wrapping_neg() % HUGE_PAGE_BYTES / WORD_BYTES;
-        advise_huge_pages(&allocation[start..start + words]);
+        // A short search touches only the start, where a huge page would cost more to clear than it saves.
+        advise_huge_pages(&allocation[start + words.min(HUGE_PAGE_BYTES / WORD_BYTES)..start + words]);
         Some(Self { allocation, start })
     }
 
