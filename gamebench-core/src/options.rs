@@ -175,7 +175,7 @@ impl FromStr for Options {
         }
         let mut options = Self::default();
         for part in parts.into_iter().filter(|part| !part.trim().is_empty()) {
-            let (key, value) = part.split_once('=').ok_or_else(|| {
+            let (key, value) = part.split_once('=').filter(|(key, _)| !key.contains('"')).ok_or_else(|| {
                 OptionError::syntax(
                     part,
                     "write key=value, and put a value that holds commas in double quotes",

@@ -1,0 +1,14 @@
+//! What alpha-beta and the solver promise, checked on random games against plain minimax.
+
+mod exactness;
+mod input;
+mod limits;
+mod maze;
+mod reference;
+mod robustness;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
