@@ -23,7 +23,8 @@ fn connect4(criterion: &mut Criterion) {
     });
 
     for cpu in Cpu::available() {
-        let mut solver = Solver::with_config(SolverConfig { cpu, ..SolverConfig::default() }).expect("the table fits");
+        let mut solver =
+            Solver::with_config(SolverConfig { cpu, ..SolverConfig::default() }).expect("the table fits");
         group.bench_function(format!("solve {}", cpu.name()), |bencher| {
             bencher.iter(|| {
                 solver.new_game(0);

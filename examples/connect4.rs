@@ -26,12 +26,16 @@ fn main() -> Result<(), Box<dyn Error>> {
                 Ok(mv) => board.do_move(mv),
                 Err(cause) => println!("No: {cause}."),
             }
-        } else if let Some(mv) = engine.search(&board, Limits::time(Duration::from_millis(500)))?.best_move() {
+        } else if let Some(mv) = engine.search(&board, Limits::time(Duration::from_millis(500)))?.best_move()
+        {
             println!("The engine plays {}.", board.format_move(mv));
             board.do_move(mv);
         }
     }
     print(&board);
-    println!("{}", board.winner().map_or("A draw.", |winner| ["You win!", "The engine wins!"][winner.index()]));
+    println!(
+        "{}",
+        board.winner().map_or("A draw.", |winner| ["You win!", "The engine wins!"][winner.index()])
+    );
     Ok(())
 }

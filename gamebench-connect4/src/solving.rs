@@ -63,7 +63,8 @@ impl<S: Size> Connect4<S> {
 
         let question = Question { target, safe, enemy_threats };
         let judged = self.judge::<LANES>(0, question);
-        let ninth = if size.width() as usize > LANES { self.judge(LANES, question) } else { Judgements::<1>::NONE };
+        let ninth =
+            if size.width() as usize > LANES { self.judge(LANES, question) } else { Judgements::<1>::NONE };
         let mut secured = ninth.secured[0];
         for score in judged.secured {
             secured = secured.max(score);
@@ -84,7 +85,8 @@ impl<S: Size> Connect4<S> {
             let cell = rest.first();
             rest = rest ^ cell;
             let column = size.column_at(cell);
-            let mirrored_cell = cell >> (column * size.stride()) << ((size.width() - 1 - column) * size.stride());
+            let mirrored_cell =
+                cell >> (column * size.stride()) << ((size.width() - 1 - column) * size.stride());
             let (order, reply_count) = judged.lane(column as usize).or(ninth.lane(0)).unwrap_or_default();
             // A position with one reply is quicker to pass through than to look up.
             let key = (reply_count > 1).then_some((key + cell).min(mirrored_key + mirrored_cell).into());

@@ -96,6 +96,17 @@ impl Cpu {
         found.into_iter().flatten()
     }
 
+    /// `"portable"`, `"avx2"` or `"avx512"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+        }
+    }
+
     /// The fastest of them.
     pub fn best() -> Self {
         Self::available().last().unwrap_or(Self::Portable)

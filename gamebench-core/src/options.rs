@@ -175,12 +175,13 @@ impl FromStr for Options {
         }
         let mut options = Self::default();
         for part in parts.into_iter().filter(|part| !part.trim().is_empty()) {
-            let (key, value) = part.split_once('=').filter(|(key, _)| !key.contains('"')).ok_or_else(|| {
-                OptionError::syntax(
-                    part,
-                    "write key=value, and put a value that holds commas in double quotes",
-                )
-            })?;
+            let (key, value) =
+                part.split_once('=').filter(|(key, _)| !key.contains('"')).ok_or_else(|| {
+                    OptionError::syntax(
+                        part,
+                        "write key=value, and put a value that holds commas in double quotes",
+                    )
+                })?;
             let (key, value) = (key.trim().to_ascii_lowercase(), value.trim());
             if options.get(&key).is_some() {
                 return Err(OptionError::syntax(part, "this option is given twice"));

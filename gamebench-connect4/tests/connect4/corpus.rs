@@ -8,7 +8,14 @@ use gamebench_core::{Solve, Solver, SolverConfig};
 #[ignore = "needs GAMEBENCH_CORPUS"]
 fn corpus_scores_are_exact() {
     let folder = std::env::var("GAMEBENCH_CORPUS").expect("GAMEBENCH_CORPUS names the corpus");
-    let samples = [("L3_R1", 1000, 1), ("L2_R1", 1000, 1), ("L1_R1", 1000, 1), ("L2_R2", 500, 2), ("L1_R2", 30, 1), ("L1_R3", 3, 2)];
+    let samples = [
+        ("L3_R1", 1000, 1),
+        ("L2_R1", 1000, 1),
+        ("L1_R1", 1000, 1),
+        ("L2_R2", 500, 2),
+        ("L1_R2", 30, 1),
+        ("L1_R3", 3, 2),
+    ];
     for (set, count, threads) in samples {
         let text = std::fs::read_to_string(Path::new(&folder).join(format!("connect4/Test_{set}"))).unwrap();
         assert_eq!(text.lines().count(), 1000);

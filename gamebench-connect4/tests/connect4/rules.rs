@@ -29,7 +29,9 @@ fn keys_count_the_distinct_positions() {
 
 fn has_four_by_looking<S: Size>(board: &Connect4<S>, player: Player) -> bool {
     let holds = |x: i32, y: i32| board.stone_at(x as u32, y as u32) == Some(player);
-    let starts_line = |x, y| [(0, 1), (1, 0), (1, 1), (1, -1)].iter().any(|(dx, dy)| (0..4).all(|n| holds(x + n * dx, y + n * dy)));
+    let starts_line = |x, y| {
+        [(0, 1), (1, 0), (1, 1), (1, -1)].iter().any(|(dx, dy)| (0..4).all(|n| holds(x + n * dx, y + n * dy)))
+    };
     (0..9).any(|x| (0..7).any(|y| starts_line(x, y)))
 }
 
@@ -75,7 +77,8 @@ proptest! {
 fn the_test_kit_passes() {
     fn check(size: impl Size) {
         let kit = TestKit::for_game(Connect4::with_size(size)).positions(1_000);
-        let report = kit.heuristic("columns", Columns::new(size)).heuristic("threats", Threats::default()).assert();
+        let report =
+            kit.heuristic("columns", Columns::new(size)).heuristic("threats", Threats::default()).assert();
         assert!(report.warnings.is_empty(), "{:?}", report.warnings);
     }
     check(Standard);
@@ -113,7 +116,8 @@ fn a_wrong_move_is_named_with_its_cause() {
 #[test]
 fn columns_weighs_each_stone() {
     let mut columns = Columns::new(Standard);
-    let weights: Vec<_> = Heuristic::<Connect4>::weights(&columns).iter().map(|weight| weight.value).collect();
+    let weights: Vec<_> =
+        Heuristic::<Connect4>::weights(&columns).iter().map(|weight| weight.value).collect();
     assert_eq!(weights, [10.0, 20.0, 40.0, 80.0, 40.0, 20.0, 10.0]);
     columns.reset(&position("4152"));
     assert_eq!(columns.value(&position("4152")), 80 - 10 + 40 - 20);

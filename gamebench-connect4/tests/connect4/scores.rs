@@ -26,13 +26,17 @@ fn true_score<S: Size>(board: &Connect4<S>, known: &mut HashMap<Key, (Connect4<S
 fn check_endgames<S: Size>(size: S, rng: &mut Rng) {
     let cells = size.width() * size.height();
     let mut known = HashMap::new();
-    let mut solvers: Vec<_> = Cpu::available().map(|cpu| Solver::with_config(SolverConfig { table_mb: 1, threads: 1, cpu }).unwrap()).collect();
+    let mut solvers: Vec<_> = Cpu::available()
+        .map(|cpu| Solver::with_config(SolverConfig { table_mb: 1, threads: 1, cpu }).unwrap())
+        .collect();
     while known.len() < 20_000 {
         let board = random_position(size, cells - 13, rng);
         let stones: u128 = (board.stones(Player::First) | board.stones(Player::Second)).into();
         if stones.count_ones() == cells - 13 {
             let score = true_score(&board, &mut known);
-            solvers.iter_mut().for_each(|solver| assert_eq!(solver.solve(&board).unwrap().score, score, "{board:?}"));
+            solvers
+                .iter_mut()
+                .for_each(|solver| assert_eq!(solver.solve(&board).unwrap().score, score, "{board:?}"));
         }
     }
     for (board, score) in known.values() {
@@ -63,7 +67,18 @@ fn check_sizes(results: &[(u32, u32, Value)]) {
 
 #[test]
 fn small_boards_have_their_known_results() {
-    check_sizes(&[(4, 4, 0), (5, 4, 0), (6, 4, -1), (7, 4, 0), (4, 5, 0), (5, 5, 0), (6, 5, 0), (4, 6, 0), (5, 6, 0), (4, 7, 0)]);
+    check_sizes(&[
+        (4, 4, 0),
+        (5, 4, 0),
+        (6, 4, -1),
+        (7, 4, 0),
+        (4, 5, 0),
+        (5, 5, 0),
+        (6, 5, 0),
+        (4, 6, 0),
+        (5, 6, 0),
+        (4, 7, 0),
+    ]);
 }
 
 #[test]
@@ -97,7 +112,8 @@ fn a_finished_game_has_its_score() {
 fn a_win_by_the_last_stone_is_a_win() {
     let rng = &mut Rng::with_seed(2);
     let is_last_win = |board: &Connect4| {
-        board.stones(Player::First).count_ones() == 21 && after(board, board.valid_moves()[0]).winner().is_some()
+        board.stones(Player::First).count_ones() == 21
+            && after(board, board.valid_moves()[0]).winner().is_some()
     };
     let board = std::iter::repeat_with(|| random_position(Standard, 41, rng)).find(is_last_win).unwrap();
     assert_eq!(Solver::new().solve(&board).unwrap().score, 1);

@@ -163,7 +163,12 @@ impl<B: Board> Solver<B> {
         }
     }
 
-    fn start(&mut self, board: &B, limits: &Limits, stop: Option<&StopHandle>) -> Result<Run<'_, B>, EngineError> {
+    fn start(
+        &mut self,
+        board: &B,
+        limits: &Limits,
+        stop: Option<&StopHandle>,
+    ) -> Result<Run<'_, B>, EngineError> {
         let watch = Watch::start(limits, board.next_player(), stop);
         if std::mem::replace(&mut self.rules_key, board.rules_key()) != self.rules_key {
             self.forget();

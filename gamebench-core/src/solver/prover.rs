@@ -129,7 +129,9 @@ impl<B: Board> Prover<'_, B> {
             |Candidate { mv, key, keeps_turn, order }| {
                 do_keys_fit &= key.is_none_or(ScoreTable::<B>::fits);
                 let hash = ScoreTable::<B>::hash(key.unwrap_or(0));
-                if !is_near { table.prefetch(hash); }
+                if !is_near {
+                    table.prefetch(hash);
+                }
                 stack.push(Child {
                     hash,
                     order,
@@ -170,10 +172,20 @@ impl<B: Board> Prover<'_, B> {
     }
 
     #[inline(always)]
-    fn test_child(&mut self, isa: impl Isa, ply: usize, target: Value, child: Child<B::Move>, is_near: bool) -> Value {
+    fn test_child(
+        &mut self,
+        isa: impl Isa,
+        ply: usize,
+        target: Value,
+        child: Child<B::Move>,
+        is_near: bool,
+    ) -> Value {
         if let Some(team) = &mut self.team {
-            let step =
-                Step { hash: (child.has_key && !is_near).then_some(child.hash), target, keeps_turn: child.keeps_turn };
+            let step = Step {
+                hash: (child.has_key && !is_near).then_some(child.hash),
+                target,
+                keeps_turn: child.keeps_turn,
+            };
             if let Some(verdict) = step.verdict(self.table) {
                 return verdict;
             }

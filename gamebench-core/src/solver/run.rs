@@ -80,7 +80,8 @@ impl<B: Board + Send> Run<'_, B> {
         let (table, cpu) = (self.table, self.config.cpu);
         let work = |board, space: &mut Workspace<B>, team: Option<Team<'_>>| {
             let (stack, cache, watch) = (std::mem::take(&mut space.stack), &space.cache, watch.clone());
-            let mut prover = Prover { board, table, stack, cache, watch, nodes: 0, table_hits: 0, interrupt: None, team };
+            let mut prover =
+                Prover { board, table, stack, cache, watch, nodes: 0, table_hits: 0, interrupt: None, team };
             let verdict = dispatch!(cpu, isa => prover.test(isa, 0, target));
             space.stack = prover.stack;
             let answer = match prover.interrupt {
@@ -98,13 +99,15 @@ impl<B: Board + Send> Run<'_, B> {
         let done = StopHandle::new();
         let paths: Vec<PublicPath> = (0..count).map(|_| PublicPath::default()).collect();
         let shares: Vec<OnceLock<Share>> = (0..count).map(|_| OnceLock::new()).collect();
-        let mut members = self.workspaces.iter_mut().zip(&shares).enumerate().map(|(index, (space, share))| {
-            let (board, team, work, done) = (board.clone(), Team::new(&paths, index, &done), &work, &done);
-            move || {
-                share.get_or_init(|| work(board, space, Some(team)));
-                done.stop();
-            }
-        });
+        let mut members =
+            self.workspaces.iter_mut().zip(&shares).enumerate().map(|(index, (space, share))| {
+                let (board, team, work, done) =
+                    (board.clone(), Team::new(&paths, index, &done), &work, &done);
+                move || {
+                    share.get_or_init(|| work(board, space, Some(team)));
+                    done.stop();
+                }
+            });
         let lead = members.next();
         threads::with_helpers(members, &done, || lead.map(|lead| lead()))?;
         self.collect(shares.into_iter().filter_map(OnceLock::into_inner))

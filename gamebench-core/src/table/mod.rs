@@ -30,7 +30,9 @@ const SPLITS_PER_OVERFLOW: usize = 32;
 /// The bytes in a table of `megabytes`.
 pub(crate) fn bytes_of(megabytes: usize) -> Result<usize, EngineError> {
     megabytes.checked_mul(1 << 20).filter(|_| (1..=MAX_TABLE_MB).contains(&megabytes)).ok_or_else(|| {
-        EngineError::Unsupported(format!("a table of {megabytes} MiB: its size must be from 1 to {MAX_TABLE_MB} MiB"))
+        EngineError::Unsupported(format!(
+            "a table of {megabytes} MiB: its size must be from 1 to {MAX_TABLE_MB} MiB"
+        ))
     })
 }
 
@@ -106,7 +108,8 @@ impl<L: Layout> Table<L> {
         let mut victim = usize::MAX;
         for index in 0..Self::BUCKET_SLOTS {
             let slot = Slots::<L>::read(bucket, index);
-            let rank = select_unpredictable(self.slots.is_live(slot), 2 + worth(slot.payload) as usize, EMPTY);
+            let rank =
+                select_unpredictable(self.slots.is_live(slot), 2 + worth(slot.payload) as usize, EMPTY);
             let rank = select_unpredictable(slot.has_key_of(entry), MATCHING, rank);
             victim = victim.min(rank * Self::BUCKET_SLOTS + index);
         }

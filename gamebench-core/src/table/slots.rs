@@ -74,9 +74,10 @@ impl<L: Layout> Slots<L> {
     pub const BYTES: usize = Self::WORDS * size_of::<u64>();
 
     pub fn new(count: usize) -> Result<Self, EngineError> {
-        let memory = count.checked_mul(Self::WORDS).and_then(Memory::zeroed).ok_or_else(|| {
-            EngineError::Resources("not enough memory for a table of that size".into())
-        })?;
+        let memory = count
+            .checked_mul(Self::WORDS)
+            .and_then(Memory::zeroed)
+            .ok_or_else(|| EngineError::Resources("not enough memory for a table of that size".into()))?;
         Ok(Self { memory, epoch: Self::FIRST_EPOCH, layout: PhantomData })
     }
 

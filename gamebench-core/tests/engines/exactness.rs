@@ -17,7 +17,9 @@ fn any_cpu() -> impl Strategy<Value = Cpu> {
 }
 
 pub fn alpha_beta(selective: bool, threads: usize) -> AlphaBeta<Maze> {
-    AlphaBeta::new().configured(AlphaBetaConfig { table_mb: 1, threads, selective, ..Default::default() }).unwrap()
+    AlphaBeta::new()
+        .configured(AlphaBetaConfig { table_mb: 1, threads, selective, ..Default::default() })
+        .unwrap()
 }
 
 pub fn solver(threads: usize) -> Solver<Maze> {
@@ -131,7 +133,15 @@ proptest! {
 fn threads_solve_large_games_exactly() {
     let mut total = 0;
     for seed in 0..8 {
-        let plan = Plan { seed, levels: 26, rooms: 5000, max_doors: 9, ending_odds: 500, has_shortcuts: true, ..Plan::default() };
+        let plan = Plan {
+            seed,
+            levels: 26,
+            rooms: 5000,
+            max_doors: 9,
+            ending_odds: 500,
+            has_shortcuts: true,
+            ..Plan::default()
+        };
         let board = Plan { has_hooks: seed % 2 == 0, ..plan }.start();
         let solution = solver(2 + seed as usize % 3).solve(&board).unwrap();
         assert_eq!(solution.score, score(&board));
@@ -143,7 +153,9 @@ fn threads_solve_large_games_exactly() {
 #[test]
 fn lines_may_be_hundreds_of_plies_long() {
     let board = (0..)
-        .map(|seed| Plan { seed, levels: 700, rooms: 1, max_doors: 1, keys: Keys::Exact, ..Plan::vast() }.start())
+        .map(|seed| {
+            Plan { seed, levels: 700, rooms: 1, max_doors: 1, keys: Keys::Exact, ..Plan::vast() }.start()
+        })
         .find(|board| score(board) > 0)
         .unwrap();
     assert_eq!(solver(1).solve(&board).unwrap().score, score(&board));

@@ -15,7 +15,13 @@ fn a_spec_is_read_in_any_case_and_with_quotes() {
 
 #[test]
 fn move_lists_are_read_as_people_paste_them() {
-    for text in ["a1,b2,c3", "\u{feff}a1\r\nb2\r\nc3,\r\n", "1. a1 b2 2. c3 1-0", "1.a1 1...b2 2.c3 *", "\"a1\";b2\tc3"] {
+    for text in [
+        "a1,b2,c3",
+        "\u{feff}a1\r\nb2\r\nc3,\r\n",
+        "1. a1 b2 2. c3 1-0",
+        "1.a1 1...b2 2.c3 *",
+        "\"a1\";b2\tc3",
+    ] {
         assert_eq!(split_moves(text, false).unwrap(), ["a1", "b2", "c3"], "{text}");
     }
     assert_eq!(split_moves("2-1 1-0", false).unwrap(), ["2-1", "1-0"]);

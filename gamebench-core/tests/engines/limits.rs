@@ -4,7 +4,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gamebench_core::{
-    Analysis, Board, Clock, Engine, EngineError, Limits, Player, Position, Request, Solve, SolveRequest, StopHandle,
+    Analysis, Board, Clock, Engine, EngineError, Limits, Player, Position, Request, Solve, SolveRequest,
+    StopHandle,
 };
 
 use crate::exactness::{alpha_beta, solver};
@@ -29,7 +30,9 @@ fn there_is_a_legal_move_however_small_the_limit() {
     let position = Position::new(Plan::vast().start());
     for mut engine in engines(1).into_iter().chain(engines(2)) {
         let limits = [Limits::time(Duration::ZERO), Limits::nodes(0), Limits::nodes(1), empty_clocks];
-        for request in limits.map(Request::new).into_iter().chain([Request::new(Limits::default()).stop(&stopped)]) {
+        for request in
+            limits.map(Request::new).into_iter().chain([Request::new(Limits::default()).stop(&stopped)])
+        {
             let best = engine.think(&position, request).unwrap().best_move().unwrap();
             assert!(position.board().is_valid_move(best));
             assert_eq!(position.board(), &Plan::vast().start());
@@ -59,7 +62,8 @@ fn another_thread_can_stop_a_search() {
         assert!(is_ever_prompt(|| {
             let stop = StopHandle::new();
             thread::scope(|scope| {
-                let search = scope.spawn(|| engine.think(&position, Request::new(Limits::default()).stop(&stop)));
+                let search =
+                    scope.spawn(|| engine.think(&position, Request::new(Limits::default()).stop(&stop)));
                 thread::sleep(Duration::from_millis(10));
                 let stopped = Instant::now();
                 stop.stop();
@@ -88,7 +92,8 @@ fn a_solve_that_runs_out_says_what_it_knows() {
 #[test]
 fn a_new_game_gives_the_answers_of_a_new_engine() {
     let answer = |engine: &mut dyn Engine<Maze>, limits| {
-        let Analysis { lines, statistics, .. } = engine.search(&Plan { rooms: 5_000, ..Plan::vast() }.start(), limits).unwrap();
+        let Analysis { lines, statistics, .. } =
+            engine.search(&Plan { rooms: 5_000, ..Plan::vast() }.start(), limits).unwrap();
         (lines, statistics.nodes, statistics.depth)
     };
     for (mut fresh, mut used) in engines(1).into_iter().zip(engines(1)) {
@@ -110,7 +115,10 @@ fn progress_is_reported_for_each_depth() {
 
 #[test]
 fn a_clock_is_never_spent_on_one_move() {
-    let clock = |remaining, increment| Clock { remaining: Duration::from_millis(remaining), increment: Duration::from_millis(increment) };
+    let clock = |remaining, increment| Clock {
+        remaining: Duration::from_millis(remaining),
+        increment: Duration::from_millis(increment),
+    };
     let limits = Limits { clocks: Some([clock(2_020, 0), clock(120, 5_000)]), ..Limits::default() };
     assert_eq!(limits.move_time(Player::First), Some(Duration::from_millis(100)));
     assert_eq!(limits.move_time(Player::Second), Some(Duration::from_millis(50)));

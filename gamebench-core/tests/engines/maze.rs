@@ -56,7 +56,15 @@ impl Plan {
         let keys = prop_oneof![3 => Just(Keys::Exact), 1 => Just(Keys::None)];
         (any::<u64>(), 1..9u32, 1..30u32, 1..7u32, 3..30u64, any::<[bool; 2]>(), keys).prop_map(
             |(seed, levels, rooms, max_doors, ending_odds, [has_shortcuts, has_hooks], keys)| Self {
-                seed, levels, rooms, max_doors, ending_odds, has_shortcuts, has_hooks, keys, fault: Fault::None,
+                seed,
+                levels,
+                rooms,
+                max_doors,
+                ending_odds,
+                has_shortcuts,
+                has_hooks,
+                keys,
+                fault: Fault::None,
             },
         )
     }
@@ -187,7 +195,9 @@ impl Board for Maze {
     }
 
     fn forcing_moves(&self, moves: &mut Vec<u32>) {
-        moves.extend(self.valid_moves().pop().filter(|_| self.plan.has_hooks && self.draw(8).is_multiple_of(3)));
+        moves.extend(
+            self.valid_moves().pop().filter(|_| self.plan.has_hooks && self.draw(8).is_multiple_of(3)),
+        );
     }
 
     fn tactics(&self) -> Tactics {

@@ -39,7 +39,11 @@ pub fn score(board: &Maze) -> Value {
         if let Some(&score) = known.get(&board.room()) {
             return score;
         }
-        let score = if board.is_end_position() { board.final_score() } else { best_of(board, |child| for_first(child, known)) };
+        let score = if board.is_end_position() {
+            board.final_score()
+        } else {
+            best_of(board, |child| for_first(child, known))
+        };
         known.insert(board.room(), score);
         score
     }

@@ -1,7 +1,8 @@
 //! Games that collide, repeat or break the contract.
 
 use gamebench_core::{
-    AlphaBeta, AlphaBetaConfig, Board, ContractError, Engine, EngineError, Limits, Solve, Solver, SolverConfig,
+    AlphaBeta, AlphaBetaConfig, Board, ContractError, Engine, EngineError, Limits, Solve, Solver,
+    SolverConfig,
 };
 use proptest::prelude::*;
 
@@ -34,7 +35,9 @@ fn one_solver_serves_games_whose_rules_differ() {
 
 #[test]
 fn a_game_that_repeats_does_not_hang() {
-    let board = Plan { levels: 4, rooms: 3, max_doors: 3, has_hooks: true, fault: Fault::Loop, ..Plan::vast() }.start();
+    let board =
+        Plan { levels: 4, rooms: 3, max_doors: 3, has_hooks: true, fault: Fault::Loop, ..Plan::vast() }
+            .start();
     assert_eq!(solver(1).solve(&board), Err(EngineError::Endless));
     for selective in [true, false] {
         let analysis = alpha_beta(selective, 1).search(&board, Limits::depth(12)).unwrap();
@@ -45,7 +48,9 @@ fn a_game_that_repeats_does_not_hang() {
 
 #[test]
 fn a_broken_contract_is_a_named_error() {
-    let search = |engine: &mut dyn Engine<Maze>, plan: Plan| engine.search(&plan.start(), Limits::depth(6)).map(|_| ());
+    let search = |engine: &mut dyn Engine<Maze>, plan: Plan| {
+        engine.search(&plan.start(), Limits::depth(6)).map(|_| ())
+    };
     let small = Plan { levels: 8, rooms: 9, ..Plan::vast() };
     for mut engine in engines(1) {
         for level in 0..4 {
@@ -53,7 +58,10 @@ fn a_broken_contract_is_a_named_error() {
             let plan = Plan { fault: Fault::DeadEnd(level), ..small };
             assert_eq!(search(&mut engine, plan), Err(ContractError::NoMoves.into()));
         }
-        assert_eq!(search(&mut engine, Plan { keys: Keys::TooWide, ..small }), Err(ContractError::KeyTooWide.into()));
+        assert_eq!(
+            search(&mut engine, Plan { keys: Keys::TooWide, ..small }),
+            Err(ContractError::KeyTooWide.into())
+        );
     }
     let answer = search(&mut alpha_beta(true, 1), Plan { fault: Fault::HugeIndex, ..small });
     assert_eq!(answer, Err(ContractError::MoveIndexOutOfRange.into()));
@@ -79,7 +87,8 @@ fn a_finished_game_has_no_move() {
 #[test]
 fn absurd_settings_are_refused() {
     for (table_mb, threads) in [(usize::MAX, 1), (1, 0), (1, 1_000_000)] {
-        let engine = AlphaBeta::<Maze>::new().configured(AlphaBetaConfig { table_mb, threads, ..Default::default() });
+        let engine =
+            AlphaBeta::<Maze>::new().configured(AlphaBetaConfig { table_mb, threads, ..Default::default() });
         assert!(matches!(engine, Err(EngineError::Unsupported(_))));
         let solver = Solver::<Maze>::with_config(SolverConfig { table_mb, threads, ..Default::default() });
         assert!(matches!(solver, Err(EngineError::Unsupported(_))));
