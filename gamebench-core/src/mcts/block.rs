@@ -86,6 +86,8 @@ pub(super) struct Block<M> {
     /// In a node's first block: the block and lane of the move that the next playout takes.
     pub chosen_block: BlockId,
     pub chosen_lane: u8,
+    /// In a node's first block: whether one of its moves is a proven draw.
+    pub has_draw: bool,
     /// A bit for each move that selection may take.
     pub selectable: u8,
     pub len: u8,
@@ -107,6 +109,7 @@ impl<M: Copy> Block<M> {
             omitted,
             chosen_block: NO_BLOCK,
             chosen_lane: 0,
+            has_draw: false,
             selectable: ((1u32 << moves.len()) - 1) as u8,
             len: moves.len() as u8,
             moves: array::from_fn(|lane| moves[lane.min(moves.len() - 1)]),

@@ -306,7 +306,7 @@ impl<B: Board> Worker<B> {
     }
 
     #[inline(always)]
-    fn back_up(&mut self, simd: impl Simd, slot: usize, outcome: Outcome) {
+    fn back_up(&mut self, simd: impl Simd, slot: usize, mut outcome: Outcome) {
         while let Some(Step { node, edge, mover }) = self.slots[slot].path.pop() {
             let points = points_for(mover, outcome);
             self.tree.block_mut(edge.block).add_points(simd, edge.lane, points);
@@ -320,6 +320,11 @@ impl<B: Board> Worker<B> {
                 }
             }
             self.choose(simd, node);
+            // Proven moves get no playouts, so a sure draw stands in for the moves that promise less.
+            let block = self.tree.block(edge.block);
+            if self.tree.block(node).has_draw && block.points[edge.lane] < block.visits[edge.lane] {
+                outcome = Outcome::Draw;
+            }
         }
     }
 
@@ -368,11 +373,10 @@ impl<B: Board> Worker<B> {
     }
 
     fn set_status(&mut self, node: BlockId, edge: Edge, status: Status) {
-        // Below the root, a drawn move must still get its share, or its node would look too bad.
-        let is_closed = matches!(status, Status::Loss(_)) || (node == self.tree.root && status.is_proven());
+        self.tree.block_mut(node).has_draw |= status == Status::Draw;
         let block = self.tree.block_mut(edge.block);
         block.statuses[edge.lane] = status;
-        block.selectable = block.selectable & !(1 << edge.lane) | u8::from(!is_closed) << edge.lane;
+        block.selectable = block.selectable & !(1 << edge.lane) | u8::from(!status.is_proven()) << edge.lane;
     }
 
     /// The proven result of `node`, where `board` is. If there is none, a move is left to select.
