@@ -1,5 +1,6 @@
 //! Heuristics that work on any game, to measure better ones against.
 
+use crate::cpu::Widest;
 use crate::mcts::play_out;
 use crate::{Board, Heuristic, Outcome, Rng, Value};
 
@@ -74,6 +75,8 @@ impl Baseline {
 }
 
 impl<B: Board> Heuristic<B> for Baseline {
+    const WIDEST: Widest = Widest::Portable;
+
     #[inline(never)]
     fn value(&mut self, board: &B) -> Value {
         match self.kind {

@@ -107,26 +107,52 @@ impl Cpu {
         }
     }
 
+    /// This instruction set, or `widest` if that is narrower.
+    #[must_use]
+    pub fn up_to(self, widest: Widest) -> Self {
+        match (self, widest) {
+            (_, Widest::Portable) => Self::Portable,
+            #[cfg(target_arch = "x86_64")]
+            (Self::Avx512(token), Widest::Avx2) => token.level().as_avx2().map_or(Self::Portable, Self::Avx2),
+            _ => self,
+        }
+    }
+
     /// The fastest of them.
     pub fn best() -> Self {
         Self::available().last().unwrap_or(Self::Portable)
     }
 }
 
+/// The widest instruction set that some code gains from. It is compiled once for each up to that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Widest {
+    /// None of the optional ones.
+    Portable,
+    /// AVX2, with POPCNT and BMI2.
+    Avx2,
+    /// AVX-512.
+    Avx512,
+}
+
 /// Evaluates an expression with `isa` bound to the [`Isa`](crate::cpu::Isa) of a
-/// [`Cpu`](crate::cpu::Cpu). The [`cpu`](crate::cpu) module has an example.
+/// [`Cpu`](crate::cpu::Cpu), optionally `up to` a constant [`Widest`](crate::cpu::Widest). The
+/// [`cpu`](crate::cpu) module has an example.
 #[macro_export]
 macro_rules! dispatch {
     ($cpu:expr, $isa:ident => $work:expr) => {
-        match $cpu {
-            $crate::cpu::Cpu::Portable => {
+        $crate::dispatch!($cpu, up to $crate::cpu::Widest::Avx512, $isa => $work)
+    };
+    ($cpu:expr, up to $widest:expr, $isa:ident => $work:expr) => {
+        match $crate::cpu::Cpu::up_to($cpu, $widest) {
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx2($isa) if const { $widest as u8 >= 1 } => $work,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Avx512($isa) if const { $widest as u8 >= 2 } => $work,
+            _ => {
                 let $isa = $crate::cpu::Portable;
                 $work
             }
-            #[cfg(target_arch = "x86_64")]
-            $crate::cpu::Cpu::Avx2($isa) => $work,
-            #[cfg(target_arch = "x86_64")]
-            $crate::cpu::Cpu::Avx512($isa) => $work,
         }
     };
 }

@@ -1,5 +1,6 @@
 //! Estimates of who stands better.
 
+use crate::cpu::Widest;
 use crate::{Board, Selectivity, Value};
 
 /// An estimate that an engine uses in place of [`Board::heuristic_value`].
@@ -8,6 +9,9 @@ use crate::{Board, Selectivity, Value};
 pub trait Heuristic<B: Board>: Clone + Send {
     /// The estimate for an unfinished position: positive when `First` stands better.
     fn value(&mut self, board: &B) -> Value;
+
+    /// The widest instruction set to compile alpha-beta for. Each one adds to the build time.
+    const WIDEST: Widest = Widest::Avx2;
 
     /// A search starts from `board`: compute any incremental state afresh.
     #[inline]

@@ -146,7 +146,7 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
         let mut lead = worker(&mut lead_space[0]);
         let helpers = helper_spaces.iter_mut().enumerate().map(|(index, space)| {
             let (mut helper, mut root) = (worker(space), root.rotated(index + 1));
-            move || dispatch!(config.cpu, isa => helper.deepen(isa, &mut root, depths(), &mut |_, _| ()))
+            move || dispatch!(config.cpu, up to H::WIDEST, isa => helper.deepen(isa, &mut root, depths(), &mut |_, _| ()))
         });
         threads::with_helpers(helpers.collect::<Vec<_>>(), &shared.done, || {
             let mut report = |lead: &mut Worker<'_, B, H>, root: &Root<B::Move>| {
@@ -154,7 +154,7 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
                     progress(&lead.analysis(root));
                 }
             };
-            dispatch!(config.cpu, isa => lead.deepen(isa, &mut root, depths(), &mut report));
+            dispatch!(config.cpu, up to H::WIDEST, isa => lead.deepen(isa, &mut root, depths(), &mut report));
         })?;
         match lead.fault {
             Some(fault) => Err(fault.into()),
