@@ -91,6 +91,16 @@ pub(crate) struct Catalog<B: Playable> {
 }
 
 impl<B: Playable> Catalog<B> {
+    pub fn add(
+        &mut self,
+        name: &'static str,
+        about: &'static str,
+        heuristic: impl Heuristic<B> + Sync + 'static,
+    ) {
+        self.heuristics
+            .push((HeuristicInfo { name, about, weights: heuristic.weights() }, Box::new(heuristic)));
+    }
+
     /// The heuristic called `name`, and its weights with `changes` applied.
     pub fn heuristic(
         &self,

@@ -186,8 +186,10 @@ impl Variant {
 }
 
 /// Describes a [`Variant`] while its board's type is still known.
+///
+/// `HAS_HEURISTIC` saves compiling a search with the board's own value when nothing would use it.
 #[must_use]
-pub struct VariantBuilder<B: Playable> {
+pub struct VariantBuilder<B: Playable, const HAS_HEURISTIC: bool = false> {
     board: B,
     stones: Option<&'static StoneMethods<B>>,
     settings: Options,
@@ -195,7 +197,7 @@ pub struct VariantBuilder<B: Playable> {
     catalog: Catalog<B>,
 }
 
-impl<B: Playable> VariantBuilder<B> {
+impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
     /// Adds a heuristic. The first is the default; with none, that is the board's own value. Each
     /// [`Baseline`] follows them, unless its name is taken.
     pub fn heuristic(
@@ -203,10 +205,10 @@ impl<B: Playable> VariantBuilder<B> {
         name: &'static str,
         about: &'static str,
         heuristic: impl Heuristic<B> + Sync + 'static,
-    ) -> Self {
-        let info = HeuristicInfo { name, about, weights: heuristic.weights() };
-        self.catalog.heuristics.push((info, Box::new(heuristic)));
-        self
+    ) -> VariantBuilder<B, true> {
+        self.catalog.add(name, about, heuristic);
+        let Self { board, stones, settings, default_engine, catalog } = self;
+        VariantBuilder { board, stones, settings, default_engine, catalog }
     }
 
     /// Records the value that an option has here, given or not, for logs and records.
@@ -230,12 +232,12 @@ impl<B: Playable> VariantBuilder<B> {
 
     /// The finished variant.
     pub fn build(mut self) -> Variant {
-        if self.catalog.heuristics.is_empty() {
-            self = self.heuristic("default", "the board's own value", BoardValue);
+        if const { !HAS_HEURISTIC } {
+            self.catalog.add("default", "the board's own value", BoardValue);
         }
         for (name, about, baseline) in Baseline::all() {
             if self.catalog.heuristics.iter().all(|(info, _)| info.name != name) {
-                self = self.heuristic(name, about, baseline);
+                self.catalog.add(name, about, baseline);
             }
         }
         Variant {
