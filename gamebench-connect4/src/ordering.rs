@@ -9,9 +9,9 @@ use crate::{Bits, Connect4, Size};
 /// For a mover who must lose slowly, hold or win at all, and win quickly. They were fitted by SPSA to
 /// the solver's node counts on random positions, and follow the order of [`Backdrop::promise`].
 const WEIGHTS: [[i32; 15]; 3] = [
-    [70, 58, 27, 45, -88, 14, 31, -14, 31, 16, -2, 7, 14, 12, 3],
-    [31, 34, 38, 59, -77, 16, 22, -8, 25, 13, -6, 10, 11, 5, 2],
-    [2, 45, 16, 93, -108, 19, 27, -18, 24, 19, 1, 7, 1, 10, 1],
+    [76, 56, 39, 46, -137, 3, 47, -20, 31, 17, -1, 10, 19, 12, 10],
+    [44, 48, 47, 56, -111, 11, 30, -9, 23, 12, -5, 13, 14, 8, 9],
+    [2, 59, 24, 99, -185, 4, 19, -22, 24, 17, 3, 8, 5, 7, 0],
 ];
 
 /// What all the moves of a position are judged against.
