@@ -103,11 +103,14 @@ impl Chains {
     /// Whether a stone on the empty `cell` would have no liberty even after its captures.
     #[inline(always)]
     pub fn is_suicide(&self, cell: Cell, colour: Colour) -> bool {
-        let ring = self.ring[cell];
-        ring.empty() == 0 && {
-            let ataris = self.ataris(cell);
-            ring.stones(colour) & !ataris | ring.stones(other(colour)) & ataris == 0
-        }
+        self.ring[cell].empty() == 0 && self.breathing_sides(cell, colour) == 0
+    }
+
+    /// The chains that would give a stone on the empty `cell` a liberty, by joining it or by dying.
+    #[inline(always)]
+    pub fn breathing_sides(&self, cell: Cell, colour: Colour) -> Sides {
+        let (ring, ataris) = (self.ring[cell], self.ataris(cell));
+        ring.stones(colour) & !ataris | ring.stones(other(colour)) & ataris
     }
 
     /// The heads of the chains that a stone on the empty `cell` would capture.

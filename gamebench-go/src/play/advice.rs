@@ -1,6 +1,7 @@
 //! The answers that [`Go`] gives to the search's hooks.
 
-use gamebench_core::{Board, MctsSettings, Outcome, Player, Rng, Trace};
+use gamebench_core::cpu::{Cpu, Isa};
+use gamebench_core::{Board, MctsSettings, Outcome, Player, Rng, Trace, dispatch};
 
 use super::policy::Policy;
 use super::rollout::{Rollout, Turn, sign};
@@ -46,6 +47,11 @@ impl Go {
     /// Plays random stones that fill no eye of their own until neither side has one, and counts the
     /// area. It observes only simple ko. The engine's own playouts know more, and are slower.
     pub fn uniform_playout(&self, rng: &mut Rng) -> Playout {
+        dispatch!(Cpu::best(), isa => isa.run(#[inline(always)] || self.play_out_uniformly(rng)))
+    }
+
+    #[inline(always)]
+    fn play_out_uniformly(&self, rng: &mut Rng) -> Playout {
         let (mut rollout, mut own_rng) = (self.rollout(), rng.fork());
         let moves = rollout.finish(
             #[inline(always)]

@@ -1,5 +1,7 @@
 //! A game that is played out quickly and thrown away: no undo, no history and only simple ko.
 
+use std::hint::{black_box, select_unpredictable};
+
 use gamebench_core::Rng;
 
 use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, WHITE, other};
@@ -81,6 +83,16 @@ impl Rollout {
         cell != self.turn.ko && !self.chains.is_suicide(cell, self.turn.colour)
     }
 
+    /// Whether `cell`, which has no empty neighbour, is legal and no eye. It is one test, not three,
+    /// because each would be mispredicted; `black_box` keeps the compiler from splitting it again.
+    #[inline(always)]
+    fn may_fill(&self, cell: Cell) -> bool {
+        let Turn { colour, ko, .. } = self.turn;
+        let sides = self.chains.breathing_sides(cell, colour);
+        let sides = select_unpredictable(self.chains.ring(cell).is_eye(colour), 0, sides);
+        black_box(select_unpredictable(cell == ko, 0, sides)) != 0
+    }
+
     /// Plays a legal stone.
     #[inline(always)]
     pub fn play(&mut self, cell: Cell) {
@@ -142,8 +154,7 @@ impl Rollout {
             rng,
             #[inline(always)]
             |rollout, cell, place| {
-                let is_eye = rollout.chains.ring(cell).is_eye(rollout.turn.colour);
-                (!is_eye && rollout.is_legal(cell)).then_some((cell, place))
+                (rollout.chains.ring(cell).empty() != 0 || rollout.may_fill(cell)).then_some((cell, place))
             },
         );
         let Some((cell, place)) = choice else { return false };
