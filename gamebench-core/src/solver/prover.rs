@@ -106,10 +106,11 @@ impl<B: Board> Prover<'_, B> {
             self.table_hits += 1;
             return lower;
         }
+        let refuted = self.stack.len() - start - open;
         self.stack.truncate(start + open);
 
         for index in 0..open {
-            let child = self.next_child(start + index, ply, index > 0 && !is_near);
+            let child = self.next_child(start + index, ply, refuted + index > 0 && !is_near);
             let verdict = self.test_child(isa, ply, target, child, is_near);
             if verdict >= target || self.interrupt.is_some() {
                 return verdict;
@@ -153,7 +154,7 @@ impl<B: Board> Prover<'_, B> {
         }
     }
 
-    /// Takes the most promising child from `next` on. Once the first child has failed, all will
+    /// Takes the most promising child from `next` on. Once a child has failed, all will
     /// probably need a search, so one that another thread is busy with is left for last.
     #[inline(always)]
     fn next_child(&mut self, next: usize, ply: usize, may_defer: bool) -> Child<B::Move> {

@@ -137,7 +137,7 @@ struct Share {
 /// outer half of each side is bisected first. Within that, scores near a draw are the likeliest.
 fn next_target(Bounds { lower, upper }: Bounds, widest: Bounds) -> Value {
     /// Stepping outwards from a draw pays only so far.
-    const MAX_STEPS: Value = 8;
+    const MAX_STEPS: Value = 10;
     let near = (widest.upper.max(-widest.lower) / 2).min(MAX_STEPS);
     if upper <= near && lower >= -near {
         return 1.clamp(lower + 1, upper);

@@ -1,7 +1,7 @@
 //! How threads share one test.
 //!
-//! All search the same tree. Now and then each publishes its path, which the others steer clear of,
-//! and checks in the table whether a move on it has been settled meanwhile.
+//! All search the same tree. Each publishes its path, which the others steer clear of, and now and
+//! then checks in the table whether a move on it has been settled meanwhile.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -55,6 +55,9 @@ impl<'a> Team<'a> {
     pub fn enter(&mut self, ply: usize, step: Step) {
         if let Some(slot) = self.steps.get_mut(ply) {
             *slot = step;
+            if let Some(hash) = step.hash {
+                self.paths[self.member].0[ply].store(hash.mixed, Relaxed);
+            }
         }
     }
 
@@ -64,15 +67,12 @@ impl<'a> Team<'a> {
         self.paths.iter().filter_map(|path| path.0.get(ply)).map(|hash| hash.load(Relaxed)).for_each(found);
     }
 
-    /// Publishes the first `plies` steps, and finds whether the others have made any of them moot.
+    /// Finds whether the others have made any of the first `plies` steps moot.
     pub fn confer<B: Board>(&self, plies: usize, table: &ScoreTable<B>) -> Option<Interrupt> {
         if self.done.is_stopped() {
             return Some(Interrupt::Halt);
         }
         let steps = &self.steps[..plies.min(SHARED_PLIES)];
-        for (step, public) in steps.iter().zip(&self.paths[self.member].0) {
-            public.store(step.hash.unwrap_or_default().mixed, Relaxed);
-        }
         let settled =
             |(ply, step): (usize, &Step)| Some(Interrupt::Settled { ply, verdict: step.verdict(table)? });
         steps.iter().enumerate().find_map(settled)
