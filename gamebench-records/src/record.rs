@@ -70,7 +70,7 @@ impl Record {
         RecordError::check_limit(bytes.len(), MAX_BYTES, "bytes")?;
         let (decoded, _, malformed) = UTF_8.decode(bytes);
         let is_unicode = !malformed || Encoding::for_bom(bytes).is_some();
-        if sgf::find_game(decoded.as_bytes()).is_some() {
+        if sgf::find_game(decoded.as_bytes()).is_some_and(|start| !text::is_in_header(&decoded, start)) {
             let decoded = if is_unicode { decoded } else { sgf::decode(bytes)? };
             return sgf::read(&with_plain_line_ends(&decoded));
         }

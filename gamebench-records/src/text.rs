@@ -27,6 +27,7 @@ pub(crate) fn read(text: &str) -> Result<Record, RecordError> {
     let mut headers: Vec<(usize, String, String)> = Vec::new();
     let mut body = String::new();
     let mut has_moves = false;
+    let mut above_headers = None;
     for (number, line) in (1..).zip(text.lines()) {
         match header(line) {
             Some(_) if has_moves && !headers.is_empty() => {
@@ -35,18 +36,28 @@ pub(crate) fn read(text: &str) -> Result<Record, RecordError> {
             }
             Some((key, value)) => {
                 if std::mem::take(&mut has_moves) {
-                    record.notes.push(format!("the text before line {number} is read as a title"));
+                    above_headers = Some((number, body.clone()));
                     body.retain(|c| c == '\n');
                 }
                 headers.push((number, key, value));
             }
-            None if line.trim_start().starts_with("# ") => {}
+            None if line.trim_start().starts_with("# ") || line.starts_with("```") => {}
             None => {
                 has_moves |= words(line).next().is_some();
                 body.push_str(line);
             }
         }
         body.push('\n');
+    }
+    match above_headers {
+        Some((line, _)) if has_moves => {
+            record.notes.push(format!("the text before line {line} is read as a title"))
+        }
+        Some((_, moves)) => body = moves,
+        None => {}
+    }
+    if headers.is_empty() && !has_moves {
+        return Err(RecordError::invalid(1, "the file holds no moves; for the empty board, write `start`"));
     }
     let find = |key: &str| headers.iter().find(|(_, name, _)| name == key);
     let value = |key: &str| find(key).map(|(_, _, value)| value.clone());
@@ -96,6 +107,12 @@ pub(crate) fn write(game: &RecordedGame) -> String {
         let _ = writeln!(text, "{}", line.join(" "));
     }
     text
+}
+
+/// Whether byte `index` is in a header, whose value may look like anything.
+pub(crate) fn is_in_header(text: &str, index: usize) -> bool {
+    let line_start = text[..index].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+    text[line_start..].split(['\n', '\r']).next().and_then(header).is_some()
 }
 
 /// The key in lower case, and the value: all that stands between the outer quotes.
@@ -172,9 +189,6 @@ impl List {
     ) -> Result<(), RecordError> {
         let start = if self.is_verbatim { 0 } else { self.skip_title(position.board(), notes) };
         let moves = self.moves(start, position.board().has_one_character_moves())?;
-        if moves.is_empty() && !self.is_verbatim {
-            notes.push("the file holds no moves".into());
-        }
         for (index, (line, word)) in moves.into_iter().enumerate() {
             let wrong = |cause| RecordError::Move { line, error: MoveListError::new(index + 1, word, cause) };
             position.play_text(word).map_err(wrong)?;

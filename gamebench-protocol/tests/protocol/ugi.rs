@@ -1,0 +1,64 @@
+//! Our UGI engine.
+
+use gamebench_core::Limits;
+use gamebench_protocol::Protocol;
+
+use crate::{assert_has, talk};
+
+fn ugi(script: &str) -> String {
+    talk(Protocol::Ugi, "connect4", "alphabeta:table-mb=1", Limits::default(), script)
+}
+
+#[test]
+fn it_introduces_itself_and_answers_queries() {
+    let said = ugi("ugi\r\nisready\r\n");
+    assert!(said.starts_with("id name gamebench") && said.ends_with("ugiok\nreadyok\n"), "{said}");
+    assert_has(said, "option name Hash type spin default 1 ");
+    let queries = "query p1turn\nquery gameover\nquery result\n";
+    assert_eq!(
+        ugi(&format!("position startpos moves 4\n{queries}position fen 121212 moves 1\n{queries}")),
+        "response false\nresponse false\nresponse none\nresponse false\nresponse true\nresponse p1win\n"
+    );
+}
+
+#[test]
+fn mate_is_counted_in_plies_under_every_kind_of_limit() {
+    for limit in ["depth 5", "nodes 100000", "movetime 60000", "p1time 900000 p2time 1 p1inc 0 p2inc 0"] {
+        let said = ugi(&format!("position startpos moves 4 4 3 3\ngo {limit}\n"));
+        assert_has(&said, "score mate 3 pv");
+        assert!(said.ends_with("bestmove 2\n") || said.ends_with("bestmove 5\n"), "{said}");
+    }
+}
+
+#[test]
+fn a_search_hears_isready_stop_quit_and_the_end_of_input() {
+    for ending in
+        ["go infinite\nisready\nstop\n", "go infinite\nisready\n", "go movetime 9999999\nisready\nquit\ngo\n"]
+    {
+        let said = ugi(ending);
+        assert_eq!(said.matches("bestmove").count(), 1, "{said}");
+        assert!(said.find("readyok").unwrap() < said.find("bestmove").unwrap());
+    }
+}
+
+#[test]
+fn stop_belongs_to_the_search_that_it_follows() {
+    let said = ugi("go depth 9\nposition startpos moves 1\ngo infinite\nstop\n");
+    assert_has(said.split("bestmove").next().unwrap(), "info depth 9 ");
+    assert_eq!(said.matches("bestmove").count(), 2);
+}
+
+#[test]
+fn a_wrong_position_gets_no_move() {
+    let said = ugi("position startpos moves 4 9\ngo depth 1\nflip\n");
+    assert!(said.starts_with("info string error: move 2 (9)"), "{said}");
+    assert_has(&said, "bestmove none\ninfo string error: unknown command `flip`");
+}
+
+#[test]
+fn options_change_the_game_and_the_lines() {
+    let options = "setoption name GamebenchGame value connect4:width=9\nsetoption name multipv value 2\n";
+    let said = ugi(&format!("{options}position startpos moves 9 1 9 1 9 1\ngo depth 2\n"));
+    assert_has(&said, "multipv 2");
+    assert!(said.ends_with("bestmove 9\n"));
+}
