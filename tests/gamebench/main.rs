@@ -2,5 +2,6 @@
 
 mod commands;
 mod examples;
+mod outside;
 mod program;
 mod guide;
