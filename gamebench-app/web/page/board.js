@@ -53,7 +53,7 @@ export class Board {
       choose();
       if (isTouch) this.#aimAt(null);
     };
-    this.#frame.onfocus = () => this.#frame.matches(":focus-visible") && this.#step([0, 0]);
+    this.#frame.onfocus = () => this.#offerCursor();
     this.#frame.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
       if (event.altKey || (!arrow && event.key !== "Enter" && event.key !== " ")) return;
@@ -107,6 +107,7 @@ export class Board {
       this.#pieces.replaceChildren();
       this.#standing.clear();
       this.#aim = null;
+      this.#offerCursor();
       return behind;
     });
   }
@@ -139,6 +140,10 @@ export class Board {
         }
       }),
     );
+  }
+
+  #offerCursor() {
+    if (this.#frame.matches(":focus-visible")) this.#step([0, 0]);
   }
 
   #showAim() {

@@ -16,9 +16,11 @@ async function upload(path, body) {
 }
 
 async function copyMoves() {
-  const text = request("moves").then(async (response) => new Blob([await response.text()], { type: "text/plain" }));
-// Safari allows the write only during the click, before the text has come.
-await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
+  const text = request("moves").then(
+    async (response) => new Blob([await response.text()], { type: "text/plain" }),
+  );
+  // Safari allows the write only during the click, before the text has come.
+  await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
   toast("The moves are copied.");
 }
 
