@@ -10,7 +10,8 @@ use gamebench_records::RecordedGame;
 
 use crate::arguments::duration;
 use crate::arguments::engine::EngineChoice;
-use crate::error::{Error, Result};
+use crate::arguments::position::open_record;
+use crate::error::Result;
 use crate::play;
 use crate::session::{Command, Opening, PACE, Seat, Session};
 
@@ -40,9 +41,7 @@ impl Args {
         let Spec { name, options } = self.game.parse()?;
         let game = Game::find(games, &name)?.clone();
         let recorded = match &self.file {
-            Some(path) => {
-                play::read_record(path)?.open(&game, &options).map_err(|error| Error::in_file(path, error))?
-            }
+            Some(path) => open_record(games, &self.game, path)?,
             None => {
                 let variant = game.variant(&options)?;
                 let position = Position::parse(variant.start().clone(), &self.moves.join(" "))?;
@@ -69,8 +68,10 @@ impl Args {
         let message = Some(session.load(&recorded)?).filter(|_| self.file.is_some());
         session.apply(Command::Seats([first, second]))?;
         session.apply(Command::Continue)?;
-        let frontend = if is_terminal { play::full_screen } else { play::line_by_line };
-        frontend(session, &reports, message.unwrap_or_default())
+        match is_terminal {
+            true => play::full_screen(session, &reports, message.unwrap_or_default()),
+            false => play::line_by_line(session, &reports),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 
 use super::screen::Target;
+use crate::session::Scene;
 
 const WOOD: Color = Color::Indexed(179);
 const INK: Color = Color::Indexed(94);
@@ -17,9 +18,10 @@ const RED: Color = Color::Indexed(160);
 const LIGHT: Color = Color::Indexed(117);
 
 /// What the frontend adds to a grid.
-pub struct Highlights {
+pub struct Highlights<'a> {
+    pub scene: &'a Scene,
     pub cursor: (usize, usize),
-    pub hint: Option<(usize, usize)>,
+    pub hint: Vec<(usize, usize)>,
     pub shows_captives: bool,
 }
 
@@ -73,7 +75,7 @@ impl<'a> Layout<'a> {
         Self { grid, area, step, text_width, margin, columns, rows }
     }
 
-    pub fn draw(&self, buffer: &mut Buffer, highlights: &Highlights, targets: &mut Vec<(Rect, Target)>) {
+    pub fn draw(&self, buffer: &mut Buffer, highlights: &Highlights<'_>, targets: &mut Vec<(Rect, Target)>) {
         let (background, lines) = match self.grid.surface {
             Surface::Intersections | Surface::Pits => (WOOD, INK),
             Surface::Squares => (Color::Indexed(29), Color::Indexed(151)),
@@ -112,6 +114,8 @@ impl<'a> Layout<'a> {
         let last_moves = places().filter(|(_, cell)| cell.marks.contains(&Mark::LastMove));
         let accent = if background == WOOD { RED } else { WHITE };
         last_moves.for_each(|(place, _)| self.bracket(buffer, place, ["(", ")"], accent));
+        let chosen = places().filter(|(_, cell)| highlights.scene.is_chosen(cell));
+        chosen.for_each(|(place, _)| self.bracket(buffer, place, ["<", ">"], accent));
         self.bracket(buffer, highlights.cursor, ["[", "]"], if background == WOOD { BLACK } else { WHITE });
     }
 
@@ -121,7 +125,13 @@ impl<'a> Layout<'a> {
         (self.margin.0 + column * self.step.0 + (self.step.0 - 1) / 2, self.margin.1 + row * self.step.1)
     }
 
-    fn draw_cell(&self, buffer: &mut Buffer, (x, y): (usize, usize), cell: &Cell, highlights: &Highlights) {
+    fn draw_cell(
+        &self,
+        buffer: &mut Buffer,
+        (x, y): (usize, usize),
+        cell: &Cell,
+        highlights: &Highlights<'_>,
+    ) {
         let (at_x, at_y) = self.centre(x, y);
         let (is_right, is_bottom) = (x + 1 == self.grid.rows[y].len(), y + 1 == self.grid.rows.len());
         let mut empty = if self.grid.surface == Surface::Pits { " " } else { "·" };
@@ -141,7 +151,10 @@ impl<'a> Layout<'a> {
         if cell.marks.contains(&Mark::Winning) {
             style = style.bg(Color::Indexed(35)).underlined();
         }
-        if highlights.hint == Some((x, y)) {
+        if highlights.scene.is_chosen(cell) {
+            style = style.bg(LIGHT);
+        }
+        if highlights.hint.contains(&(x, y)) {
             self.put_centred(
                 buffer,
                 (at_x, at_y),

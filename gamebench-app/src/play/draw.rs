@@ -12,7 +12,6 @@ use super::board::{self, Highlights};
 use super::screen::{KEYS, Overlay, Screen, Target};
 use super::typed::HELP;
 use crate::commands::show::names;
-use crate::session::place_of;
 
 const PANEL_WIDTH: u16 = 30;
 const MENU_VALUE_WIDTH: usize = 20;
@@ -54,8 +53,12 @@ impl Screen {
             return room.width;
         };
         let layout = board::Layout::new(grid, room, cursor, &mut self.scroll);
-        let hint = self.session.hint().and_then(|mv| place_of(&scene.look, mv));
-        layout.draw(frame.buffer_mut(), &Highlights { cursor, hint, shows_captives }, &mut self.targets);
+        let hint = self.session.hinted_places();
+        layout.draw(
+            frame.buffer_mut(),
+            &Highlights { scene, cursor, hint, shows_captives },
+            &mut self.targets,
+        );
         layout.area.width
     }
 

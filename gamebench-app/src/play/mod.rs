@@ -10,4 +10,3 @@ mod typed;
 
 pub use plain::line_by_line;
 pub use screen::full_screen;
-pub use typed::read_record;

@@ -12,10 +12,7 @@ use crate::error::{Error, Result, warn};
 use crate::session::{Command, Report, Session};
 
 /// A refused line is reported and skipped, and makes the exit code 2.
-pub fn line_by_line(mut session: Session, reports: &Receiver<Report>, message: String) -> Result<()> {
-    if !message.is_empty() {
-        warn(message);
-    }
+pub fn line_by_line(mut session: Session, reports: &Receiver<Report>) -> Result<()> {
     let mut out = Printer { out: io::stdout().lock(), shown: String::new() };
     out.settle(&mut session, reports)?;
     let mut lines = Batch::open(Path::new("-"))?;

@@ -215,11 +215,9 @@ impl Screen {
         Ok(())
     }
 
-    /// Plays at the cursor or, during a count, marks the stones there.
     fn choose(&mut self) -> Result<()> {
-        let Some(action) = self.cell_at_cursor().and_then(|cell| cell.action.clone()) else { return Ok(()) };
-        let is_counting = self.session.scene().scoring.is_some();
-        self.session.apply(if is_counting { Command::ToggleDead(action) } else { Command::Play(action) })
+        let action = self.cell_at_cursor().and_then(|cell| cell.action.clone());
+        action.map_or(Ok(()), |action| self.session.apply(Command::Choose(action)))
     }
 
     fn enter(&mut self, line: &str) -> Result<()> {

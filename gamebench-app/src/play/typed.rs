@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use gamebench_core::{Notation, OptionError, Player};
-use gamebench_records::Record;
+use gamebench_records::{Record, RecordError};
 
 use crate::error::{Error, Result};
 use crate::session::{Command, Seat, Session};
@@ -80,13 +80,12 @@ fn seat_command(session: &Session, player: Player, who: &str) -> std::result::Re
     Ok(Command::Seats(seats))
 }
 
-pub fn read_record(path: &Path) -> Result<Record> {
-    let file = File::open(path).map_err(|error| Error::in_file(path, error))?;
-    Record::read(file).map_err(|error| Error::in_file(path, error))
-}
-
 fn open(session: &mut Session, path: &Path) -> Result<String> {
-    session.open(&read_record(path)?).map_err(|error| Error::in_file(path, error))
+    let record = File::open(path).map_err(RecordError::Io).and_then(Record::read);
+    record
+        .map_err(Error::input)
+        .and_then(|record| session.open(&record))
+        .map_err(|error| Error::in_file(path, error))
 }
 
 /// Without a name, it takes the first of `GAME-1`, `GAME-2` and so on that is free.

@@ -4,7 +4,7 @@ use gamebench_core::{Cell, Game, Grid, Mark, Options, Player, Surface};
 use serde_json::{Map, Value, json};
 
 use crate::commands::show::names;
-use crate::session::{SECONDS, Seat, Session, place_of};
+use crate::session::{SECONDS, Scene, Seat, Session};
 
 /// What can be chosen.
 pub fn menu(games: &[Game]) -> Value {
@@ -51,7 +51,7 @@ pub fn view(session: &Session, revision: u64) -> Value {
         "history": Value::from_iter(history),
         "cursor": timeline.cursor(),
         "end": timeline.turns().len(),
-        "graph": session.is_analysing().then(|| session.graph()).unwrap_or_default(),
+        "graph": if session.is_analysing() { session.graph() } else { Vec::new() },
         "thinking": session.is_thinking(),
         "waiting": session.is_waiting(),
         "counting": scene.scoring.is_some(),
@@ -66,11 +66,10 @@ pub fn view(session: &Session, revision: u64) -> Value {
 }
 
 fn grid(session: &Session, grid: &Grid) -> Value {
-    let scene = session.scene();
-    let hinted = session.hint().and_then(|mv| place_of(&scene.look, mv));
+    let hinted = session.hinted_places();
     let rows = grid.rows.iter().enumerate().map(|(y, row)| {
         let cells = row.iter().enumerate();
-        Value::from_iter(cells.map(|(x, shown)| cell(shown, scene.is_legal(shown), hinted == Some((x, y)))))
+        Value::from_iter(cells.map(|(x, shown)| cell(session.scene(), shown, hinted.contains(&(x, y)))))
     });
     let surface = match grid.surface {
         Surface::Squares => "squares",
@@ -86,12 +85,13 @@ fn grid(session: &Session, grid: &Grid) -> Value {
     })
 }
 
-fn cell(cell: &Cell, is_legal: bool, is_hinted: bool) -> Map<String, Value> {
+fn cell(scene: &Scene, cell: &Cell, is_hinted: bool) -> Map<String, Value> {
     let facts = [
         cell.piece.map(|player| ("piece", player.index().into())),
         cell.label.as_deref().map(|label| ("label", label.into())),
         cell.action.as_deref().map(|action| ("action", action.into())),
-        is_legal.then(|| ("legal", true.into())),
+        scene.is_legal(cell).then(|| ("legal", true.into())),
+        scene.is_chosen(cell).then(|| ("chosen", true.into())),
         is_hinted.then(|| ("hinted", true.into())),
     ];
     let marks = cell.marks.iter().map(|mark| match mark {

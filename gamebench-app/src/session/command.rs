@@ -12,6 +12,8 @@ use super::Seat;
 #[serde(rename_all = "camelCase")]
 pub enum Command {
     Play(String),
+    /// A click on the cell with this action: a move, part of one, or a correction of the count.
+    Choose(String),
     Resign,
     /// Takes back a person's last move, and the engine's replies to it.
     Undo,

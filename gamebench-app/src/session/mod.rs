@@ -6,6 +6,7 @@
 
 mod command;
 mod records;
+mod routes;
 mod scene;
 mod schedule;
 mod seat;
@@ -22,7 +23,8 @@ use gamebench_core::{
 };
 
 pub use self::command::{Command, GameChoice};
-pub use self::scene::{Scene, place_of};
+use self::routes::Progress;
+pub use self::scene::Scene;
 use self::schedule::{Findings, Task};
 pub use self::seat::Seat;
 use self::suite::OpenSuite;
@@ -110,6 +112,7 @@ impl Session {
     pub fn apply(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Play(text) => self.play(&text)?,
+            Command::Choose(action) => self.choose(&action)?,
             Command::Resign => self.resign()?,
             Command::Undo => self.end_at(self.undo_target().ok_or_else(|| nothing_to("undo"))?),
             Command::Redo => self.end_at(self.redo_target().ok_or_else(|| nothing_to("redo"))?),
@@ -211,6 +214,19 @@ impl Session {
         let mv = self.timeline.board().read_move(text).map_err(refused)?;
         self.take_turn(Event::Move(mv), player);
         Ok(())
+    }
+
+    fn choose(&mut self, action: &str) -> Result<()> {
+        if self.scene.scoring.is_some() {
+            return self.toggle_dead(action);
+        }
+        self.check_turn()?;
+        match self.scene.routes.choose(action) {
+            Progress::Complete(mv) => self.play(mv.as_str()),
+            Progress::Partial => Ok(()),
+            // The game says why not.
+            Progress::Nowhere => self.play(action),
+        }
     }
 
     fn resign(&mut self) -> Result<()> {

@@ -6,6 +6,7 @@ use gamebench_core::{
     AnyBoard, AnyMove, Appearance, Board, Cell, Grid, Look, Mark, Outcome, Player, Point, Scoring, StoneBoard,
 };
 
+use super::routes::{Routes, places_of};
 use super::timeline::{Event, Timeline};
 use crate::commands::show::sorted_moves;
 
@@ -16,6 +17,7 @@ pub struct Scene {
     /// The side to move, until the game is over.
     pub next: Option<Player>,
     pub valid_moves: Vec<AnyMove>,
+    pub(super) routes: Routes,
     /// The count, while dead stones can be corrected.
     pub scoring: Option<Scoring>,
 }
@@ -26,7 +28,8 @@ impl Scene {
         let position = timeline.position_after(count);
         let board = position.board();
         let (look, outcome) = (board.look(), board.outcome());
-        let mut scene = Self { look, outcome, next: None, valid_moves: Vec::new(), scoring: None };
+        let routes = Routes::new(&look, &[]);
+        let mut scene = Self { look, outcome, next: None, valid_moves: Vec::new(), routes, scoring: None };
         match timeline.turn_before(count).map(|turn| (&turn.event, turn.player)) {
             Some((Event::Resignation, loser)) => {
                 scene.outcome = Some(Outcome::Win(loser.opponent()));
@@ -39,6 +42,7 @@ impl Scene {
         if scene.outcome.is_none() {
             scene.next = Some(board.next_player());
             scene.valid_moves = sorted_moves(board);
+            scene.routes = Routes::new(&scene.look, &scene.valid_moves);
         } else if board.is_end_position()
             && !board.is_result_certain()
             && let Some(scoring) = board.scoring(timeline.notes(count).dead.as_deref())
@@ -60,30 +64,38 @@ impl Scene {
         }
     }
 
+    /// Whether choosing `cell` makes a move, or part of one.
     pub fn is_legal(&self, cell: &Cell) -> bool {
-        self.valid_moves.iter().any(|mv| cell.action.as_deref() == Some(mv.as_str()))
+        cell.action.as_ref().is_some_and(|action| self.routes.leads_on(action))
     }
 
-    /// The valid moves that no cell stands for, such as a pass.
+    /// Whether `cell` is part of a move that is being put together.
+    pub fn is_chosen(&self, cell: &Cell) -> bool {
+        cell.action.as_ref().is_some_and(|action| self.routes.chosen().contains(action))
+    }
+
+    /// The valid moves that no cells stand for, such as a pass.
     pub fn other_moves(&self) -> impl Iterator<Item = AnyMove> {
-        self.valid_moves.iter().copied().filter(|&mv| place_of(&self.look, mv).is_none())
+        self.valid_moves.iter().copied().filter(|&mv| !self.routes.has(mv))
     }
 
-    /// Few boards remember their last move, so this finds its cell for them.
+    /// Few boards remember their last move, so this finds its cells for them.
     fn mark_last_move(&mut self, board: &AnyBoard, mv: AnyMove) {
-        let Some(grid) = &self.look.grid else { return };
-        if cells(grid).any(|(_, cell)| cell.marks.contains(&Mark::LastMove)) {
+        let Some(Grid { rows, .. }) = &self.look.grid else { return };
+        if rows.iter().flatten().any(|cell| cell.marks.contains(&Mark::LastMove)) {
             return;
         }
         let mut before = board.clone();
         before.undo_move(mv);
-        if let Some(cell) = place_of(&before.look(), mv).and_then(|place| self.cell_mut(place)) {
-            cell.marks.push(Mark::LastMove);
+        for place in places_of(&before.look(), mv) {
+            self.mark(place, Mark::LastMove);
         }
     }
 
-    fn cell_mut(&mut self, (x, y): (usize, usize)) -> Option<&mut Cell> {
-        self.look.grid.as_mut()?.rows.get_mut(y)?.get_mut(x)
+    fn mark(&mut self, (x, y): (usize, usize), mark: Mark) {
+        if let Some(cell) = self.look.grid.as_mut().and_then(|grid| grid.rows.get_mut(y)?.get_mut(x)) {
+            cell.marks.push(mark);
+        }
     }
 
     /// Replaces the game's estimate with `scoring`.
@@ -99,9 +111,7 @@ impl Scene {
         ];
         for (points, mark) in marks {
             for &Point { x, y } in points {
-                if let Some(cell) = self.cell_mut((x.into(), y.into())) {
-                    cell.marks.push(mark.clone());
-                }
+                self.mark((x.into(), y.into()), mark.clone());
             }
         }
         let ([first, second], names) = (scoring.points, self.look.player_names);
@@ -113,17 +123,4 @@ impl Scene {
         self.look.ending = Some(format!("{} has {first} points and {} {second}", names[0], names[1]));
         self.scoring = Some(scoring);
     }
-}
-
-/// The column and row where `mv` would be played: of several cells, the lowest empty one.
-pub fn place_of(look: &Look, mv: AnyMove) -> Option<(usize, usize)> {
-    let cells = cells(look.grid.as_ref()?).filter(|(_, cell)| cell.action.as_deref() == Some(mv.as_str()));
-    cells.max_by_key(|(_, cell)| cell.piece.is_none()).map(|(place, _)| place)
-}
-
-fn cells(grid: &Grid) -> impl Iterator<Item = ((usize, usize), &Cell)> {
-    grid.rows
-        .iter()
-        .enumerate()
-        .flat_map(|(y, row)| row.iter().enumerate().map(move |(x, cell)| ((x, y), cell)))
 }

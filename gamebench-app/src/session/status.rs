@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use gamebench_core::{AnyMove, Appearance, Game, Line, MAX_HEURISTIC, Options, Player, Value, Variant};
 
+use super::routes::places_of;
 use super::schedule::Task;
 use super::suite::OpenSuite;
 use super::timeline::Timeline;
@@ -59,6 +60,11 @@ impl Session {
 
     pub fn hint(&self) -> Option<AnyMove> {
         self.findings.hint
+    }
+
+    /// The columns and rows of the hint's cells.
+    pub fn hinted_places(&self) -> Vec<(usize, usize)> {
+        self.hint().map(|mv| places_of(&self.scene.look, mv)).unwrap_or_default()
     }
 
     pub fn fault(&self) -> Option<&str> {

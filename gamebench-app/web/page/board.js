@@ -78,12 +78,13 @@ export class Board {
     this.#showSurface(grid);
     if (hasMoved && !isNextMove) this.#leaving.replaceChildren();
     this.#showPieces(grid, isNextMove);
+    const isMidMove = grid.rows.flat().some((cell) => cell.chosen);
     redraw(this.#marks, [grid, view.canPlay, view.counters], () => [
       ...grid.rows.flatMap((row, y) =>
         row.flatMap((cell, x) => {
           const offset = y < grid.rows.length / 2 ? -27 : 27;
           const heap = grid.surface === "pits" && cell.label !== undefined ? seeds(cell.label, offset) : [];
-          const parts = [...heap, ...marks(grid.surface, cell, view.canPlay)];
+          const parts = [...heap, ...marks(grid.surface, cell, view.canPlay, isMidMove)];
           return parts.length > 0 ? [at(x, y, ...parts)] : [];
         }),
       ),
@@ -153,10 +154,13 @@ export class Board {
       "ready",
       player !== null || Boolean(view?.counting && cell?.piece !== undefined),
     );
-    redraw(this.#pointer, [aim, player], () => {
+    redraw(this.#pointer, [aim, player, cell?.piece], () => {
       if (!view?.grid || !aim) return [];
       const { surface } = view.grid;
-      const preview = player === null || surface === "pits" ? [] : [piece(surface, player, "preview")];
+      const preview =
+        player === null || surface === "pits" || cell?.piece !== undefined
+          ? []
+          : [piece(surface, player, "preview")];
       const cursor = svg("rect", { class: "cursor", x: -19, y: -19, width: 38, height: 38, rx: 8 });
       return [at(aim.x, surface === "slots" ? -1.1 : aim.y, ...preview, cursor)];
     });

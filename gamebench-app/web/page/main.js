@@ -8,7 +8,7 @@ import { setUpFiles } from "./files.js";
 import { askForNewGame } from "./new-game.js";
 import { setUpPanel, showPanel } from "./panel.js";
 
-/** @import { Cell, Menu, View } from "./types.js" */
+/** @import { Menu, View } from "./types.js" */
 
 /** @type {Record<string, string | undefined>} */
 const SHORTCUTS = {
@@ -26,14 +26,7 @@ const SHORTCUTS = {
 /** @type {View | null} */
 let view = null;
 let captioned = "";
-const board = new Board(chooseCell, showCaption);
-
-/** @param {Cell} cell */
-function chooseCell({ action, piece }) {
-  if (action === undefined) return;
-  if (!view?.counting) send({ play: action });
-  else if (piece !== undefined) send({ toggleDead: action });
-}
+const board = new Board(({ action }) => action !== undefined && send({ choose: action }), showCaption);
 
 /** Names the place under the cursor, and during analysis adds the game's report on it. */
 async function showCaption() {

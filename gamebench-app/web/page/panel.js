@@ -125,7 +125,7 @@ function showActions(view) {
     ...view.otherMoves.map((play) =>
       action(view.grid ? capitalised(play) : play, { play }, "", view.canPlay),
     ),
-    hasPerson && action("Resign", "resign", "", view.next !== null && view.cursor === view.end),
+    hasPerson && action("Resign", "resign", "quiet", view.next !== null && view.cursor === view.end),
   ].filter((offered) => offered !== false);
   redraw(element("#actions"), actions, () =>
     actions.map(({ label, command, style, isAvailable }) => {

@@ -78,16 +78,18 @@ export function seeds(label, offset, stretch = 1) {
  * @param {Surface} surface
  * @param {Cell} cell
  * @param {boolean} canPlay
+ * @param {boolean} isMidMove Whether some cells of a move have been chosen.
  */
-export function marks(surface, cell, canPlay) {
+export function marks(surface, cell, canPlay, isMidMove) {
   const side = cell.piece === undefined ? "" : sideOf(cell.piece);
   const r = surface === "slots" ? SLOT_RADIUS - 1 : 18;
   const isOffered = canPlay && cell.legal;
   return [
-    isOffered && surface === "squares" && svg("circle", { class: "legal", r: 4 }),
+    isOffered && (surface === "squares" || isMidMove) && svg("circle", { class: "legal", r: 4 }),
     isOffered && surface === "pits" && svg("circle", { class: "legal", r }),
     cell.last && svg("circle", { class: `last ${side}`, r: surface === "pits" ? r : 4.5 }),
     cell.winning && svg("circle", { class: "winning", r }),
+    cell.chosen && svg("circle", { class: "chosen", r }),
     cell.hinted && svg("circle", { class: "hinted", r: r - 3 }),
     cell.forbidden !== undefined && svg("path", { class: "forbidden", d: "M-7-7 7 7M-7 7 7-7" }),
     cell.territory !== undefined &&

@@ -9,6 +9,7 @@ export interface Cell {
   label?: string;
   action?: string;
   legal?: true;
+  chosen?: true;
   hinted?: true;
   last?: true;
   winning?: true;
@@ -104,7 +105,7 @@ export type Command =
   | "rematch"
   | "closeSuite"
   | { play: string }
-  | { toggleDead: string }
+  | { choose: string }
   | { goTo: number }
   | { analyse: boolean }
   | { seats: [string, string] }

@@ -1,0 +1,126 @@
+//! `play` without a terminal, which also tests the game state that the browser shares.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+const PEOPLE: [&str; 2] = ["--second", "person"];
+
+struct Played {
+    code: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl Played {
+    #[track_caller]
+    fn ends_with(&self, ending: &str) {
+        assert!(self.out.trim_end().ends_with(ending), "{}{}", self.out, self.err);
+        assert_eq!(self.code, Some(0), "{}", self.err);
+    }
+}
+
+fn play_in(folder: &Path, game: &str, args: &[&str], input: &str) -> Played {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_gamebench"))
+        .args(["play", game])
+        .args(args)
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // A program that refuses its arguments reads nothing.
+    let _ = child.stdin.take().unwrap().write_all(input.replace('|', "\n").as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Played { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// `|` in `input` separates its lines.
+fn play(game: &str, args: &[&str], input: &str) -> Played {
+    play_in(Path::new("."), game, args, input)
+}
+
+#[test]
+fn a_whole_game_is_read_as_people_save_it() {
+    let played = play("connect4", &PEOPLE, "\u{feff}4\r|5\r|\r| 4 \r|5\r|4\r|5\r|4");
+    played.ends_with("Red wins! (four in a row)");
+}
+
+#[test]
+fn a_refused_line_is_named_and_changes_nothing() {
+    let played = play("gomoku", &PEOPLE, "J9|j9|redo|dead J9|time 9|white grand|J10|moves");
+    assert_eq!((played.code, played.out.lines().last()), (Some(2), Some("J9,J10")));
+    for cause in
+        ["line 2: cannot play j9", "line 3: there is nothing to redo", "line 6: unknown player", "5 lines"]
+    {
+        assert!(played.err.contains(cause), "{}", played.err);
+    }
+}
+
+#[test]
+fn undo_and_redo_take_the_engines_reply_along() {
+    let args = ["4545", "--second", "alphabeta:depth=2"];
+    play("connect4", &args, "4|undo|moves").ends_with("4,5,4,5");
+    play("connect4", &args, "4|undo|undo|redo|redo|moves").ends_with("4,5,4,5,4,4");
+    play("connect4", &args, "4|undo|hint|redo|back|back|moves").ends_with("4,5,4,5,4,4");
+}
+
+#[test]
+fn a_move_in_the_history_replaces_what_followed() {
+    play("connect4", &PEOPLE, "1|2|3|4|goto 1|7|forward|moves").ends_with("1,7");
+}
+
+#[test]
+fn the_winner_opens_a_rematch_where_the_rules_allow_it() {
+    play("gomoku", &PEOPLE, "resign|new").ends_with("White to move");
+    play("gomoku", &PEOPLE, "resign|new|resign|new").ends_with("Black to move");
+    play("gomoku:rules=renju", &PEOPLE, "resign|new").ends_with("Black to move");
+    play("connect4", &PEOPLE, "resign|new").ends_with("Red to move");
+}
+
+#[test]
+fn records_keep_the_opener_a_resignation_and_resumed_play() {
+    let folder = tempfile::tempdir().unwrap();
+    for (game, input, ending) in [
+        ("gomoku", "resign|new|J9|J10|J11", "Black to move"),
+        ("connect4:width=8", "8|resign", "Red wins! (Yellow resigned)"),
+        ("go:size=9,handicap=2", "E5|pass|pass|resume|pass|A1|resign", "White wins! (Black resigned)"),
+    ] {
+        let saved = play_in(folder.path(), game, &PEOPLE, &format!("{input}|save! game"));
+        saved.ends_with(&format!("{ending}\nSaved game."));
+        let opened = play_in(folder.path(), "go", &PEOPLE, "open game");
+        let (_, position) = opened.out.split_once("Opened").unwrap().1.split_once('\n').unwrap();
+        assert!(position.ends_with(&format!("{ending}\n")), "{position}");
+        assert!(saved.out.ends_with(&format!("{position}Saved game.\n")), "{position}");
+    }
+}
+
+#[test]
+fn saving_replaces_no_file_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let played = play_in(folder.path(), "connect4", &PEOPLE, "1|save|2|save|save connect4-1.txt");
+    assert!(played.err.contains("connect4-1.txt: the file exists"), "{}", played.err);
+    for (file, moves) in [("connect4-1.txt", "\n1"), ("connect4-2.txt", "\n1,2")] {
+        play_in(folder.path(), "connect4", &["--file", file, "--second", "person"], "moves").ends_with(moves);
+    }
+}
+
+#[test]
+fn every_strength_takes_a_win_and_engines_finish_a_game() {
+    for strength in ["beginner", "easy", "medium", "hard", "full"] {
+        let played = play("connect4", &["121212", "--first", strength, "--time", "10s"], "");
+        played.ends_with("Red wins! (four in a row)");
+    }
+    let played = play("connect4", &["--first", "beginner", "--second", "random"], "");
+    let last = played.out.lines().last().unwrap();
+    assert!(last.contains("wins!") || last.starts_with("Draw"), "{last}");
+}
+
+#[test]
+fn a_wrong_player_is_refused_before_play() {
+    let played = play("connect4", &["--first", "nobody"], "");
+    assert_eq!((played.code, &*played.out), (Some(2), ""));
+    assert!(played.err.contains("nobody"), "{}", played.err);
+}
