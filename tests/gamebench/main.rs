@@ -2,6 +2,7 @@
 
 mod commands;
 mod examples;
-mod outside;
-mod program;
 mod guide;
+mod outside;
+mod play;
+mod program;
