@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -18,7 +19,7 @@ from dask_match import Match, connect, play_shards
 T = TypeVar("T")
 
 PROGRAM = os.environ["GAMEBENCH"]
-ARGUMENTS = ("connect4", "-e", "alphabeta", "-e", "mcts", "--nodes", "300", "--pairs", "120")
+ARGUMENTS = ("connect4", "-e", "alphabeta", "-e", "mcts", "--nodes", "300", "--pairs", "30")
 
 
 def pairings(*arguments: str | Path) -> object:
@@ -29,15 +30,26 @@ def pairings(*arguments: str | Path) -> object:
 def wait_for(find: Callable[[], T | None]) -> T:
     deadline = time.monotonic() + 120
     while time.monotonic() < deadline:
-        with suppress(psutil.NoSuchProcess):
-            if found := find():
-                return found
-        time.sleep(0.005)
+        if found := find():
+            return found
+        time.sleep(0.05)
     raise TimeoutError
 
 
-def playing_shard(worker: psutil.Process) -> psutil.Process | None:
-    return next((child for child in worker.children() if "match" in child.cmdline()), None)
+def stalling_program(folder: Path) -> Path:
+    """gamebench, except that shard 4 stalls on its first try until its worker is gone."""
+    script = folder / "stalling"
+    script.write_text(
+        f"""#!/bin/sh
+        if [ "$3" = 4/6 ] && mkdir "$0.tried" 2>/dev/null; then
+            touch "$0.tried/$$"
+            while kill -0 $PPID 2>/dev/null; do sleep 0.05; done
+        fi
+        exec {shlex.quote(PROGRAM)} "$@"
+        """
+    )
+    script.chmod(0o755)
+    return script
 
 
 def has_ended(process: psutil.Process) -> bool:
@@ -53,16 +65,16 @@ def test_a_killed_worker_changes_nothing(tmp_path: Path) -> None:
         assert len(workers) == 2
         assert {socket.laddr[0] for socket in sockets if socket.laddr} == {"127.0.0.1"}
 
-        run = threads.submit(play_shards, client, Match(PROGRAM, ARGUMENTS, 6), tmp_path)
-        wait_for(lambda: list(tmp_path.glob("*.jsonl")))
-        worker, orphan = wait_for(
-            lambda: next(((worker, shard) for worker in workers if (shard := playing_shard(worker))), None)
-        )
+        match = Match(str(stalling_program(tmp_path)), ARGUMENTS, 6)
+        run = threads.submit(play_shards, client, match, tmp_path)
+        marker = wait_for(lambda: next(tmp_path.glob("stalling.tried/*"), None))
+        orphan = psutil.Process(int(marker.name))
+        [worker] = [worker for worker in workers if worker.pid == orphan.ppid()]
         worker.kill()
         logs = run.result(timeout=240)
 
     wait_for(lambda: has_ended(orphan))
-    assert sum(len(log.read_text().splitlines()) - 1 for log in logs) == 240
+    assert sum(len(log.read_text().splitlines()) - 1 for log in logs) == 60
     assert pairings("report", *logs) == pairings("match", *ARGUMENTS)
 
 

@@ -40,6 +40,7 @@ mod entrant;
 mod error;
 mod experiment;
 mod linear;
+mod lines;
 mod log;
 mod merge;
 mod openings;

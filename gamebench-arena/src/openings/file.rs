@@ -5,6 +5,7 @@ use std::path::Path;
 use gamebench_core::{AnyBoard, AnyMove, Board, Point, StoneBoard};
 
 use super::{Openings, move_list, play_opening};
+use crate::lines::numbered_lines;
 use crate::{ArenaError, LineError};
 
 impl Openings {
@@ -27,7 +28,7 @@ impl Openings {
     /// Names the first line with a wrong move or a finished game, and refuses a text without openings.
     pub fn parse(start: &AnyBoard, text: &str) -> Result<Self, LineError> {
         let mut lists = Vec::new();
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        for (number, line) in numbered_lines(text) {
             if words(line).next().is_none_or(|word| word.starts_with('#')) {
                 continue;
             }

@@ -6,6 +6,7 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use gamebench_core::{AnyBoard, Notation, Position};
 
 use super::{Case, Suite};
+use crate::lines::numbered_lines;
 use crate::{ArenaError, LineError};
 
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
@@ -54,7 +55,10 @@ impl Columns {
         if right_moves.is_empty() {
             return Err("no right move; a row holds the moves and the right moves, separated by a tab".into());
         }
-        let plies = |text: &str| text.parse().map_err(|_| format!("plies: `{text:.60}` is no whole number"));
+        // Data frames write a column of whole numbers with gaps as `5.0`.
+        let plies = |text: &str| {
+            text.trim_end_matches(".0").parse().map_err(|_| format!("plies: `{text:.60}` is no whole number"))
+        };
         Ok(Case {
             name: filled(self.name).map_or_else(|| format!("line {line}"), String::from),
             line,
@@ -84,17 +88,18 @@ impl Suite {
     ///
     /// Names the first wrong row, and refuses a text without positions.
     pub fn parse(start: &AnyBoard, text: &str) -> Result<Self, LineError> {
-        let text = text.trim_start_matches('\u{feff}');
         let with_headings = SEPARATORS.into_iter().find_map(|separator| {
             let mut rows = rows(text, separator);
             let columns = rows.find_map(|(_, row)| Columns::from_headings(&row))?;
             Some((Some(columns), rows))
         });
+        let hint =
+            with_headings.as_ref().map_or(" (no row has the headings moves and winning_moves)", |_| "");
         let (mut columns, rows) = with_headings.unwrap_or_else(|| (None, rows(text, b'\t')));
         let mut cases = Vec::new();
         for (line, row) in rows.filter(|(_, row)| Columns::from_headings(row).is_none()) {
             let columns = columns.get_or_insert_with(|| Columns::without_headings(row.len()));
-            cases.push(columns.case(start, &row, line).map_err(|cause| LineError::new(line, cause))?);
+            cases.push(columns.case(start, &row, line).map_err(|cause| LineError::new(line, cause + hint))?);
         }
         if cases.is_empty() { Err(LineError::new(1, "no row holds a position")) } else { Ok(Self { cases }) }
     }
@@ -103,11 +108,11 @@ impl Suite {
 /// The rows that hold something, with their lines.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
     // Line by line, because the reader's own count goes wrong after blank lines and CRLF.
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with('#'));
+    let lines = numbered_lines(text).filter(|(_, line)| !line.trim_start().starts_with('#'));
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).trim(Trim::All);
     lines
-        .filter_map(move |(line, number)| {
+        .filter_map(move |(number, line)| {
             Some((number, builder.from_reader(line.as_bytes()).records().next()?.ok()?))
         })
         .filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()))

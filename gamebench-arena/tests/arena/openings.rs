@@ -107,7 +107,7 @@ fn play_stops_when_distinct_openings_run_out() {
 fn files_are_read_as_people_save_them() {
     let parse = |game: &str, text: &str| Openings::parse(variant(game).start(), text);
     let list = |lists: &[&str]| Ok(Openings::List(lists.iter().map(|&list| list.into()).collect()));
-    let saved = "\u{feff}Openings for 2026\r\n\r\n# a comment\r\n44\r\n\"1,2\"\r\n3 4 # fine\r\nstart";
+    let saved = "\u{feff}Openings for 2026\r\n\r\n# a comment\r\n44\r\n\"1,2\"\r\n3 4 # fine\rstart";
     assert_eq!(parse("connect4", saved), list(&["4,4", "1,2", "3,4", "start"]));
     assert_eq!(
         parse("gomoku:rules=standard", "0,0, 1,-2, -7,7\n2,0,0,1\nH8 h9"),

@@ -32,7 +32,7 @@ fn files_are_read_as_people_save_them() {
     for text in [
         "\u{feff}My suite\r\n\r\nMoves,Plies,Winning moves\r\n\"1,2,1,2,1,2\",1,1\r\n,,\r\n4433,3,\"2,5\"\r\n",
         "id;best_moves;plies;position\na;1;1;121212\n# a comment\nb;2 5;3;4,4,3,3",
-        "121212\t1\t1\n4433\t3\t2,5",
+        "121212\t1.0\t1\r4433\t3.0\t2,5",
     ] {
         assert_eq!(content(text), content(CLEAN), "{text}");
     }

@@ -69,7 +69,7 @@ impl Args {
         let args = self.with_config()?;
         args.output.check(args.out.as_slice())?;
         let (experiment, jobs) = args.experiment(games)?;
-        let (bar, mut drawn) = (Spinner::bar(), None::<Instant>);
+        let (bar, mut drawn, mut forfeits) = (Spinner::bar(), None::<Instant>, 0);
         let mut runner = Runner::new().jobs(jobs).shard(args.shard.unwrap_or(Shard::WHOLE));
         match &args.out {
             Some(_) if args.streams() => runner = runner.stream(std::io::stdout()),
@@ -77,10 +77,11 @@ impl Args {
             None => {}
         }
         let runner = runner.stop(interrupt::stop_handle()).on_game(|progress| {
+            forfeits += u64::from(progress.record.reason.is_fault());
             if drawn.is_none_or(|drawn| drawn.elapsed() > REDRAW_PERIOD) {
                 drawn = Some(Instant::now());
                 bar.set_count(progress.played, progress.planned);
-                bar.set_message(|| running_score(progress));
+                bar.set_message(|| running_score(progress, forfeits));
             }
         });
         let run = runner.run(&experiment)?;
@@ -168,10 +169,11 @@ impl Args {
     }
 }
 
-fn running_score(progress: &Progress<'_>) -> String {
+fn running_score(progress: &Progress<'_>, forfeits: u64) -> String {
     let Progress { record, engines: [engine, opponent], pairs, sprt, .. } = progress;
     let score = pairs.estimate().map(|lead| format!("{:.1}%, Elo {}", 100.0 * lead.score, lead.elo));
     let ratio = sprt.map(|sprt| format!(", LLR {:.2}", sprt.llr)).unwrap_or_default();
+    let forfeits = if forfeits > 0 { format!(", {forfeits} forfeited") } else { String::new() };
     // The figures come first, since a narrow terminal cuts the end off.
-    format!("{}{ratio}  {engine} - {opponent}, {}", score.unwrap_or_default(), record.game)
+    format!("{}{ratio}{forfeits}  {engine} - {opponent}, {}", score.unwrap_or_default(), record.game)
 }
