@@ -1,5 +1,6 @@
 //! Tests of the program, the example games and the guide.
 
+mod arena;
 mod commands;
 mod examples;
 mod guide;

@@ -59,8 +59,13 @@ fn an_interrupted_tuning_resumes_to_the_same_weights() {
     let (file, stop) = (tempfile::NamedTempFile::new().unwrap(), StopHandle::new());
     let tuner = Tuner { out: Some(file.path().into()), jobs: 3, ..tuner };
     let stopping = Tuner { stop: stop.clone(), ..tuner.clone() };
-    let part =
-        stopping.evolve(evolution, &mut |step| (step.done == 2).then(|| stop.stop()).unwrap_or(())).unwrap();
+    let part = stopping
+        .evolve(evolution, &mut |step| {
+            if step.done == 2 {
+                stop.stop()
+            }
+        })
+        .unwrap();
     let rest = tuner.evolve(evolution, &mut |_| ()).unwrap();
     assert_eq!((part.is_finished, rest.is_finished, rest.resumed_steps), (false, true, 2));
     assert_eq!(rest.weights, whole.weights);
