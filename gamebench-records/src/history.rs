@@ -2,6 +2,9 @@
 
 use gamebench_core::{Board, MoveError, Notation, Player, Point, Position, StoneBoard, StoneFamily};
 
+/// Each break keeps a board, which may remember every earlier position, so memory grows with the square.
+const LAST_BREAK: usize = 2_000;
+
 /// Something that happens in a game of stones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -75,11 +78,15 @@ impl<B: Notation> History<B> {
         self.earlier.iter().chain([&self.current])
     }
 
-    fn restart(&mut self, position: Position<B>) {
+    fn restart(&mut self, position: Position<B>) -> Result<(), MoveError> {
+        if self.stretches().map(|stretch| stretch.moves().len()).sum::<usize>() > LAST_BREAK {
+            return Err(MoveError::Illegal(format!("after {LAST_BREAK} moves, only moves in turn are read")));
+        }
         let previous = std::mem::replace(&mut self.current, position);
         if !previous.moves().is_empty() {
             self.earlier.push(previous);
         }
+        Ok(())
     }
 }
 
@@ -156,7 +163,7 @@ impl<B: Notation + StoneBoard> History<B> {
         {
             let mut board = board.clone();
             board.set_up(changes, next)?;
-            self.restart(Position::new(board));
+            self.restart(Position::new(board))?;
         }
         Ok(())
     }
@@ -179,8 +186,7 @@ impl<B: Notation + StoneBoard> History<B> {
         board.set_up(&[], player)?;
         let mut resumed = Position::new(board);
         play_in_turn(&mut resumed, point)?;
-        self.restart(resumed);
-        Ok(())
+        self.restart(resumed)
     }
 }
 

@@ -161,7 +161,7 @@ fn read_pente_org(mut record: Record, game: &str, list: &List) -> Result<Record,
     record.family = Some(StoneFamily::Gomoku);
     record.options.set("rules", excerpt(rules));
     record.set_dimensions(size, size);
-    for (index, (line, word)) in list.moves(0, false)?.into_iter().enumerate() {
+    for (index, (line, word)) in list.moves(0, false, |_| false)?.into_iter().enumerate() {
         let point = pente_point(word, size).ok_or_else(|| {
             let cause = format!("a move is a letter other than I and a number from 1 to {size}, such as K10");
             RecordError::Move {
@@ -187,8 +187,10 @@ impl List {
         position: &mut Position<B>,
         notes: &mut Vec<String>,
     ) -> Result<(), RecordError> {
-        let start = if self.is_verbatim { 0 } else { self.skip_title(position.board(), notes) };
-        let moves = self.moves(start, position.board().has_one_character_moves())?;
+        let board = position.board();
+        let start = if self.is_verbatim { 0 } else { self.skip_title(board, notes) };
+        let moves =
+            self.moves(start, board.has_one_character_moves(), |word| board.parse_move(word).is_ok())?;
         for (index, (line, word)) in moves.into_iter().enumerate() {
             let wrong = |cause| RecordError::Move { line, error: MoveListError::new(index + 1, word, cause) };
             position.play_text(word).map_err(wrong)?;
@@ -215,12 +217,17 @@ impl List {
     }
 
     /// The moves from byte `start` on, each with its line.
-    fn moves(&self, start: usize, one_character: bool) -> Result<Vec<(usize, &str)>, RecordError> {
+    fn moves(
+        &self,
+        start: usize,
+        one_character: bool,
+        is_move: impl Fn(&str) -> bool,
+    ) -> Result<Vec<(usize, &str)>, RecordError> {
         let text = &self.text[start..];
         let moves = if self.is_verbatim {
             text.split_whitespace().collect()
         } else {
-            split_moves(without_ending(text), one_character).map_err(|error| {
+            split_moves(without_ending(text, is_move), one_character).map_err(|error| {
                 let line = words(text).find(|word| word.ends_with(&error.text));
                 RecordError::Move {
                     line: self.text[..self.offset(line.unwrap_or(text))].split('\n').count(),
@@ -244,13 +251,13 @@ impl List {
     }
 }
 
-/// Drops a closing `resign` or a result in Go's style, such as `W+R`.
-fn without_ending(text: &str) -> &str {
+/// Drops a closing `resign` or a result in Go's style, such as `W+R`, unless the game has it as a move.
+fn without_ending(text: &str, is_move: impl Fn(&str) -> bool) -> &str {
     let trimmed = text.trim_end_matches(is_separator);
     let last = trimmed.rsplit(is_separator).next().unwrap_or_default();
     let lower = last.to_ascii_lowercase();
     let is_ending = ["b+", "w+", "resign"].iter().any(|start| lower.starts_with(start));
-    if is_ending { &trimmed[..trimmed.len() - last.len()] } else { text }
+    if is_ending && !is_move(last) { &trimmed[..trimmed.len() - last.len()] } else { text }
 }
 
 /// A title has a real word in it and no move, except for a number or two as in "Round 3". A line of

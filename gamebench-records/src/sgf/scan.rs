@@ -11,6 +11,7 @@ use crate::{MAX_MOVES, RecordError};
 
 /// Each `[aa:zz]` stands for hundreds of points.
 const MAX_RECTANGLES: usize = 1_000;
+const MAX_VALUES: usize = 200_000;
 
 /// The `(` that opens the first game, whatever text stands before it.
 pub(crate) fn find_game(bytes: &[u8]) -> Option<usize> {
@@ -53,7 +54,7 @@ pub(super) fn main_line(text: &str) -> Result<Vec<(usize, &str)>, RecordError> {
     let mut line = text[..start].split('\n').count();
     let mut nodes = Vec::new();
     let (mut open_node, mut open_value) = (None, None);
-    let (mut is_escaped, mut rectangles) = (false, 0);
+    let (mut is_escaped, mut rectangles, mut values) = (false, 0, 0);
     for (index, byte) in text.bytes().enumerate().skip(start) {
         line += usize::from(byte == b'\n');
         if let Some((_, from)) = open_value {
@@ -75,6 +76,8 @@ pub(super) fn main_line(text: &str) -> Result<Vec<(usize, &str)>, RecordError> {
             return Err(RecordError::invalid(line, "this is not valid SGF: a `;` must follow `(`"));
         } else if byte == b'[' {
             open_value = Some((line, index + 1));
+            values += 1;
+            RecordError::check_limit(values, MAX_VALUES, "values in its main line")?;
         }
     }
     Err(match open_value {

@@ -23,6 +23,7 @@ fn a_list_reads_the_same_however_it_is_saved() {
     }
     assert_eq!(moves("connect4", "Game 1\n4453\n"), "4 4 5 3");
     assert_eq!(moves("go", "pass\nD4 W+R"), "pass D4");
+    assert_eq!(moves("go", "D4 resign"), "D4 resign");
     assert_eq!(moves("go", "start"), "");
 }
 

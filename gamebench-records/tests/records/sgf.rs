@@ -99,7 +99,9 @@ fn what_is_wrong_is_named() {
 }
 
 #[test]
-fn nesting_and_rectangles_have_limits() {
+fn nesting_breaks_and_values_have_limits() {
+    assert_refused("go", format!("(;SZ[2]{})", ";B[]".repeat(9_000)), "after 2000 moves");
+    assert_refused("go", format!("(;TR{})", "[aa]".repeat(300_000)), "more than 200000 values");
     let nested = |depth| "(;C[]".repeat(depth) + &")".repeat(depth);
     assert_eq!(moves("go", nested(10_000)), "");
     assert_refused("go", nested(500_000), "more than 10000 nodes");
