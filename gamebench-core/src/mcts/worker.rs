@@ -38,7 +38,8 @@ pub(super) struct Worker<B: Board> {
     settings: MctsSettings,
     /// The exploration term of a move tried once, by the binary logarithm of its node's playouts.
     urges: [f32; 32],
-    slots: [Slot<B>; SLOTS],
+    /// On the heap, since each holds a board and those can be large.
+    slots: Box<[Slot<B>]>,
     /// The slot that is free.
     free: usize,
     moves: Vec<B::Move>,
@@ -65,11 +66,13 @@ impl<B: Board> Worker<B> {
             rng: Rng::with_seed(0),
             settings,
             urges: array::from_fn(|log| settings.exploration * ((log as f32 + 0.5) * LN_2).sqrt()),
-            slots: array::from_fn(|_| Slot {
-                path: Vec::new(),
-                trace: Trace::new(if has_rave { B::MOVE_INDICES } else { 0 }),
-                playout: None,
-            }),
+            slots: (0..SLOTS)
+                .map(|_| Slot {
+                    path: Vec::new(),
+                    trace: Trace::new(if has_rave { B::MOVE_INDICES } else { 0 }),
+                    playout: None,
+                })
+                .collect(),
             free: 0,
             moves: Vec::new(),
             priors: Vec::new(),
