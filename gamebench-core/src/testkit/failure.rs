@@ -59,6 +59,7 @@ rules! {
     FinalScore: "final_score is for First: positive if First has won, 0 in a draw, and within MAX_SCORE",
     HeuristicRange: "scale the heuristic to within MAX_HEURISTIC, and leave wins and losses to the engine",
     HeuristicState: "before_move and after_undo must leave a heuristic as reset would",
+    Ratings: "rate_moves must rate every move that it is given, or none",
     KeyForm: "a board with a key has one in every position, within KEY_BITS, under one rules_key",
     KeysDiffer: "the key must cover all that affects play: every piece, the side to move, counts and bans",
     KeysAgree: "compute the key from the position alone; if the rules need the history, call TestKit::key_has_history",

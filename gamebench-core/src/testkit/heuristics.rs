@@ -37,6 +37,14 @@ impl<B: Board, H: Heuristic<B>> Judge<B> for (&'static str, H) {
                     "{name} is {fresh}"
                 );
                 require!(found == fresh, HeuristicState, "{name} is {found} {when}, but {fresh} after reset");
+                let (moves, mut ratings) = (board.valid_moves(), Vec::new());
+                heuristic.clone().rate_moves(board, &moves, &mut ratings);
+                let (moves, ratings) = (moves.len(), ratings.len());
+                require!(
+                    [0, moves].contains(&ratings),
+                    Ratings,
+                    "{name} gives {ratings} ratings for {moves} moves"
+                );
             }
             Ok(())
         };

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::failure::{Checked, require};
-use crate::{Board, Key, Omitted, Outcome, Player, Rng, Trace};
+use crate::{Board, Key, Natural, Omitted, Outcome, Player, Rng, ThreatScope, Trace};
 
 /// Checks how the game ends, before anything else relies on that.
 pub(super) fn check_ending<B: Board>(board: &B) -> Checked<B::Move> {
@@ -77,43 +77,53 @@ pub(super) fn check_key_form<B: Board>(board: &B, start: &B) -> Checked<B::Move>
 }
 
 /// Checks that the hooks of an unfinished position offer legal moves.
-pub(super) fn check_hooks<B: Board>(board: &B, moves: &[B::Move], rng: &mut Rng) -> Checked<B::Move> {
+pub(super) fn check_hooks<B: Board>(
+    board: &B,
+    moves: &[B::Move],
+    earlier_own_move: Option<B::Move>,
+    rng: &mut Rng,
+) -> Checked<B::Move> {
     let legal: FxHashSet<_> = moves.iter().copied().collect();
-    let (mut searched, mut forcing, mut priors) = (Vec::new(), Vec::new(), Vec::new());
-    let omitted = board.search_moves(&mut searched);
-    board.forcing_moves(&mut forcing);
-    let random = Vec::from_iter(board.random_move(rng));
-    require!(!random.is_empty(), HookMoves, "random_move gives no move");
-    for (hook, offered) in
-        [("search_moves", &searched), ("forcing_moves", &forcing), ("random_move", &random)]
-    {
+    let check_offer = |hook: &str, offered: &[B::Move]| {
         let mut seen = FxHashSet::default();
         for mv in offered {
             require!(legal.contains(mv), HookMoves, "{hook} offers {mv:?}, which is not a valid move");
             require!(seen.insert(mv), HookMoves, "{hook} offers {mv:?} twice");
         }
+        Ok(())
+    };
+    // Engines keep the moves of several plies in one list.
+    let check_appended = |hook: &str, append: &dyn Fn(&mut Vec<B::Move>)| {
+        let mut list: Vec<_> = moves.iter().rev().copied().collect();
+        append(&mut list);
+        let is_kept = list.iter().take(moves.len()).eq(moves.iter().rev());
+        require!(is_kept, HookMoves, "{hook} must append, but changes what the list held");
+        check_offer(hook, &list[moves.len()..])
+    };
+    check_appended("search_moves", &|list| _ = board.search_moves(list))?;
+    check_appended("forcing_moves", &|list| board.forcing_moves(list))?;
+    let own_last = earlier_own_move.map(ThreatScope::Following);
+    for scope in [ThreatScope::All, ThreatScope::Promising].into_iter().chain(own_last) {
+        check_appended("threat_moves", &|list| board.threat_moves(scope, list))?;
     }
+    match board.natural_moves(&|| false) {
+        Natural::Prefer(preferred) => check_offer("natural_moves", &preferred)?,
+        Natural::Insist(mv) => check_offer("natural_moves", &[mv])?,
+    }
+    let random = board.random_move(rng);
+    require!(random.is_some(), HookMoves, "random_move gives no move");
+    check_offer("random_move", random.as_slice())?;
+
+    let (mut searched, mut threats, mut priors) = (Vec::new(), Vec::new(), Vec::new());
+    board.threat_moves(ThreatScope::All, &mut threats);
+    require!(B::HAS_THREATS || threats.is_empty(), HookMoves, "threat_moves goes unused without HAS_THREATS");
+    let omitted = board.search_moves(&mut searched);
     let missing = moves.len() - searched.len();
     require!(
         omitted != Omitted::Nothing || missing == 0,
         Omitted,
         "search_moves says Nothing, but leaves out {missing} of the moves"
     );
-
-    // Engines keep the moves of several plies in one list.
-    for (hook, append) in [
-        ("search_moves", (|board, list| _ = B::search_moves(board, list)) as fn(&B, &mut Vec<B::Move>)),
-        ("forcing_moves", B::forcing_moves),
-    ] {
-        let mut list: Vec<_> = moves.iter().rev().copied().collect();
-        append(board, &mut list);
-        require!(
-            list.iter().take(moves.len()).eq(moves.iter().rev()),
-            HookMoves,
-            "{hook} must append, but changes what the list held"
-        );
-    }
-
     board.priors(&searched, &mut priors);
     require!(
         [0, searched.len()].contains(&priors.len()),

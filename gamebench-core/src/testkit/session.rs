@@ -198,7 +198,8 @@ impl<'a, B: Board> Session<'a, B> {
         if now.result.is_some() {
             return Ok(now);
         }
-        position::check_hooks(board, &now.moves, &mut self.rng)?;
+        let two_plies_ago = self.cursor.line.iter().rev().nth(1).copied();
+        position::check_hooks(board, &now.moves, two_plies_ago, &mut self.rng)?;
         for mv in probes {
             self.cursor.play(mv);
             self.check_arrival(None)?;

@@ -33,6 +33,8 @@ enum Bug {
     IllegalSearchMove,
     IllegalForcingMove,
     IllegalRandomMove,
+    IllegalThreat,
+    IllegalNaturalMove,
     ClearsTheList,
     OmitsSilently,
     OmitsWithoutProof,
@@ -161,6 +163,12 @@ impl Board for Cards {
     fn forcing_moves(&self, moves: &mut Vec<u8>) {
         moves.extend(self.has(Bug::IllegalForcingMove).then_some(7));
     }
+    fn threat_moves(&self, _scope: crate::ThreatScope<u8>, moves: &mut Vec<u8>) {
+        moves.extend(self.has(Bug::IllegalThreat).then_some(7));
+    }
+    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> crate::Natural<u8> {
+        crate::Natural::Prefer(self.has(Bug::IllegalNaturalMove).then_some(7).into_iter().collect())
+    }
     fn random_move(&self, _rng: &mut Rng) -> Option<u8> {
         if self.has(Bug::IllegalRandomMove) { Some(7) } else { self.free().next() }
     }
@@ -244,6 +252,8 @@ fn each_bug_is_named_with_a_short_move_list() {
         (Bug::IllegalSearchMove, Rule::HookMoves, 1),
         (Bug::IllegalForcingMove, Rule::HookMoves, 1),
         (Bug::IllegalRandomMove, Rule::HookMoves, 1),
+        (Bug::IllegalThreat, Rule::HookMoves, 1),
+        (Bug::IllegalNaturalMove, Rule::HookMoves, 1),
         (Bug::ClearsTheList, Rule::HookMoves, 1),
         (Bug::OmitsSilently, Rule::Omitted, 0),
         (Bug::OmitsWithoutProof, Rule::Omitted, 5),
