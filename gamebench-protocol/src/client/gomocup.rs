@@ -125,17 +125,17 @@ impl Dialect for Gomocup {
         let command = self.move_request(link, &game, player)?;
         let time = self.send_limits(link, &request.limits, player);
         link.ask_to_think(&command, Some(time), Some("YXSTOP"));
-        let written = loop {
-            let line = reply(link, |_| true)?.map_err(|refusal| link.unexpected(&refusal))?;
-            match split_word(&line) {
-                (word, point) if word.eq_ignore_ascii_case("SUGGEST") => {
-                    link.skip(&line)?;
-                    link.tell(&format!("PLAY {point}"));
-                }
-                _ => break line,
+        let is_suggestion = |line: &str| split_word(line).0.eq_ignore_ascii_case("SUGGEST");
+        let (point, written) = loop {
+            // Real brains print stray lines while they think, such as the second half of a remark.
+            let line = reply(link, |line| gomocup_point(line).is_some() || is_suggestion(line))?;
+            let line = line.map_err(|refusal| link.unexpected(&refusal))?;
+            if let Some(point) = gomocup_point(&line) {
+                break (point, line);
             }
+            link.skip(&line)?;
+            link.tell(&format!("PLAY {}", split_word(&line).1));
         };
-        let point = gomocup_point(&written).ok_or_else(|| link.unexpected(&written))?;
         let analysis = stone_answer(board, Some(point), &written)?;
         game.push((point, player));
         self.known = game;

@@ -35,7 +35,7 @@ fn ugi_gets_the_moves_and_both_clocks() {
 
 #[test]
 fn gomocup_gets_turns_while_the_game_goes_on_and_a_fresh_board_otherwise() {
-    let on_move = "n=$((n+1)); echo MESSAGE x; echo $n,0";
+    let on_move = "n=$((n+1)); echo MESSAGE depth; echo - ev 5; echo $n,0";
     let limits = Limits::time(Duration::from_millis(700));
     let heard = heard(Protocol::Gomocup, "gomoku:rules=renju", limits, on_move, &["", "b15 h8", "h8 h9"]);
     assert_eq!(
