@@ -1,6 +1,7 @@
 //! Go by name, with its options.
 
-use gamebench_core::{Game, OptionError, Options, Variant};
+use gamebench_core::cpu::Widest;
+use gamebench_core::{Board, Game, Heuristic, OptionError, Options, Value, Variant};
 
 use crate::settings::MAX_KOMI;
 use crate::{Go, GoError, Letters, MAX_SIZE, Rules, Settings};
@@ -27,6 +28,18 @@ pub fn game() -> Game {
         .option("letters", "the columns: a-t skips the I, a-s keeps it", LETTERS.map(Letters::name))
 }
 
+/// The board's own value. Alpha-beta is no engine for Go, so it is compiled only once.
+#[derive(Clone, Copy)]
+struct Area;
+
+impl Heuristic<Go> for Area {
+    const WIDEST: Widest = Widest::Portable;
+
+    fn value(&mut self, board: &Go) -> Value {
+        board.heuristic_value()
+    }
+}
+
 fn variant(options: &Options) -> Result<Variant, OptionError> {
     let size = options.get("size").unwrap_or("19");
     let wrong_size = || OptionError::value("size", size, format!("2 to {MAX_SIZE}, or WIDTHxHEIGHT"));
@@ -47,6 +60,7 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
     let Settings { width, height, .. } = settings;
     Ok(Variant::builder(board)
         .stones()
+        .heuristic("area", "stones and the points next to them, in tenths of a point", Area)
         .default_engine("mcts")
         .setting("size", if width == height { width.to_string() } else { format!("{width}x{height}") })
         .setting("komi", settings.komi())

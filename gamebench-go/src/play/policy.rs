@@ -13,7 +13,7 @@ const ATARI_RATE: u8 = 240;
 const NAKADE_RATE: u8 = 230;
 const TWO_LIBERTY_RATE: u8 = 200;
 const EYE_RATE: u8 = 200;
-const PATTERN_RATE: u8 = 240;
+const PATTERN_RATE: u8 = 250;
 
 /// Moves to draw from.
 #[derive(Default)]

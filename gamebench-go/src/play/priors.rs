@@ -7,7 +7,7 @@ use crate::cells::{Cell, Cells, EDGE, EMPTY, NOWHERE, colour_of, other};
 use crate::{Go, Move};
 
 /// Every move starts with this many wins and as many losses.
-const EVEN: u16 = 6;
+const EVEN: u16 = 9;
 
 /// Wins that a move is credited with.
 const CAPTURE_ONE: u16 = 12;
@@ -19,8 +19,8 @@ const PATTERN: u16 = 8;
 const OPEN_GROUND: u16 = 8;
 /// By the steps from the last stone, where a whole chain is one step.
 const NEAR_1: u16 = 12;
-const NEAR_2: u16 = 11;
-const NEAR_3: u16 = 4;
+const NEAR_2: u16 = 7;
+const NEAR_3: u16 = 3;
 
 /// Losses that a move is charged with.
 const SELF_ATARI: u16 = 20;
