@@ -131,7 +131,9 @@ impl Go {
             cells.filter(|&(_, colour)| colour != EMPTY)
         };
         if self.history.is_empty() {
-            let is_handicap = stones().count() >= 2 && stones().all(|(_, colour)| colour == BLACK);
+            let is_handicap = next == Player::Second
+                && stones().count() >= 2
+                && stones().all(|(_, colour)| colour == BLACK);
             self.handicap_stones = if is_handicap { stones().count() as u32 } else { 0 };
         }
         let hash = stones().fold(0, |hash, (cell, colour)| hash ^ stone_hash(cell, colour));

@@ -32,7 +32,7 @@ impl StoneBoard for Go {
     }
 
     /// Without `changes`, earlier positions still may not come back. Black stones alone, before the
-    /// first move, are a handicap.
+    /// first move and with White to play, are a handicap.
     fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
         if changes.is_empty() {
             if next != self.state.next {

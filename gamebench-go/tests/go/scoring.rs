@@ -85,3 +85,10 @@ fn any_rectangle_is_counted() {
     // Stones without liberties are no position of Go, but nothing to panic over.
     assert!(diagram(&["xox.", "oxo.", "xoo."]).dead_stones().is_ok());
 }
+
+#[test]
+fn black_stones_alone_are_a_handicap_only_with_white_to_play() {
+    let settings = Settings { rules: Rules::Chinese, komi: Some(0.0), ..Settings::default() };
+    let white = Player::BOTH.map(|next| board(&["x..", "...", "..x"], next, settings).score().points[1]);
+    assert_eq!(white, [0.0, 2.0]);
+}
