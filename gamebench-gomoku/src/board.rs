@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use gamebench_core::{Key, Outcome, Player, Point};
+use gamebench_core::cpu::{Cpu, Isa};
+use gamebench_core::{Key, Outcome, Player, Point, dispatch};
 
 use crate::geometry::{MAX_POINTS, point_index};
 use crate::shapes::Shape;
@@ -24,6 +25,7 @@ pub struct Gomoku {
     pub(crate) history: Vec<(Point, u8)>,
     /// The stones that those moves captured, in order.
     pub(crate) captured: Vec<Point>,
+    cpu: Cpu,
 }
 
 /// How a game ended.
@@ -82,7 +84,7 @@ impl Gomoku {
         rules.check().map(|()| Self::empty(rules))
     }
 
-    fn empty(rules: Rules) -> Self {
+    pub(crate) fn empty(rules: Rules) -> Self {
         Self {
             rules,
             stones: Stones::new(rules),
@@ -94,7 +96,14 @@ impl Gomoku {
             stone_hash: 0,
             history: Vec::new(),
             captured: Vec::new(),
+            cpu: Cpu::best(),
         }
+    }
+
+    /// This board, updated with another instruction set. Every one gives the same results.
+    #[must_use]
+    pub fn on(self, cpu: Cpu) -> Self {
+        Self { cpu, ..self }
     }
 
     /// The rules in force.
@@ -149,8 +158,10 @@ impl Gomoku {
     #[inline(never)]
     pub(crate) fn toggle(&mut self, point: Point, player: Player) {
         self.stone_hash ^= STONE_HASHES[point_index(point)][player.index()];
-        self.stones.toggle(point, player);
-        self.shapes.refresh(&self.stones, point, self.rules.set.has_captures());
+        dispatch!(self.cpu, isa => isa.run(#[inline(always)] move || {
+            self.stones.toggle(point, player);
+            self.shapes.refresh(&self.stones, point, self.rules.set.has_captures());
+        }));
     }
 
     pub(crate) fn play(&mut self, point: Point) {

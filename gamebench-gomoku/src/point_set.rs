@@ -1,6 +1,5 @@
 //! Sets of points, one word a row.
 
-use std::array;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use gamebench_core::Point;
@@ -12,8 +11,12 @@ pub(crate) struct PointSet([u32; MAX_SIZE]);
 
 impl PointSet {
     #[inline(always)]
-    pub fn from_rows(row: impl FnMut(usize) -> u32) -> Self {
-        Self(array::from_fn(row))
+    pub fn from_rows(row: impl Fn(usize) -> u32) -> Self {
+        let mut rows = [0; MAX_SIZE];
+        for (y, bits) in rows.iter_mut().enumerate() {
+            *bits = row(y);
+        }
+        Self(rows)
     }
 
     #[inline(always)]

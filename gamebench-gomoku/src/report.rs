@@ -119,7 +119,10 @@ impl Gomoku {
         let mut counts = [0; 5];
         for (line, bit) in Line::through(point) {
             let has_shape = |&shape: &Shape| self.shapes.on(line, player, shape) & bit != 0;
-            if let Some(best) = Shape::OF_ROWS[1..].iter().position(has_shape) {
+            if let Some(best) = [Shape::Five, Shape::OpenFour, Shape::Four, Shape::OpenThree, Shape::Three]
+                .iter()
+                .position(has_shape)
+            {
                 counts[best] += 1;
             }
         }

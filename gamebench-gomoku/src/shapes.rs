@@ -25,10 +25,6 @@ pub(crate) enum Shape {
 
 impl Shape {
     pub const COUNT: usize = 9;
-    /// The shapes that exist without captures. They come first.
-    pub const OF_ROWS: [Self; 6] =
-        [Self::Row, Self::Five, Self::OpenFour, Self::Four, Self::OpenThree, Self::Three];
-    pub const OF_PAIRS: [Self; 3] = [Self::Capture, Self::Flank, Self::IntoCapture];
 }
 
 /// One line as one player sees it, a bit for each point.

@@ -31,8 +31,8 @@ impl Stones {
         // Both words are written at once, because they are about to be read at once.
         let shift = 32 * player.index();
         for (line, bit) in Line::through(point) {
-            let [black, white] = self.words[line.index()].map(u64::from);
-            let both = (black | white << 32) ^ u64::from(bit) << shift;
+            let [black, white] = self.words[line.index()];
+            let both = (u64::from(black) | u64::from(white) << 32) ^ u64::from(bit) << shift;
             self.words[line.index()] = [both as u32, (both >> 32) as u32];
         }
     }
@@ -91,6 +91,16 @@ impl Stones {
 /// A value for each player on each of the four lines through a point, laid out for vector code.
 type Lanes = [u32; 8];
 
+/// A [`View`] in each lane, and the bit that stands for its line.
+#[derive(Default)]
+struct Views {
+    own: Lanes,
+    enemy: Lanes,
+    empty: Lanes,
+    exact: Lanes,
+    line_bits: Lanes,
+}
+
 /// Every shape of every line, kept up to date as stones come and go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ShapeMap {
@@ -102,30 +112,46 @@ pub(crate) struct ShapeMap {
 impl ShapeMap {
     pub const EMPTY: Self = Self { points: [[[0; 2]; Shape::COUNT]; LINES], lines: [[0; 8]; Shape::COUNT] };
 
-    /// Works out the four lines through `point` again.
+    /// Works out the four lines through `point` again. The loops are plain ones over arrays of lanes,
+    /// which the compiler turns into vector code.
     #[inline(always)]
     pub fn refresh(&mut self, stones: &Stones, point: Point, has_captures: bool) {
-        let lines = Line::through(point).map(|(line, _)| line);
-        let views: [View; 8] =
-            std::array::from_fn(|lane| stones.view(lines[lane / 2], Player::BOTH[lane % 2]));
-        self.store(lines, &views, Shape::OF_ROWS);
+        let lines = Line::through(point);
+        let mut views = Views::default();
+        for lane in 0..8 {
+            let line = lines[lane / 2].0;
+            let view = stones.view(line, Player::BOTH[lane % 2]);
+            (views.own[lane], views.enemy[lane]) = (view.own, view.enemy);
+            (views.empty[lane], views.exact[lane]) = (view.empty, view.exact);
+            views.line_bits[lane] = 1 << (line.index() % 32);
+        }
+        self.store(&lines, &views, Shape::Row);
+        self.store(&lines, &views, Shape::Five);
+        self.store(&lines, &views, Shape::OpenFour);
+        self.store(&lines, &views, Shape::Four);
+        self.store(&lines, &views, Shape::OpenThree);
+        self.store(&lines, &views, Shape::Three);
         if has_captures {
-            self.store(lines, &views, Shape::OF_PAIRS);
+            self.store(&lines, &views, Shape::Capture);
+            self.store(&lines, &views, Shape::Flank);
+            self.store(&lines, &views, Shape::IntoCapture);
         }
     }
 
     #[inline(always)]
-    fn store<const N: usize>(&mut self, lines: [Line; 4], views: &[View; 8], shapes: [Shape; N]) {
-        let line_bits: Lanes = std::array::from_fn(|lane| 1 << (lines[lane / 2].index() % 32));
-        for shape in shapes {
-            let points: Lanes = std::array::from_fn(|lane| views[lane].points(shape));
-            for (lane, found) in self.lines[shape as usize].iter_mut().enumerate() {
-                *found = *found & !line_bits[lane] | if points[lane] == 0 { 0 } else { line_bits[lane] };
-            }
-            for (direction, line) in lines.iter().enumerate() {
-                self.points[line.index()][shape as usize] =
-                    [points[2 * direction], points[2 * direction + 1]];
-            }
+    fn store(&mut self, lines: &[(Line, u32); 4], views: &Views, shape: Shape) {
+        let (mut points, mut found) = ([0; 8], self.lines[shape as usize]);
+        for lane in 0..8 {
+            let Views { own, enemy, empty, exact, line_bits } = views;
+            points[lane] =
+                View { own: own[lane], enemy: enemy[lane], empty: empty[lane], exact: exact[lane] }
+                    .points(shape);
+            found[lane] =
+                found[lane] & !line_bits[lane] | if points[lane] == 0 { 0 } else { line_bits[lane] };
+        }
+        self.lines[shape as usize] = found;
+        for (&(line, _), &pair) in lines.iter().zip(points.as_chunks().0) {
+            self.points[line.index()][shape as usize] = pair;
         }
     }
 

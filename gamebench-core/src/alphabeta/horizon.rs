@@ -3,7 +3,7 @@
 use super::node::{Best, Node};
 use super::worker::{Worker, win_at};
 use crate::cpu::Isa;
-use crate::{Board, ContractError, Heuristic, Tactics, Value, WIN};
+use crate::{Board, ContractError, Heuristic, MAX_HEURISTIC, Tactics, Value, WIN};
 
 impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     /// The last ply of a search that is not selective: every child is judged as it stands.
@@ -58,6 +58,12 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     /// Beyond the depth of a selective search, the side to move may stop or play a forcing move.
     #[inline(always)]
     pub fn leaf(&mut self, isa: impl Isa, mut node: Node) -> Value {
+        if B::HAS_THREATS && node.needs_proof() {
+            // No estimate can reach such a window, so none is worked out.
+            self.estimates += 1;
+            let win = if node.beta > 0 { self.leaf_threats(&node) } else { None };
+            return win.unwrap_or(MAX_HEURISTIC * node.beta.signum());
+        }
         let mut best = Best { value: self.estimate(node.player), id: None };
         if best.value >= node.beta {
             return best.value;

@@ -45,7 +45,7 @@ impl Node {
 
     /// Whether a win that is merely likely is not enough.
     #[inline(always)]
-    fn needs_proof(&self) -> bool {
+    pub fn needs_proof(&self) -> bool {
         self.alpha >= LIKELY_WIN || self.beta <= -LIKELY_WIN
     }
 }

@@ -5,16 +5,19 @@ use super::node::Node;
 use super::ordering::Scored;
 use super::worker::{Worker, win_at};
 use crate::value::LIKELY_WIN;
-use crate::{Board, Heuristic, MAX_PLY, Omitted, Player, Tactics, ThreatScope, Value};
+use crate::{Board, Heuristic, MAX_PLY, Omitted, Player, Tactics, ThreatScope, Value, WIN};
 
 /// How long a run may be at a leaf.
 const LEAF_PLIES: usize = 24;
+/// How many nodes a leaf may spend on runs.
+const LEAF_NODES: u64 = 100;
 
 /// One search for a run of threats.
 #[derive(Clone, Copy)]
 struct Hunt {
     attacker: Player,
     last_ply: usize,
+    last_node: u64,
     /// Whether every threat is tried, with the table's help, or only those that build on the last.
     is_exhaustive: bool,
 }
@@ -26,15 +29,26 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         if !B::HAS_THREATS {
             return None;
         }
-        let last_ply = (node.ply + LEAF_PLIES).min(MAX_PLY);
-        let hunt = Hunt { attacker: node.player, last_ply, is_exhaustive: false };
+        // A win that takes too long to beat alpha is of no use.
+        let last_ply = (node.ply + LEAF_PLIES).min(MAX_PLY).min((WIN - node.alpha - 1).max(0) as usize);
+        let hunt = Hunt {
+            attacker: node.player,
+            last_ply,
+            last_node: self.nodes + LEAF_NODES,
+            is_exhaustive: false,
+        };
         self.try_threats(hunt, node.ply, ThreatScope::Promising, false)
     }
 
     /// Looks for a run of any length from the root. If there is one, the table holds its proof.
     pub fn root_threats(&mut self) {
         if B::HAS_THREATS && self.table.is_some() {
-            let hunt = Hunt { attacker: self.board.next_player(), last_ply: MAX_PLY, is_exhaustive: true };
+            let hunt = Hunt {
+                attacker: self.board.next_player(),
+                last_ply: MAX_PLY,
+                last_node: u64::MAX,
+                is_exhaustive: true,
+            };
             self.pursue(hunt, 0, ThreatScope::All);
         }
     }
@@ -122,7 +136,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         ply: usize,
         scope: ThreatScope<B::Move>,
     ) -> Option<Value> {
-        if !self.enter(mv) {
+        if self.nodes >= hunt.last_node || !self.enter(mv) {
             return None;
         }
         let win = self.pursue(hunt, ply + 1, scope);
