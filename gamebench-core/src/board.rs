@@ -102,6 +102,12 @@ pub trait Board: Clone {
         Omitted::Nothing
     }
 
+    /// [`search_moves`](Self::search_moves) in any order, for a heuristic that rates them itself.
+    #[inline]
+    fn unordered_search_moves(&self, moves: &mut Vec<Self::Move>) -> Omitted {
+        self.search_moves(moves)
+    }
+
     /// Appends the moves to follow beyond the search depth, such as captures.
     #[inline]
     fn forcing_moves(&self, _moves: &mut Vec<Self::Move>) {}

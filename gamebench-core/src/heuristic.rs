@@ -7,6 +7,9 @@ use crate::{Board, Selectivity, Value};
 ///
 /// Any closure `Fn(&B) -> Value` is one. Implement the trait for named weights or incremental state.
 pub trait Heuristic<B: Board>: Clone + Send {
+    /// Whether [`rate_moves`](Self::rate_moves) is implemented.
+    const RATES_MOVES: bool = false;
+
     /// The estimate for an unfinished position: positive when `First` stands better.
     fn value(&mut self, board: &B) -> Value;
 
@@ -32,8 +35,8 @@ pub trait Heuristic<B: Board>: Clone + Send {
         None
     }
 
-    /// Appends a rating for each of `moves`, or none at all: 256 times the natural logarithm of its
-    /// chance to be the best, plus any constant. A selective search then orders the moves by them.
+    /// Appends a rating for each of `moves`: 256 times the natural logarithm of its chance to be the
+    /// best, plus any constant. With [`RATES_MOVES`](Self::RATES_MOVES), a selective search goes by them.
     #[inline]
     fn rate_moves(&mut self, _board: &B, _moves: &[B::Move], _ratings: &mut Vec<i16>) {}
 

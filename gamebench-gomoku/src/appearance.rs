@@ -34,7 +34,7 @@ impl Gomoku {
     fn grid(&self) -> Grid {
         let rules = self.rules;
         let size = usize::from(rules.size);
-        let mut grid = Grid::new(Surface::Intersections, size, size, |x, y| {
+        let grid = Grid::new(Surface::Intersections, size, size, |x, y| {
             let point = Point { x: x as u8, y: y as u8 };
             Cell {
                 piece: self.stones.at(point),
@@ -43,8 +43,7 @@ impl Gomoku {
                 ..Cell::default()
             }
         });
-        grid.column_labels = (0..rules.size).map(|x| rules.column_name(x)).collect();
-        grid.row_labels = (0..rules.size).map(|y| rules.row_name(y)).collect();
+        let mut grid = grid.labelled((0..).map(|x| rules.column_name(x)), (0..).map(|y| rules.row_name(y)));
 
         let mut mark =
             |point: Point, mark| grid.rows[usize::from(point.y)][usize::from(point.x)].marks.push(mark);

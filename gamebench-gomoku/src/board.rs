@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use gamebench_core::cpu::{Cpu, Isa};
-use gamebench_core::{Key, Outcome, Player, Point, dispatch};
+use fearless_simd::{Level, dispatch};
+use gamebench_core::{Key, Outcome, Player, Point};
 
 use crate::geometry::{MAX_POINTS, point_index};
 use crate::shapes::Shape;
@@ -25,7 +25,8 @@ pub struct Gomoku {
     pub(crate) history: Vec<(Point, u8)>,
     /// The stones that those moves captured, in order.
     pub(crate) captured: Vec<Point>,
-    cpu: Cpu,
+    /// The vector instructions in use.
+    pub(crate) level: Level,
 }
 
 /// How a game ended.
@@ -96,14 +97,8 @@ impl Gomoku {
             stone_hash: 0,
             history: Vec::new(),
             captured: Vec::new(),
-            cpu: Cpu::best(),
+            level: Level::new(),
         }
-    }
-
-    /// This board, updated with another instruction set. Every one gives the same results.
-    #[must_use]
-    pub fn on(self, cpu: Cpu) -> Self {
-        Self { cpu, ..self }
     }
 
     /// The rules in force.
@@ -158,10 +153,8 @@ impl Gomoku {
     #[inline(never)]
     pub(crate) fn toggle(&mut self, point: Point, player: Player) {
         self.stone_hash ^= STONE_HASHES[point_index(point)][player.index()];
-        dispatch!(self.cpu, isa => isa.run(#[inline(always)] move || {
-            self.stones.toggle(point, player);
-            self.shapes.refresh(&self.stones, point, self.rules.set.has_captures());
-        }));
+        let Self { stones, shapes, rules, .. } = self;
+        dispatch!(self.level, simd => shapes.toggle(simd, stones, point, player, rules.set.has_captures()));
     }
 
     pub(crate) fn play(&mut self, point: Point) {

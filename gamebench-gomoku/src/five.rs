@@ -1,11 +1,12 @@
 //! Fives, and the captures that answer them.
 
+use arrayvec::ArrayVec;
 use gamebench_core::{Player, Point};
 
 use crate::geometry::Line;
 use crate::point_set::PointSet;
 use crate::shapes::{Shape, runs_of_five};
-use crate::stones::Stones;
+use crate::stones::{Stones, Taken};
 use crate::{Ending, Gomoku, PAIRS_TO_WIN, RuleSet};
 
 impl Gomoku {
@@ -44,32 +45,43 @@ impl Gomoku {
 
     /// The moves with which the side to move survives the opponent's five. One may come twice.
     pub(crate) fn answers_to_five(&self) -> impl Iterator<Item = Point> {
-        let rows = || self.shapes.lines(self.next.opponent(), Shape::Row).map(|(line, _)| line);
         let captures = self.shapes.points(self.next, Shape::Capture);
-        captures.filter(move |&point| self.is_answer(&self.stones, point, self.next, rows()))
+        captures.filter(|&point| {
+            self.is_answer(
+                &self.stones,
+                point,
+                self.next,
+                self.shapes.lines(self.next.opponent(), Shape::Row),
+            )
+        })
     }
 
-    /// Whether `defender` has a legal capture at `point` that answers the fives, all of which lie on `rows`.
+    /// Whether `defender` has a legal capture at `point` that answers the fives, which are `rows`.
+    #[inline(always)]
     fn is_answer(
         &self,
         stones: &Stones,
         point: Point,
         defender: Player,
-        mut rows: impl Iterator<Item = Line>,
+        mut rows: impl Iterator<Item = (Line, u32)>,
     ) -> bool {
-        let taken = stones.captured_by(point, defender);
-        let is_fifth = self.pairs(defender) + taken.len() as u8 / 2 >= PAIRS_TO_WIN;
+        let is_broken = |(row, mut left): (Line, u32)| {
+            for (line, bit) in Line::through(point) {
+                for stone in line.points(stones.view(line, defender).captured_by(bit)) {
+                    let (crossing, bit) = Line::through(stone)[row.direction()];
+                    left &= if crossing == row { !bit } else { !0 };
+                }
+            }
+            runs_of_five(left) == 0
+        };
         match self.rules.set {
-            RuleSet::FortyTwo if is_fifth => return true,
-            RuleSet::FortyTwo => {}
-            RuleSet::Captures if stones.count(point, defender, Shape::IntoCapture) == 0 => {}
-            _ => return false,
+            RuleSet::FortyTwo => {
+                self.pairs(defender) + stones.pairs_taken(point, defender) >= PAIRS_TO_WIN
+                    || rows.all(is_broken)
+            }
+            RuleSet::Captures => rows.all(is_broken) && !stones.has(point, defender, Shape::IntoCapture),
+            _ => false,
         }
-        rows.all(|row| {
-            let places = taken.iter().map(|&stone| Line::through(stone)[row.direction()]);
-            let removed = places.fold(0, |bits, (line, bit)| if line == row { bits | bit } else { bits });
-            runs_of_five(stones.view(row, defender).enemy & !removed) == 0
-        })
     }
 
     /// Whether the five that `player` can make at `point` would win at once.
@@ -78,27 +90,40 @@ impl Gomoku {
         if !self.rules.set.has_breakable_fives() {
             return true;
         }
-        let lines = Line::through(point);
-        let is_exposed = |&(line, bit): &(Line, u32)| {
-            self.stones.view(line, player).with(bit).swapped().points(Shape::Capture) != 0
-        };
-        let has_captures = self.shapes.any(player.opponent(), Shape::Capture)
-            || self.shapes.has(point, player, Shape::Capture)
-            || lines.iter().any(is_exposed);
+        // Unless a pair can be captured now or the stone forms one, there is no answer to look for.
+        let mut exposed = 0;
+        for (line, bit) in Line::through(point) {
+            exposed |= self.stones.view(line, player).with(bit).swapped().points(Shape::Capture);
+        }
+        let has_captures = exposed != 0
+            || self.shapes.any(player.opponent(), Shape::Capture)
+            || self.shapes.has(point, player, Shape::Capture);
         !has_captures || !self.could_be_answered(point, player)
     }
 
     fn could_be_answered(&self, point: Point, player: Player) -> bool {
         let defender = player.opponent();
-        let taken = self.stones.captured_by(point, player);
+        let captures = self.shapes.has(point, player, Shape::Capture);
+        let taken = if captures { self.stones.captured_by(point, player) } else { Taken::new() };
         let mut after = self.stones.clone();
         after.toggle(point, player);
         taken.iter().for_each(|&stone| after.toggle(stone, defender));
 
-        let rows = Line::through(point).map(|(line, _)| line);
-        let new =
-            rows.iter().flat_map(|&line| line.points(after.view(line, defender).points(Shape::Capture)));
+        let mut rows = ArrayVec::<_, 4>::new();
+        // A capture that the stone has made possible is on one of its lines, or on a point that it has freed.
+        let mut new_captures = ArrayVec::<_, 4>::new();
+        for (line, bit) in Line::through(point) {
+            if self.shapes.on(line, player, Shape::Five) & bit != 0 {
+                rows.push((line, after.view(line, player).own));
+            }
+            let new = after.view(line, defender).points(Shape::Capture)
+                & !self.shapes.on(line, defender, Shape::Capture);
+            new_captures.push((line, new));
+        }
+        let new = new_captures.iter().flat_map(|&(line, mask)| line.points(mask));
         let old = self.shapes.points(defender, Shape::Capture).filter(|&old| old != point);
-        old.chain(new).chain(taken).any(|answer| self.is_answer(&after, answer, defender, rows.into_iter()))
+        old.chain(new)
+            .chain(taken)
+            .any(|answer| self.is_answer(&after, answer, defender, rows.iter().copied()))
     }
 }

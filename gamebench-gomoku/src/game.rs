@@ -1,10 +1,23 @@
 //! Gomoku as the command line, the arena and the frontends see it.
 
-use gamebench_core::{Game, OptionError, Options, Player, Variant};
+use gamebench_core::cpu::Widest;
+use gamebench_core::{Game, Heuristic, OptionError, Options, Player, Value, Variant};
 
 use crate::{Gomoku, Patterns, RuleSet, Rules, SIZES, captures, lines};
 
 const OPENERS: [(&str, Player); 2] = [("black", Player::First), ("white", Player::Second)];
+
+/// One type for the simple heuristics, so that the engines are compiled once for them.
+#[derive(Clone, Copy)]
+struct Simple(fn(&Gomoku) -> Value);
+
+impl Heuristic<Gomoku> for Simple {
+    const WIDEST: Widest = Widest::Portable;
+
+    fn value(&mut self, board: &Gomoku) -> Value {
+        self.0(board)
+    }
+}
 
 /// The game `gomoku`, with the options `rules`, `size`, `opens` and `tournament`.
 pub fn game() -> Game {
@@ -31,8 +44,8 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
         .setting("size", rules.size)
         .setting("opens", OPENERS[rules.opens.index()].0)
         .setting("tournament", rules.tournament)
-        .heuristic("patterns", "twos, threes, fours and captures, with named weights", Patterns::new(set))
-        .heuristic("lines", "stretches of five that one player alone has stones in", lines)
-        .heuristic("captures", "captured pairs alone", captures)
+        .heuristic("patterns", "line patterns and threats, fitted to self-play", Patterns::new(set))
+        .heuristic("lines", "stretches of five that one player alone has stones in", Simple(lines))
+        .heuristic("captures", "captured pairs alone", Simple(captures))
         .build())
 }

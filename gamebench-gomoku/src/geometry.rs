@@ -13,17 +13,18 @@ pub(crate) const LINES: usize = 128;
 
 /// A row, a column or a diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Line(u8);
+pub(crate) struct Line(u32);
 
 impl Line {
     #[inline(always)]
     pub const fn new(index: u32) -> Self {
-        Self(index as u8)
+        Self(index)
     }
 
     /// The four lines through `point`, each with the bit that stands for it.
     #[inline(always)]
     pub const fn through(Point { x, y }: Point) -> [(Self, u32); 4] {
+        let (x, y) = (x as u32, y as u32);
         let (x_bit, y_bit) = (1 << (x % 32), 1 << (y % 32));
         [
             (Self(y % 32), x_bit),
@@ -47,10 +48,11 @@ impl Line {
     #[inline(always)]
     pub fn point(self, place: u32) -> Point {
         // Multipliers in place of a branch on the direction, which could not be predicted.
-        const X: [[u8; 2]; 4] = [[0, 1], [1, 0], [0, 1], [0, 1]];
-        const Y: [[u8; 2]; 4] = [[1, 0], [0, 1], [31, 1], [1, 31]];
-        let mix = |[a, b]: [u8; 2]| self.0.wrapping_mul(a).wrapping_add((place as u8).wrapping_mul(b)) % 32;
-        Point { x: mix(X[self.direction()]), y: mix(Y[self.direction()]) }
+        const FACTORS: [[u32; 2]; 4] =
+            [[1 << 16, 1], [1, 1 << 16], [31 << 16, 1 | 1 << 16], [1 << 16, 1 | 31 << 16]];
+        let [of_line, of_place] = FACTORS[self.direction()];
+        let both = self.0 * of_line + place * of_place;
+        Point { x: (both % 32) as u8, y: ((both >> 16) % 32) as u8 }
     }
 
     /// The points that the bits of `mask` stand for.
@@ -81,6 +83,32 @@ pub(crate) const fn point_index(point: Point) -> usize {
 pub(crate) fn distance(a: Point, b: Point) -> u8 {
     a.x.abs_diff(b.x).max(a.y.abs_diff(b.y))
 }
+
+/// [`Line::through`] a point, with each word once for each player, ready for vector code.
+pub(crate) struct Crossing {
+    pub lines: [Line; 4],
+    /// The point's bit in each line.
+    pub bits: [u32; 8],
+    /// Each line's bit among those of its direction.
+    pub line_bits: [u32; 8],
+}
+
+/// By [`point_index`].
+pub(crate) static CROSSINGS: [Crossing; MAX_POINTS] = {
+    let mut crossings =
+        [const { Crossing { lines: [Line(0); 4], bits: [0; 8], line_bits: [0; 8] } }; MAX_POINTS];
+    let mut step = 0;
+    while step < 8 * MAX_POINTS {
+        let (index, lane) = (step / 8, step % 8);
+        let (line, bit) =
+            Line::through(Point { x: (index % MAX_SIZE) as u8, y: (index / MAX_SIZE) as u8 })[lane / 2];
+        crossings[index].lines[lane / 2] = line;
+        crossings[index].bits[lane] = bit;
+        crossings[index].line_bits[lane] = 1 << (line.0 % 32);
+        step += 1;
+    }
+    crossings
+};
 
 /// For each size, the bits of each line that are on the board.
 pub(crate) static INSIDE: [[u32; LINES]; MAX_SIZE + 1] = {

@@ -1,13 +1,13 @@
-//! Estimates of who stands better.
+//! Estimates of who stands better that need no state.
 
-use gamebench_core::{Heuristic, Player, Selectivity, Value, Weight};
+use gamebench_core::{Player, Value};
 
 use crate::geometry::{LINES, Line};
 use crate::shapes::{Shape, View};
 use crate::{Gomoku, PAIRS_TO_WIN};
 
-/// What is counted: the lines on which a player could make a shape, by what they hold now.
-const TERMS: [(&str, Shape); 7] = [
+/// What is counted: the lines on which a player could make a shape, named after what they hold now.
+const SHAPES: [(&str, Shape); 7] = [
     ("four", Shape::Five),
     ("open_three", Shape::OpenFour),
     ("three", Shape::Four),
@@ -17,74 +17,43 @@ const TERMS: [(&str, Shape); 7] = [
     ("open_pair", Shape::Flank),
 ];
 
-/// The terms of the side to move, those of the other side, then one to four captured pairs.
-const WEIGHTS: [Value; 18] = [300, 400, 70, 45, 14, 120, 16, 200, 70, 50, 30, 10, 50, 12, 130, 280, 480, 800];
+/// The number of [`threat_terms`].
+pub const TERMS: usize = 2 * SHAPES.len() + PAIRS_TO_WIN as usize - 1;
 
-#[inline]
-fn weighted(board: &Gomoku, weights: &[Value; 18]) -> Value {
-    let side = |player, terms: &[Value]| {
-        let count = |shape| board.shapes.line_set(player, shape).count_ones() as Value;
-        let pairs = usize::from(board.pairs(player).min(PAIRS_TO_WIN - 1));
-        let threats: Value = TERMS.iter().zip(terms).map(|(&(_, shape), weight)| count(shape) * weight).sum();
-        threats + if pairs == 0 { 0 } else { weights[13 + pairs] }
-    };
-    board.next.sign() * (side(board.next, &weights[..7]) - side(board.next.opponent(), &weights[7..14]))
+/// The weights of the [`threat_terms`] in the board's own `heuristic_value`.
+pub const TERM_WEIGHTS: [Value; TERMS] =
+    [300, 400, 70, 45, 14, 120, 16, 200, 70, 50, 30, 10, 50, 12, 130, 280, 480, 800];
+
+pub(crate) fn term_names() -> impl Iterator<Item = String> {
+    let shapes =
+        ["own", "enemy"].into_iter().flat_map(|side| SHAPES.map(|(name, _)| format!("{side}_{name}")));
+    shapes.chain((1..PAIRS_TO_WIN).map(|pairs| format!("pairs_{pairs}")))
 }
 
-#[inline]
-pub(crate) fn threat_value(board: &Gomoku) -> Value {
-    weighted(board, &WEIGHTS)
+/// Counts that favour the side to move: its lines with each kind of threat, the opponent's negated,
+/// then for one to four captured pairs 1 if it has just so many and -1 if the opponent has.
+#[inline(always)]
+pub fn threat_terms(board: &Gomoku) -> [Value; TERMS] {
+    let (player, enemy) = (board.next, board.next.opponent());
+    let mut terms = [0; TERMS];
+    for (index, (_, shape)) in SHAPES.into_iter().enumerate() {
+        terms[index] = board.shapes.line_count(player, shape) as Value;
+        terms[SHAPES.len() + index] = -(board.shapes.line_count(enemy, shape) as Value);
+    }
+    for (pairs, term) in (1..).zip(&mut terms[2 * SHAPES.len()..]) {
+        *term = Value::from(board.pairs(player) == pairs) - Value::from(board.pairs(enemy) == pairs);
+    }
+    terms
 }
 
-/// The default heuristic: twos, threes, fours and captures, each with a named weight.
-#[derive(Clone, Debug)]
-pub struct Patterns([Value; 18]);
-
-impl Patterns {
-    /// The heuristic with its default weights for `set`.
-    pub fn new(_set: crate::RuleSet) -> Self {
-        Self(WEIGHTS)
+/// The value for the side to move.
+#[inline(always)]
+pub(crate) fn weighted_terms(board: &Gomoku, weights: &[Value; TERMS]) -> Value {
+    let mut value = 0;
+    for (count, weight) in threat_terms(board).into_iter().zip(weights) {
+        value += count * weight;
     }
-}
-
-impl Heuristic<Gomoku> for Patterns {
-    #[inline]
-    fn value(&mut self, board: &Gomoku) -> Value {
-        weighted(board, &self.0)
-    }
-
-    #[inline]
-    fn margin(&self) -> Option<Value> {
-        Some(90)
-    }
-
-    #[inline]
-    fn selectivity(&self) -> Option<Selectivity> {
-        Some(Selectivity {
-            razor_margin: 200,
-            doubt_limit: 600,
-            doubt_per_ply: 110,
-            move_limit: 5,
-            moves_per_square: 100,
-            late_reduction: 64,
-            doubt_reduction: 100,
-            doubt_weight: 32,
-        })
-    }
-
-    fn weights(&self) -> Vec<Weight> {
-        let terms =
-            ["own", "enemy"].into_iter().flat_map(|side| TERMS.map(|(term, _)| format!("{side}_{term}")));
-        let names = terms.chain((1..PAIRS_TO_WIN).map(|pairs| format!("pairs_{pairs}")));
-        names.zip(self.0).map(|(name, value)| Weight::new(name, value)).collect()
-    }
-
-    fn set_weights(&mut self, values: &[f64]) {
-        self.0
-            .iter_mut()
-            .zip(values)
-            .for_each(|(weight, value)| *weight = value.clamp(-1e5, 1e5).round() as Value);
-    }
+    value
 }
 
 /// A simple heuristic: every stretch of five points that only one player has stones in counts for

@@ -3,10 +3,10 @@
 use gamebench_core::{Board, Key, MoveList, Omitted, Outcome, Player, Point, Tactics, ThreatScope, Value};
 
 use crate::geometry::{Line, MAX_POINTS, point_index};
-use crate::heuristics::threat_value;
+use crate::heuristics::weighted_terms;
 use crate::point_set::PointSet;
 use crate::shapes::Shape;
-use crate::{Gomoku, PAIRS_TO_WIN};
+use crate::{Gomoku, PAIRS_TO_WIN, TERM_WEIGHTS};
 
 impl Board for Gomoku {
     type Move = Point;
@@ -25,7 +25,7 @@ impl Board for Gomoku {
         let mut moves = MoveList::new();
         if self.ending.is_none() {
             moves.reserve(usize::from(self.rules.size).pow(2));
-            let rest = self.visit_likely_moves(|point| moves.push(point));
+            let rest = self.visit_likely_moves(true, |point| moves.push(point));
             rest.for_each(|point| moves.push(point));
         }
         moves
@@ -56,7 +56,7 @@ impl Board for Gomoku {
 
     #[inline]
     fn heuristic_value(&self) -> Value {
-        threat_value(self)
+        self.next.sign() * weighted_terms(self, &TERM_WEIGHTS)
     }
 
     #[inline]
@@ -79,25 +79,11 @@ impl Board for Gomoku {
     }
 
     fn search_moves(&self, moves: &mut Vec<Point>) -> Omitted {
-        let start = moves.len();
-        let omitted = self.urgent_moves(moves);
-        match omitted {
-            Some(omitted) if moves.len() > start => omitted,
-            // Nothing helps, but a move there must be.
-            Some(omitted @ Omitted::LoseWithin(_)) => {
-                moves.extend(self.rules.points().find(|&point| self.is_valid_move(point)));
-                omitted
-            }
-            _ => {
-                let rest = self.visit_likely_moves(|point| moves.push(point));
-                if moves.len() == start {
-                    rest.for_each(|point| moves.push(point));
-                } else if rest != PointSet::default() {
-                    return Omitted::Unlikely;
-                }
-                Omitted::Nothing
-            }
-        }
+        self.list_moves(moves, true)
+    }
+
+    fn unordered_search_moves(&self, moves: &mut Vec<Point>) -> Omitted {
+        self.list_moves(moves, false)
     }
 
     #[inline]
@@ -166,6 +152,28 @@ impl Gomoku {
         });
     }
 
+    #[inline(always)]
+    fn list_moves(&self, moves: &mut Vec<Point>, is_ordered: bool) -> Omitted {
+        let start = moves.len();
+        match self.urgent_moves(moves) {
+            Some(omitted) if moves.len() > start => omitted,
+            // Nothing helps, but a move there must be.
+            Some(omitted @ Omitted::LoseWithin(_)) => {
+                moves.extend(self.rules.points().find(|&point| self.is_valid_move(point)));
+                omitted
+            }
+            _ => {
+                let rest = self.visit_likely_moves(is_ordered, |point| moves.push(point));
+                if moves.len() == start {
+                    rest.for_each(|point| moves.push(point));
+                } else if rest != PointSet::default() {
+                    return Omitted::Unlikely;
+                }
+                Omitted::Nothing
+            }
+        }
+    }
+
     /// Appends the few moves that matter if a win is at hand or threatened, and says what the others are.
     fn urgent_moves(&self, moves: &mut Vec<Point>) -> Option<Omitted> {
         let (player, enemy) = (self.next, self.next.opponent());
@@ -208,31 +216,35 @@ impl Gomoku {
         Some(if is_certain { Omitted::LoseWithin(4) } else { Omitted::Unlikely })
     }
 
-    /// Visits the legal moves within two points of a stone, best guess first, and returns the others.
+    /// Visits the legal moves within two points of a stone, and returns the others.
     #[inline(always)]
-    fn visit_likely_moves(&self, mut visit: impl FnMut(Point)) -> PointSet {
-        let (player, enemy) = (self.next, self.next.opponent());
+    fn visit_likely_moves(&self, is_ordered: bool, mut visit: impl FnMut(Point)) -> PointSet {
         let mut rest = self.stones.empty() - self.forbidden();
-        let mut offer = |points: PointSet| {
-            (points & rest).for_each(&mut visit);
-            rest = rest - points;
-        };
+        let adjacent = self.stones.occupied().grown();
+        let mut near = adjacent.grown();
         if self.stone_count == 0 {
-            offer(PointSet::from_iter([self.rules.centre()]));
+            near.insert(self.rules.centre());
         }
+        if is_ordered {
+            for points in self.ranks().into_iter().chain([adjacent]) {
+                (points & rest).for_each(&mut visit);
+                rest = rest - points;
+            }
+        }
+        (near & rest).for_each(visit);
+        rest - near
+    }
+
+    /// The points that make or block a threat, the most urgent first.
+    fn ranks(&self) -> [PointSet; 5] {
+        let (player, enemy) = (self.next, self.next.opponent());
         let of = |player, shapes: &[Shape]| -> PointSet {
             shapes.iter().flat_map(|&shape| self.shapes.points(player, shape)).collect()
         };
-        offer(of(player, &[Shape::Five, Shape::OpenFour]));
-        offer(of(enemy, &[Shape::Five, Shape::OpenFour]) | of(player, &[Shape::Capture]));
+        let wins = of(player, &[Shape::Five, Shape::OpenFour]);
+        let urgent = of(enemy, &[Shape::Five, Shape::OpenFour]) | of(player, &[Shape::Capture]);
         let attacks = of(player, &[Shape::OpenThree, Shape::Four, Shape::Flank]);
         let defences = of(enemy, &[Shape::OpenThree, Shape::Four, Shape::Capture]);
-        offer(attacks & defences);
-        offer(attacks);
-        offer(defences);
-        let adjacent = self.stones.occupied().grown();
-        offer(adjacent);
-        offer(adjacent.grown());
-        rest
+        [wins, urgent, attacks & defences, attacks, defences]
     }
 }

@@ -173,7 +173,7 @@ fn foul(stones: &Stones, point: Point) -> Option<Refusal> {
         if view.points(Shape::Five) & bit != 0 {
             return None;
         }
-        is_overline |= spread::<5>(runs_of_five(view.own | bit)) & bit != 0;
+        is_overline |= spread(runs_of_five(view.own | bit), 5) & bit != 0;
         let is_open_four = view.points(Shape::OpenFour) & bit != 0;
         fours += if is_open_four { 1 } else { view.fives_after(bit).count_ones() };
         threes[direction] = view.open_fours_after(bit);
@@ -189,8 +189,7 @@ fn foul(stones: &Stones, point: Point) -> Option<Refusal> {
     }
     let mut after = stones.clone();
     after.toggle(point, Player::First);
-    let makes_open_four =
-        |next| after.count(next, Player::First, Shape::Five) == 0 && foul(&after, next).is_none();
+    let makes_open_four = |next| !after.has(next, Player::First, Shape::Five) && foul(&after, next).is_none();
     let mut real =
         lines.iter().zip(threes).filter(|((line, _), points)| line.points(*points).any(makes_open_four));
     real.nth(1).map(|_| Refusal::DoubleThree)

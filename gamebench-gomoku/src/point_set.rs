@@ -44,15 +44,36 @@ impl PointSet {
         Self::from_rows(|y| wide[y] | wide[y + 1] | wide[y + 2])
     }
 
-    /// Visits the points row by row.
+    /// Visits the points row by row. All must be on the board.
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(Point)) {
-        let rows = (0..MAX_SIZE).fold(0, |rows, y| rows | u32::from(self.0[y] != 0) << y);
-        for y in places(rows) {
-            places(self.0[y as usize]).for_each(|x| visit(Point { x: x as u8, y: y as u8 }));
+        // Three rows to a word, because the end of each word's loop is hard to predict.
+        let mut words = [0_u64; MAX_SIZE.div_ceil(3)];
+        let mut filled = 0;
+        for (index, (word, rows)) in words.iter_mut().zip(self.0.chunks(3)).enumerate() {
+            *word = rows.iter().rev().fold(0, |word, &row| word << MAX_SIZE | u64::from(row));
+            filled |= u32::from(*word != 0) << index;
+        }
+        for index in places(filled) {
+            let mut word = words[index as usize];
+            while word != 0 {
+                let Point { x, y } = POINTS_OF_WORD[word.trailing_zeros() as usize];
+                visit(Point { x, y: y + 3 * index as u8 });
+                word &= word - 1;
+            }
         }
     }
 }
+
+static POINTS_OF_WORD: [Point; 64] = {
+    let mut points = [Point { x: 0, y: 0 }; 64];
+    let mut place = 0;
+    while place < 64 {
+        points[place] = Point { x: (place % MAX_SIZE) as u8, y: (place / MAX_SIZE) as u8 };
+        place += 1;
+    }
+    points
+};
 
 impl Extend<Point> for PointSet {
     #[inline(always)]

@@ -1,10 +1,12 @@
 //! Where the stones are, and the shapes that follow from them.
 
 use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x8, u64x4};
 use gamebench_core::{Player, Point};
 
 use crate::Rules;
-use crate::geometry::{INSIDE, LINES, Line};
+use crate::geometry::{CROSSINGS, INSIDE, LINES, Line, point_index};
 use crate::point_set::PointSet;
 use crate::shapes::{Shape, View};
 
@@ -28,13 +30,15 @@ impl Stones {
     /// Adds the stone, or removes it if it is there.
     #[inline(always)]
     pub fn toggle(&mut self, point: Point, player: Player) {
-        // Both words are written at once, because they are about to be read at once.
-        let shift = 32 * player.index();
         for (line, bit) in Line::through(point) {
-            let [black, white] = self.words[line.index()];
-            let both = (u64::from(black) | u64::from(white) << 32) ^ u64::from(bit) << shift;
-            self.words[line.index()] = [both as u32, (both >> 32) as u32];
+            self.words[line.index()][player.index()] ^= bit;
         }
+    }
+
+    /// The rows, from the top.
+    #[inline(always)]
+    pub fn rows(&self) -> &[[u32; 2]] {
+        &self.words[..32]
     }
 
     #[inline(always)]
@@ -80,25 +84,36 @@ impl Stones {
         taken
     }
 
-    /// The number of lines on which `point` has `shape` for `player`.
+    /// How many pairs those are.
+    #[inline]
+    pub fn pairs_taken(&self, point: Point, player: Player) -> u8 {
+        let mut pairs = 0;
+        for (line, bit) in Line::through(point) {
+            let taken = self.view(line, player).captured_by(bit);
+            pairs += u8::from(taken & bit << 1 != 0) + u8::from(taken & bit >> 1 != 0);
+        }
+        pairs
+    }
+
+    /// Whether `point` has `shape` for `player` on any line.
     #[inline(always)]
-    pub fn count(&self, point: Point, player: Player, shape: Shape) -> usize {
-        let has_shape = |&(line, bit): &(Line, u32)| self.view(line, player).points(shape) & bit != 0;
-        Line::through(point).into_iter().filter(has_shape).count()
+    pub fn has(&self, point: Point, player: Player, shape: Shape) -> bool {
+        let mut any = 0;
+        for (line, bit) in Line::through(point) {
+            any |= self.view(line, player).points(shape) & bit;
+        }
+        any != 0
     }
 }
 
 /// A value for each player on each of the four lines through a point, laid out for vector code.
 type Lanes = [u32; 8];
 
-/// A [`View`] in each lane, and the bit that stands for its line.
-#[derive(Default)]
-struct Views {
-    own: Lanes,
-    enemy: Lanes,
-    empty: Lanes,
-    exact: Lanes,
-    line_bits: Lanes,
+/// Two words as they lie in memory, so that they are moved as one.
+#[inline(always)]
+fn joined([first, second]: [u32; 2]) -> u64 {
+    let (low, high) = if cfg!(target_endian = "little") { (first, second) } else { (second, first) };
+    u64::from(low) | u64::from(high) << 32
 }
 
 /// Every shape of every line, kept up to date as stones come and go.
@@ -112,46 +127,62 @@ pub(crate) struct ShapeMap {
 impl ShapeMap {
     pub const EMPTY: Self = Self { points: [[[0; 2]; Shape::COUNT]; LINES], lines: [[0; 8]; Shape::COUNT] };
 
-    /// Works out the four lines through `point` again. The loops are plain ones over arrays of lanes,
-    /// which the compiler turns into vector code.
+    /// Adds or removes a stone in `stones`, and works out the four lines through it again.
     #[inline(always)]
-    pub fn refresh(&mut self, stones: &Stones, point: Point, has_captures: bool) {
-        let lines = Line::through(point);
-        let mut views = Views::default();
-        for lane in 0..8 {
-            let line = lines[lane / 2].0;
-            let view = stones.view(line, Player::BOTH[lane % 2]);
-            (views.own[lane], views.enemy[lane]) = (view.own, view.enemy);
-            (views.empty[lane], views.exact[lane]) = (view.empty, view.exact);
-            views.line_bits[lane] = 1 << (line.index() % 32);
+    pub fn toggle<S: Simd>(
+        &mut self,
+        simd: S,
+        stones: &mut Stones,
+        point: Point,
+        player: Player,
+        has_captures: bool,
+    ) {
+        let crossing = &CROSSINGS[point_index(point)];
+        let [a, b, c, d] = crossing.lines;
+        let lines = [a.index(), b.index(), c.index(), d.index()];
+        let (mut words, mut inside) = ([0; 4], [0; 4]);
+        for direction in 0..4 {
+            words[direction] = joined(stones.words[lines[direction]]);
+            inside[direction] = u64::from(stones.inside[lines[direction]]);
         }
-        self.store(&lines, &views, Shape::Row);
-        self.store(&lines, &views, Shape::Five);
-        self.store(&lines, &views, Shape::OpenFour);
-        self.store(&lines, &views, Shape::Four);
-        self.store(&lines, &views, Shape::OpenThree);
-        self.store(&lines, &views, Shape::Three);
+        let lanes =
+            joined([u32::from(player == Player::First), u32::from(player == Player::Second)]) * 0xffff_ffff;
+        let stone = u32x8::load_array_ref(simd, &crossing.bits).bitcast::<u64x4<S>>() & lanes;
+        let (words, inside) = (u64x4::load_array(simd, words) ^ stone, u64x4::load_array(simd, inside));
+        let (own, enemy): (u32x8<S>, u32x8<S>) = (words.bitcast(), (words << 32 | words >> 32).bitcast());
+        let empty = (inside | inside << 32).bitcast::<u32x8<S>>() & !(own | enemy);
+        let views = View { own, enemy, empty, exact: u64x4::splat(simd, joined(stones.exact)).bitcast() };
+        let line_bits = u32x8::load_array_ref(simd, &crossing.line_bits);
+        for (line, &pair) in lines.into_iter().zip(own.to_array().as_chunks().0) {
+            stones.words[line] = pair;
+        }
+        self.store(lines, line_bits, views, Shape::Row);
+        self.store(lines, line_bits, views, Shape::Five);
+        self.store(lines, line_bits, views, Shape::OpenFour);
+        self.store(lines, line_bits, views, Shape::Four);
+        self.store(lines, line_bits, views, Shape::OpenThree);
+        self.store(lines, line_bits, views, Shape::Three);
         if has_captures {
-            self.store(&lines, &views, Shape::Capture);
-            self.store(&lines, &views, Shape::Flank);
-            self.store(&lines, &views, Shape::IntoCapture);
+            self.store(lines, line_bits, views, Shape::Capture);
+            self.store(lines, line_bits, views, Shape::Flank);
+            self.store(lines, line_bits, views, Shape::IntoCapture);
         }
     }
 
     #[inline(always)]
-    fn store(&mut self, lines: &[(Line, u32); 4], views: &Views, shape: Shape) {
-        let (mut points, mut found) = ([0; 8], self.lines[shape as usize]);
-        for lane in 0..8 {
-            let Views { own, enemy, empty, exact, line_bits } = views;
-            points[lane] =
-                View { own: own[lane], enemy: enemy[lane], empty: empty[lane], exact: exact[lane] }
-                    .points(shape);
-            found[lane] =
-                found[lane] & !line_bits[lane] | if points[lane] == 0 { 0 } else { line_bits[lane] };
-        }
-        self.lines[shape as usize] = found;
-        for (&(line, _), &pair) in lines.iter().zip(points.as_chunks().0) {
-            self.points[line.index()][shape as usize] = pair;
+    fn store<S: Simd>(
+        &mut self,
+        lines: [usize; 4],
+        line_bits: u32x8<S>,
+        views: View<u32x8<S>>,
+        shape: Shape,
+    ) {
+        let points = views.points(shape);
+        let found = u32x8::load_array_ref(points.simd, &self.lines[shape as usize]);
+        self.lines[shape as usize] =
+            points.simd_eq(0).select(found & !line_bits, found | line_bits).to_array();
+        for (line, &pair) in lines.into_iter().zip(points.to_array().as_chunks().0) {
+            self.points[line][shape as usize] = pair;
         }
     }
 
@@ -181,6 +212,11 @@ impl ShapeMap {
         (0..4).fold(0, |set, direction| {
             set | u128::from(lanes[2 * direction + player.index()]) << (32 * direction)
         })
+    }
+
+    #[inline(always)]
+    pub fn line_count(&self, player: Player, shape: Shape) -> u32 {
+        self.line_set(player, shape).count_ones()
     }
 
     #[inline(always)]

@@ -25,9 +25,7 @@ impl Gomoku {
 
     #[inline]
     fn takes_fifth_pair(&self, point: Point, player: Player) -> bool {
-        let taken = |&(line, bit): &(Line, u32)| self.stones.view(line, player).captured_by(bit).count_ones();
-        let stones: u32 = Line::through(point).iter().map(taken).sum();
-        self.pairs(player) + stones as u8 / 2 >= PAIRS_TO_WIN
+        self.pairs(player) + self.stones.pairs_taken(point, player) >= PAIRS_TO_WIN
     }
 
     /// Visits the points where `player` would win at once, while no five is pending, until `visit`
@@ -45,12 +43,23 @@ impl Gomoku {
                 })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn winning_point(&self, player: Player) -> Option<Point> {
-        let mut found = None;
-        if self.is_close_to_winning(player) {
-            self.any_winning_point(player, |point| found.insert(point) == &point);
+        if !self.is_close_to_winning(player) {
+            None
+        } else if self.rules.set.has_captures() {
+            self.winning_point_with_captures(player)
+        } else {
+            self.shapes.points(player, Shape::Five).next()
         }
+    }
+
+    fn winning_point_with_captures(&self, player: Player) -> Option<Point> {
+        let mut found = None;
+        self.any_winning_point(player, |point| {
+            found = Some(point);
+            true
+        });
         found
     }
 

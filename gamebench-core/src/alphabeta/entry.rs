@@ -87,10 +87,11 @@ impl Entry {
         (self.is_lower & (self.value >= beta)) | (self.is_upper & (self.value <= alpha))
     }
 
-    /// Whether the bound says that somebody is likely to win, or sure to.
+    /// [`decides`](Self::decides), by saying that somebody is likely or sure to win at least so soon.
+    /// No deeper search takes that back, though it may find a quicker win.
     #[inline(always)]
-    pub fn is_decisive(self) -> bool {
-        self.decides(-LIKELY_WIN, LIKELY_WIN)
+    pub fn decides_by_a_win(self, alpha: Value, beta: Value) -> bool {
+        self.decides(alpha.min(-LIKELY_WIN), beta.max(LIKELY_WIN))
     }
 
     /// Whether the bound says that somebody wins by force.

@@ -71,6 +71,9 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         if let Some(win) = self.leaf_threats(&node) {
             return win;
         }
+        if self.selectivity().is_some_and(|bold| bold.foresees_forcing_moves) {
+            return best.value;
+        }
         let mut forcing = std::mem::take(&mut self.space.listed);
         forcing.clear();
         self.board.forcing_moves(&mut forcing);

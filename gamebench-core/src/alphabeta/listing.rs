@@ -25,13 +25,16 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         }
         let mut listed = std::mem::take(&mut self.space.listed);
         listed.clear();
-        let omitted = self.board.search_moves(&mut listed);
+        let omitted = match H::RATES_MOVES {
+            true => self.board.unordered_search_moves(&mut listed),
+            false => self.board.search_moves(&mut listed),
+        };
         self.space.ratings.clear();
-        if listed.len() > 1 {
+        if H::RATES_MOVES && listed.len() > 1 {
             self.heuristic.rate_moves(&self.board, &listed, &mut self.space.ratings);
         }
         let mut has_doubtful = false;
-        if self.space.ratings.len() == listed.len() {
+        if H::RATES_MOVES && self.space.ratings.len() == listed.len() {
             has_doubtful = self.push_rated(node, &listed, table_move, doubtful) < listed.len() && !doubtful;
         } else {
             self.push_moves(node, &listed, table_move);
@@ -50,26 +53,55 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         doubtful: bool,
     ) -> usize {
         let limit = self.doubt_limit(node);
-        let weight = self.heuristic.selectivity().map_or(16, |bold| bold.doubt_weight);
+        let weight = self.doubt_weight();
         let space = &mut *self.space;
         let (start, top) = (space.stack.len(), space.ratings.iter().copied().fold(i16::MIN, i16::max));
-        for (&mv, &rating) in moves.iter().zip(&space.ratings) {
-            let doubt = i32::from(top) - i32::from(rating);
-            let Some(id) = move_id(&self.board, mv) else {
-                self.fail(ContractError::MoveIndexOutOfRange);
-                return 0;
-            };
-            let is_table_move = Some(id) == table_move;
-            if (doubt <= limit || is_table_move) != doubtful {
-                let bonus = i32::from(is_table_move) * TABLE_MOVE_SCORE - doubt * weight;
-                space.stack.push(Scored {
-                    mv,
-                    id,
-                    score: space.ordering.score(node.player, node.ply, id) + bonus,
-                });
+        let floor = i32::from(top).saturating_sub(limit).clamp(i16::MIN.into(), top.into()) as i16;
+        let table_place =
+            table_move.and_then(|id| moves.iter().position(|&mv| move_id(&self.board, mv) == Some(id)));
+        for (part, ratings) in space.ratings.chunks(64).enumerate() {
+            // Few moves pass, and a mask finds them without a branch for each.
+            let mut passed = 0_u64;
+            for (place, &rating) in ratings.iter().enumerate() {
+                passed |= u64::from(rating >= floor) << place;
+            }
+            passed |= table_place.filter(|place| place / 64 == part).map_or(0, |place| 1 << (place % 64));
+            if doubtful {
+                passed ^= u64::MAX >> (64 - ratings.len());
+            }
+            while passed != 0 {
+                let place = 64 * part + passed.trailing_zeros() as usize;
+                passed &= passed - 1;
+                let Some(id) = move_id(&self.board, moves[place]) else {
+                    self.fail(ContractError::MoveIndexOutOfRange);
+                    return 0;
+                };
+                let doubt = i32::from(top) - i32::from(space.ratings[place]);
+                let bonus = i32::from(Some(place) == table_place) * TABLE_MOVE_SCORE - doubt * weight;
+                let score = space.ordering.score(node.player, node.ply, id) + bonus;
+                space.stack.push(Scored { mv: moves[place], id, score });
             }
         }
         space.stack.len() - start
+    }
+
+    /// The moves with the heuristic's doubt of each, the least doubted first.
+    pub fn by_doubt(&mut self, moves: Vec<B::Move>) -> Vec<(B::Move, i32)> {
+        let mut ratings = Vec::new();
+        if H::RATES_MOVES && self.is_selective && moves.len() > 1 {
+            self.heuristic.rate_moves(&self.board, &moves, &mut ratings);
+        }
+        ratings.resize(moves.len(), 0);
+        let top = ratings.iter().copied().max().map_or(0, i32::from);
+        let mut rated: Vec<_> =
+            moves.into_iter().zip(ratings.into_iter().map(|rating| top - i32::from(rating))).collect();
+        rated.sort_by_key(|&(_, doubt)| doubt);
+        rated
+    }
+
+    #[inline(always)]
+    pub fn doubt_weight(&self) -> i32 {
+        self.heuristic.selectivity().map_or(16, |bold| bold.doubt_weight)
     }
 
     /// Adds the legal moves that are not on the stack from `start`.

@@ -7,6 +7,7 @@ mod lookahead;
 mod node;
 mod ordering;
 mod proof;
+mod proof_numbers;
 mod root;
 mod selection;
 mod threats;
@@ -25,6 +26,8 @@ use crate::{
     Analysis, Board, BoardValue, Engine, EngineError, Heuristic, Limits, MAX_PLY, Position, Request,
     StopHandle, dispatch, threads,
 };
+
+const MAX_GRAPH_MB: usize = 256;
 
 /// How an [`AlphaBeta`] engine searches.
 #[derive(Clone, Copy, Debug)]
@@ -93,10 +96,15 @@ impl<B: Board, H: Heuristic<B>> AlphaBeta<B, H> {
     fn allocate(&mut self) -> Result<(), EngineError> {
         threads::check_count(self.config.threads)?;
         if self.table.is_none() && self.config.table_mb > 0 {
-            self.table = Some(SearchTable::new(self.config.table_mb)?);
+            self.table = Some(SearchTable::new(self.config.table_mb - self.graph_mb())?);
         }
         self.workspaces.resize_with(self.config.threads, Workspace::new::<B>);
         Ok(())
+    }
+
+    /// The part of the memory that goes to the search for slow threats.
+    fn graph_mb(&self) -> usize {
+        if B::HAS_THREATS && self.config.selective { (self.config.table_mb / 2).min(MAX_GRAPH_MB) } else { 0 }
     }
 
     fn forget(&mut self) {
@@ -134,6 +142,7 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
         let shared = Shared {
             table: self.table.as_ref(),
             age: self.age,
+            graph_bytes: (self.graph_mb() << 20) / config.threads,
             is_selective: config.selective,
             done: StopHandle::new(),
             nodes: AtomicU64::new(0),

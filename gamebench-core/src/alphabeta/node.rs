@@ -101,6 +101,13 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         if node.ply >= MAX_PLY {
             return self.estimate(node.player);
         }
+        // A game with threats takes long enough over its tactics to hide the wait for the table.
+        if B::HAS_THREATS
+            && node.depth > 0
+            && let Some((table, hash)) = self.slot()
+        {
+            table.prefetch(hash);
+        }
         let tactics = self.board.tactics();
         let known = match tactics {
             Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => None,
@@ -169,7 +176,8 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             return false;
         }
         let is_deep_enough = entry.depth >= node.depth && (entry.is_thorough || !node.is_about_distance());
-        entry.is_decisive() || (!node.is_principal() && (is_deep_enough || entry.is_complete))
+        entry.decides_by_a_win(node.alpha, node.beta)
+            || (!node.is_principal() && (is_deep_enough || entry.is_complete))
     }
 
     /// Searches the moves that the game lists, and the others too if the result depends on them.
@@ -179,6 +187,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         let mut rest = self.list_moves(&node, table_move, false);
         if rest.omitted == Omitted::Nothing
             && self.selectivity().is_none()
+            && !(self.is_selective && node.is_about_distance())
             && let Some(best) = self.look_ahead(&node, start)
         {
             self.space.stack.truncate(start);

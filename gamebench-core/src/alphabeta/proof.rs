@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::node::Node;
-use super::root::Root;
+use super::root::{Report, Root};
 use super::worker::Worker;
 use crate::cpu::Isa;
 use crate::value::{LIKELY_WIN, win_in};
@@ -32,7 +32,13 @@ impl<M> Claim<M> {
 impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     /// Tries to prove the root's likely results at the current depth, then looks for quicker ends of
     /// the proven ones, one depth after another up to `last_depth`.
-    pub fn settle(&mut self, isa: impl Isa, root: &mut Root<B::Move>, last_depth: i32) {
+    pub fn settle(
+        &mut self,
+        isa: impl Isa,
+        root: &mut Root<B::Move>,
+        last_depth: i32,
+        report: Report<'_, Self, B::Move>,
+    ) {
         let wanted = root.lines.len();
         let mut claims: Vec<_> =
             root.lines.iter().map(|line| Claim { line: line.clone(), depth: 1 }).collect();
@@ -50,6 +56,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             // Half way through the losses, a move may be in front only because it has not been tried.
             if !self.is_halted || last > -LIKELY_WIN {
                 root.adopt(claims[..wanted].iter().map(|claim| claim.line.clone()).collect());
+                report(self, root);
             }
             if self.is_halted {
                 break;

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::Node;
 use super::proof::line;
+use super::proof_numbers::Graph;
 use super::worker::Worker;
 use crate::cpu::Isa;
 use crate::value::LIKELY_WIN;
@@ -18,11 +19,18 @@ const SPARE_NODES: u64 = 2_000;
 const SPARE_NODES_AT_DEPTH: u64 = 2_000_000;
 /// One part in this many of the search goes to long runs of threats from the root.
 const THREAT_SHARE: u64 = 4;
+/// Slower threats get a share from here on, which grows by a quarter each time the search doubles.
+const NODES_BEFORE_GRAPH: u64 = 1 << 18;
+
+/// Hears of each better answer.
+pub(super) type Report<'a, W, M> = &'a mut dyn FnMut(&mut W, &Root<M>);
 
 /// The root's moves, best first, and what the deepest search has found.
 #[derive(Clone, Debug)]
 pub(super) struct Root<M> {
     moves: Vec<M>,
+    /// The scores that the heuristic gave them, best first. A move that gains a place gains its score.
+    scores: Vec<i32>,
     /// Legal moves that the game did not think worth searching, and why.
     unlisted: Vec<M>,
     omitted: Omitted,
@@ -51,7 +59,15 @@ impl<M: Copy + Eq> Root<M> {
         if moves.is_empty() {
             return Err(ContractError::NoMoves);
         }
-        Ok(Self { moves, unlisted, omitted, wanted_lines, lines: Vec::new(), values: Vec::new() })
+        Ok(Self {
+            moves,
+            scores: Vec::new(),
+            unlisted,
+            omitted,
+            wanted_lines,
+            lines: Vec::new(),
+            values: Vec::new(),
+        })
     }
 
     /// A helper thread starts elsewhere in the list, so that the threads fill the table for each other.
@@ -79,13 +95,15 @@ impl<M: Copy + Eq> Root<M> {
         self.lines.iter().all(|line| line.win_in.is_some_and(|plies| plies.abs() <= depth))
     }
 
+    fn bring_to_front(&mut self, mv: M) {
+        if let Some(place) = self.moves.iter().position(|&listed| listed == mv) {
+            self.moves[..=place].rotate_right(1);
+        }
+    }
+
     /// Takes `lines` as the best known, and searches their moves first from now on.
     pub fn adopt(&mut self, lines: Vec<Line<M>>) {
-        for line in lines.iter().rev() {
-            if let Some(place) = self.moves.iter().position(|&mv| mv == line.moves[0]) {
-                self.moves[..=place].rotate_right(1);
-            }
-        }
+        lines.iter().rev().for_each(|line| self.bring_to_front(line.moves[0]));
         self.lines = lines;
     }
 }
@@ -97,17 +115,37 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         isa: impl Isa,
         root: &mut Root<B::Move>,
         depths: impl Iterator<Item = i32> + Clone,
-        report: &mut dyn FnMut(&mut Self, &Root<B::Move>),
+        report: Report<'_, Self, B::Move>,
     ) {
         let last_depth = depths.clone().last().unwrap_or(0);
-        let mut has_tried_threats = !self.is_selective;
+        let rated = self.by_doubt(std::mem::take(&mut root.moves));
+        (root.moves, root.scores) =
+            rated.into_iter().map(|(mv, doubt)| (mv, -doubt * self.doubt_weight())).unzip();
+        let has_threats = B::HAS_THREATS && self.is_selective && self.table.is_some();
+        let mut runs_are_left = has_threats;
+        let mut graph = has_threats.then(|| Graph::new(self.board.next_player(), self.shared.graph_bytes));
+        let mut iteration_nodes = 0;
         for depth in depths {
             self.root_depth = depth;
-            if !has_tried_threats {
-                has_tried_threats = self.within(self.nodes / THREAT_SHARE + SPARE_NODES, Self::root_threats);
+            if runs_are_left {
+                runs_are_left =
+                    !self.within(iteration_nodes / THREAT_SHARE + SPARE_NODES, Self::root_threats);
             }
+            let is_undecided = root.lines.first().is_some_and(|line| line.value.abs() < LIKELY_WIN);
+            if let Some(open) = graph.as_mut().filter(|_| self.nodes > NODES_BEFORE_GRAPH && is_undecided) {
+                let mut win = None;
+                let nodes = iteration_nodes
+                    .saturating_mul(((self.nodes / NODES_BEFORE_GRAPH).ilog2() + 1).min(4).into())
+                    / 4;
+                if self.within(nodes, |worker| win = worker.prove_by_numbers(open)) {
+                    graph = None;
+                }
+                win.into_iter().for_each(|mv| root.bring_to_front(mv));
+            }
+            let nodes = self.nodes;
             let estimates = self.estimates;
             let Some(value) = self.aspire(isa, root) else { break };
+            iteration_nodes = self.nodes - nodes;
             let is_complete = self.estimates == estimates;
             root.values.push((depth, value));
             let is_proven = self.is_selective && self.prove(isa, root, last_depth, is_complete, report);
@@ -126,7 +164,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         root: &mut Root<B::Move>,
         last_depth: i32,
         is_complete: bool,
-        report: &mut dyn FnMut(&mut Self, &Root<B::Move>),
+        report: Report<'_, Self, B::Move>,
     ) -> bool {
         if root.lines.iter().all(|line| line.value.abs() < LIKELY_WIN) {
             return false;
@@ -140,13 +178,15 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             std::mem::take(&mut root.lines).into_iter().map(|line| self.completed(isa, line)).collect();
         report(self, root);
         let depth = if is_last { last_depth } else { self.root_depth };
-        let has_finished = self.within(nodes, |worker| worker.settle(isa, root, depth));
+        let has_finished = self.within(nodes, |worker| worker.settle(isa, root, depth, report));
         is_decisive && (!has_finished || root.lines.iter().all(|line| line.win_in.is_some()))
     }
 
     /// Searches one depth in a window around the forecast, widened until the value lies within.
     fn aspire(&mut self, isa: impl Isa, root: &mut Root<B::Move>) -> Option<Value> {
         let (guess, mut error) = root.forecast(self.root_depth).unwrap_or((0, WIN));
+        // A boldly pruned search is too unsteady for a window much narrower than its margins.
+        error = error.max(self.selectivity().and(self.heuristic.margin()).unwrap_or(0) / 3);
         let (mut alpha, mut beta) = ((guess - error).max(-WIN), (guess + error).min(WIN));
         loop {
             let (value, lines) = self.search_root(isa, root, alpha, beta);
@@ -198,7 +238,11 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
                 root.omitted = Omitted::Nothing;
             }
             let (mv, is_first) = (root.moves[index], index < root.wanted_lines);
-            let reduction = if is_first { 0 } else { self.reduction(&node, index, 0) };
+            let reduction = if is_first {
+                0
+            } else {
+                self.reduction(&node, index, root.scores.get(index).copied().unwrap_or(0))
+            };
             if !self.enter(mv) {
                 break;
             }

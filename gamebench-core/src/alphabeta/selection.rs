@@ -38,6 +38,8 @@ pub struct Selectivity {
     pub doubt_reduction: i32,
     /// How many points of history a point of doubt outweighs in the order.
     pub doubt_weight: i32,
+    /// Whether the value already allows for [`Board::forcing_moves`], so that leaves need not try them.
+    pub foresees_forcing_moves: bool,
 }
 
 /// log2 in sixteenths, linear between powers of two.

@@ -18,8 +18,24 @@ struct Hunt {
     attacker: Player,
     last_ply: usize,
     last_node: u64,
-    /// Whether every threat is tried, with the table's help, or only those that build on the last.
-    is_exhaustive: bool,
+    breadth: Breadth,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Breadth {
+    /// Each threat builds on the last.
+    Connected,
+    /// Each threat is a promising one.
+    Promising,
+    /// Every threat is tried, with the help of the table.
+    Exhaustive,
+}
+
+impl Breadth {
+    /// For the proof-number search, which has few positions near its root.
+    fn at(ply: usize) -> Self {
+        if ply <= 2 { Self::Exhaustive } else { Self::Promising }
+    }
 }
 
 impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
@@ -30,27 +46,47 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             return None;
         }
         // A win that takes too long to beat alpha is of no use.
-        let last_ply = (node.ply + LEAF_PLIES).min(MAX_PLY).min((WIN - node.alpha - 1).max(0) as usize);
-        let hunt = Hunt {
-            attacker: node.player,
-            last_ply,
-            last_node: self.nodes + LEAF_NODES,
-            is_exhaustive: false,
-        };
+        let hunt = self.short_hunt(
+            node.player,
+            (node.ply + LEAF_PLIES).min((WIN - node.alpha - 1).max(0) as usize),
+            Breadth::Connected,
+        );
         self.try_threats(hunt, node.ply, ThreatScope::Promising, false)
+    }
+
+    /// The value for `attacker` of a win by a few promising threats, whoever is to move.
+    pub fn quick_win(&mut self, attacker: Player, ply: usize) -> Option<Value> {
+        self.pursue(
+            self.short_hunt(attacker, ply + LEAF_PLIES, Breadth::at(ply)),
+            ply,
+            ThreatScope::Promising,
+        )
+    }
+
+    /// [`quick_win`](Self::quick_win) after `mv`.
+    pub fn quick_win_after(&mut self, mv: B::Move, attacker: Player, ply: usize) -> Option<Value> {
+        self.pursue_after(
+            mv,
+            self.short_hunt(attacker, ply + LEAF_PLIES, Breadth::at(ply)),
+            ply,
+            ThreatScope::Promising,
+        )
+    }
+
+    #[inline(always)]
+    fn short_hunt(&self, attacker: Player, last_ply: usize, breadth: Breadth) -> Hunt {
+        let last_node = self.nodes + LEAF_NODES;
+        Hunt { attacker, last_ply: last_ply.min(MAX_PLY), last_node, breadth }
     }
 
     /// Looks for a run of any length from the root. If there is one, the table holds its proof.
     pub fn root_threats(&mut self) {
-        if B::HAS_THREATS && self.table.is_some() {
-            let hunt = Hunt {
-                attacker: self.board.next_player(),
-                last_ply: MAX_PLY,
-                last_node: u64::MAX,
-                is_exhaustive: true,
-            };
-            self.pursue(hunt, 0, ThreatScope::All);
-        }
+        let attacker = self.board.next_player();
+        self.pursue(
+            Hunt { attacker, last_ply: MAX_PLY, last_node: u64::MAX, breadth: Breadth::Exhaustive },
+            0,
+            ThreatScope::All,
+        );
     }
 
     /// The value for the attacker if the position is won by threats alone.
@@ -68,7 +104,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             _ => return None,
         };
         let sign = if is_attacking { 1 } else { -1 };
-        let slot = if hunt.is_exhaustive { self.slot() } else { None };
+        let slot = if hunt.breadth == Breadth::Exhaustive { self.slot() } else { None };
         let entry = slot.map_or_else(Entry::default, |(table, hash)| Entry::unpack(table.get(hash), ply));
         if entry.is_proof() {
             return Some(sign * entry.value).filter(|&value| value > 0);
@@ -79,7 +115,8 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             true => self.try_threats(hunt, ply, scope, is_threatened),
             false => self.try_answers(hunt, ply, scope),
         };
-        if let Some((table, hash)) = slot.filter(|_| !self.is_halted && (is_attacking || win.is_some())) {
+        let is_whole = !self.is_halted && hunt.last_ply == MAX_PLY;
+        if let Some((table, hash)) = slot.filter(|_| win.is_some() || (is_attacking && is_whole)) {
             let (is_lower, is_upper) = (is_attacking, !is_attacking);
             let proof = |value| Entry { value: sign * value, is_lower, is_upper, ..entry };
             self.store(table, hash, win.map_or(Entry { has_no_threats: true, ..entry }, proof), ply);
@@ -105,7 +142,11 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         let moves = self.stack_listed();
         let win = moves.clone().find_map(|index| {
             let mv = self.space.stack[index].mv;
-            let scope = if hunt.is_exhaustive { ThreatScope::All } else { ThreatScope::Following(mv) };
+            let scope = match hunt.breadth {
+                Breadth::Connected => ThreatScope::Following(mv),
+                Breadth::Promising => ThreatScope::Promising,
+                Breadth::Exhaustive => ThreatScope::All,
+            };
             self.pursue_after(mv, hunt, ply, scope)
         });
         self.space.stack.truncate(moves.start);

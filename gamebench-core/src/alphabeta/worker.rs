@@ -59,6 +59,8 @@ impl<M: Copy> Workspace<M> {
 pub(super) struct Shared<'a, B: Board> {
     pub table: Option<&'a SearchTable<B>>,
     pub age: u8,
+    /// The memory that each thread may take for its proof-number search.
+    pub graph_bytes: usize,
     pub is_selective: bool,
     pub done: StopHandle,
     pub nodes: AtomicU64,

@@ -9,7 +9,7 @@ use crate::hooks::wins_after;
 use crate::{after, random_game, sized};
 
 /// Fewer nodes than half a second brings.
-const NODES: u64 = 1_000_000;
+const NODES: u64 = 300_000;
 
 fn engine(board: &Gomoku) -> impl Engine<Gomoku> + use<> {
     AlphaBeta::with_heuristic(Patterns::new(board.rules().set))

@@ -1,7 +1,8 @@
 //! What the search hooks claim, against every legal move.
 
+use gamebench_core::testkit::TestKit;
 use gamebench_core::{Board, Omitted, Player, Point, Rng, Tactics, ThreatScope};
-use gamebench_gomoku::{Gomoku, RuleSet};
+use gamebench_gomoku::{Gomoku, Patterns, RuleSet, lines};
 
 use crate::{random_game, sized};
 
@@ -73,8 +74,7 @@ fn claims_hold_in_random_games() {
 #[test]
 fn claims_hold_in_crowded_positions() {
     let mut claims = 0;
-    let count = std::env::var("N").map_or(20_000, |n| n.parse().unwrap());
-    for seed in 0..count {
+    for seed in 0..20_000 {
         let mut rng = Rng::with_seed(seed);
         let sets =
             [RuleSet::Captures, RuleSet::FortyTwo, RuleSet::Captures, RuleSet::FortyTwo, RuleSet::Pente];
@@ -93,4 +93,13 @@ fn claims_hold_in_crowded_positions() {
         claims += usize::from(!board.is_end_position() && check_claims(&mut board));
     }
     assert!(claims > 3000, "{claims}");
+}
+
+#[test]
+fn every_rule_set_passes_the_test_kit() {
+    for (set, size) in RuleSet::ALL.into_iter().zip([9, 7, 9, 20, 6, 9]) {
+        let board = Gomoku::new(sized(set, size)).unwrap();
+        let kit = TestKit::for_game(board).positions(400).heuristic("patterns", Patterns::new(set));
+        kit.heuristic("lines", lines).assert();
+    }
 }

@@ -1,0 +1,180 @@
+//! The table of patterns while it is fitted.
+//!
+//! A pattern's numbers are the sum of several rows, most of which it shares with similar patterns. So
+//! one that is seldom seen still learns from the others.
+
+use std::collections::HashMap;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+use gamebench_core::Rng;
+use gamebench_gomoku::network::{FEATURES, Pattern, UNIT, WIDTH};
+
+use crate::adam::Adam;
+
+const SHARED_ROWS: usize = 5;
+const SHARED_DECAY: f32 = 0.01;
+const OWN_DECAY: f32 = 0.5;
+
+type Row = [f32; WIDTH];
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Features(pub [f32; FEATURES]);
+
+/// Rows with their gradients.
+#[derive(Default)]
+struct Rows {
+    numbers: Vec<Row>,
+    gradients: Vec<Row>,
+    adam: Adam,
+}
+
+impl Rows {
+    fn zeros(count: usize) -> Self {
+        Self { numbers: vec![[0.0; WIDTH]; count], gradients: vec![[0.0; WIDTH]; count], ..Self::default() }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, rate: f32, decay: f32) {
+        self.adam.step(self.numbers.as_flattened_mut(), self.gradients.as_flattened_mut(), rate, decay);
+    }
+}
+
+pub struct Table {
+    /// By class: where fitting began, which of the shared rows it has, if it holds a stone, and its own row.
+    base: Vec<Row>,
+    shares: Vec<Option<[usize; SHARED_ROWS]>>,
+    own: Rows,
+    shared: Rows,
+    /// By pattern: its class, and that of the pattern with the colours exchanged.
+    classes: Vec<[usize; 2]>,
+    /// By class: the sum of its rows, rounded as the file will hold it.
+    totals: Vec<Row>,
+    /// By pattern: what it adds to a point's features, and the gradient of that.
+    pub features: Vec<Features>,
+    pub gradients: Vec<Features>,
+}
+
+/// The names of the rows that a pattern shares: for each player, what it can use of the line and how
+/// full its best window is; then the six nearest points, which show captures.
+fn shared_names(pattern: Pattern) -> [String; SHARED_ROWS] {
+    let unordered = |mut sides: [&str; 2]| {
+        sides.sort_unstable();
+        sides.join("*")
+    };
+    let sides = pattern.sides();
+    let [[own_room, own_best], [enemy_room, enemy_best]] = [('X', 'O'), ('O', 'X')].map(|(own, enemy)| {
+        let [behind, ahead] = sides.each_ref().map(|side| side.split(enemy).next().unwrap_or_default());
+        let line: Vec<char> = behind.chars().rev().chain(['.']).chain(ahead.chars()).collect();
+        let counts: Vec<_> =
+            line.windows(5).map(|window| window.iter().filter(|&&c| c == own).count()).collect();
+        let best = counts.iter().max();
+        let windows = counts.iter().filter(|&count| Some(count) == best).count();
+        [format!("{own} has {}", unordered([behind, ahead])), format!("{own} has {best:?} {windows} times")]
+    });
+    [
+        own_best,
+        enemy_best,
+        own_room,
+        enemy_room,
+        unordered(sides.each_ref().map(|side| &side[..side.len().min(3)])),
+    ]
+}
+
+impl Table {
+    pub fn new(start: &[[i8; WIDTH]]) -> Self {
+        let patterns = || (0..).map_while(Pattern::from_index);
+        let mut rows = HashMap::new();
+        let mut shares = vec![None; Pattern::CLASSES];
+        for pattern in patterns().filter(|pattern| pattern.sides().concat().contains(['X', 'O'])) {
+            shares[pattern.class()] = Some(shared_names(pattern).map(|name| {
+                let next = rows.len();
+                *rows.entry(name).or_insert(next)
+            }));
+        }
+        let mut table = Self {
+            base: start.iter().map(|row| row.map(|number| f32::from(number) / UNIT)).collect(),
+            shares,
+            own: Rows::zeros(Pattern::CLASSES),
+            shared: Rows::zeros(rows.len()),
+            classes: patterns().map(|pattern| [pattern.class(), pattern.swapped().class()]).collect(),
+            totals: vec![[0.0; WIDTH]; Pattern::CLASSES],
+            features: vec![Features([0.0; FEATURES]); Pattern::COUNT],
+            gradients: vec![Features([0.0; FEATURES]); Pattern::COUNT],
+        };
+        dispatch!(Level::new(), simd => table.add_up(simd));
+        table
+    }
+
+    /// Sets the coarsest rows at random, so that the features differ from the start.
+    pub fn randomise(&mut self, rng: &mut Rng) {
+        for &row in self.shares.iter().flatten().flat_map(|rows| &rows[..2]) {
+            self.shared.numbers[row].fill_with(|| 0.4 * (rng.f32() - 0.5));
+        }
+        dispatch!(Level::new(), simd => self.add_up(simd));
+    }
+
+    pub fn has_stones(&self) -> Vec<bool> {
+        self.classes.iter().map(|&[class, _]| self.shares[class].is_some()).collect()
+    }
+
+    pub fn rounded(&self) -> Vec<[i8; WIDTH]> {
+        self.totals.iter().map(|row| row.map(|number| (number * UNIT) as i8)).collect()
+    }
+
+    #[inline(always)]
+    fn add_up<S: Simd>(&mut self, simd: S) {
+        for (class, total) in self.totals.iter_mut().enumerate() {
+            let (own, base) = (&mut self.own.numbers[class], &self.base[class]);
+            if self.shares[class].is_none() {
+                // A point that sees no stone has no features, so the size of the board does not matter.
+                own.iter_mut().zip(base).for_each(|(own, base)| *own = own.min(-base));
+            }
+            let mut sum = *base;
+            add(simd, &mut sum, own);
+            for &row in self.shares[class].iter().flatten() {
+                add(simd, &mut sum, &self.shared.numbers[row]);
+            }
+            *total = ((f32x16::load_array(simd, sum) * UNIT).round_ties_even().clamp(-127.0, 127.0) / UNIT)
+                .to_array();
+        }
+        for (features, &[own, enemy]) in self.features.iter_mut().zip(&self.classes) {
+            features.0[..WIDTH].copy_from_slice(&self.totals[own]);
+            features.0[WIDTH..].copy_from_slice(&self.totals[enemy]);
+        }
+    }
+
+    /// Applies the gradients, and sets them to zero.
+    #[inline(always)]
+    pub fn step<S: Simd>(&mut self, simd: S, rate: f32) {
+        for (gradient, &[own, enemy]) in self.gradients.iter_mut().zip(&self.classes) {
+            add(simd, &mut self.own.gradients[own], &gradient.0[..WIDTH]);
+            add(simd, &mut self.own.gradients[enemy], &gradient.0[WIDTH..]);
+            gradient.0 = [0.0; FEATURES];
+        }
+        for (gradient, rows) in self.own.gradients.iter().zip(&self.shares) {
+            for &row in rows.iter().flatten() {
+                add(simd, &mut self.shared.gradients[row], gradient);
+            }
+        }
+        self.own.step(rate, OWN_DECAY);
+        self.shared.step(rate, SHARED_DECAY);
+        self.add_up(simd);
+    }
+}
+
+#[inline(always)]
+pub fn add<S: Simd, const N: usize>(simd: S, sums: &mut [f32; N], numbers: &[f32]) {
+    add_scaled(simd, sums, numbers, 1.0);
+}
+
+#[inline(always)]
+pub fn add_scaled<S: Simd, const N: usize>(simd: S, sums: &mut [f32; N], numbers: &[f32], factor: f32) {
+    let ((sums, last_sums), (numbers, last_numbers)) = (sums.as_chunks_mut(), numbers[..N].as_chunks());
+    for (sums, numbers) in sums.iter_mut().zip(numbers) {
+        *sums =
+            (f32x16::load_array_ref(simd, sums) + f32x16::load_array_ref(simd, numbers) * factor).to_array();
+    }
+    last_sums.iter_mut().zip(last_numbers).for_each(|(sum, number)| *sum += factor * number);
+}
