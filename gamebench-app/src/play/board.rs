@@ -134,7 +134,11 @@ impl<'a> Layout<'a> {
     ) {
         let (at_x, at_y) = self.centre(x, y);
         let (is_right, is_bottom) = (x + 1 == self.grid.rows[y].len(), y + 1 == self.grid.rows.len());
-        let mut empty = if self.grid.surface == Surface::Pits { " " } else { "·" };
+        let mut empty = match self.grid.surface {
+            Surface::Pits => " ",
+            Surface::Squares if highlights.scene.is_legal(cell) => "+",
+            _ => "·",
+        };
         if self.grid.surface == Surface::Intersections {
             let third = |is_first: bool, is_last: bool| if is_first { 0 } else { 1 + usize::from(is_last) };
             let crossings = [["┌", "┬", "┐"], ["├", "┼", "┤"], ["└", "┴", "┘"]];

@@ -21,8 +21,8 @@ const STUDY: Duration = Duration::from_secs(30);
 pub enum Task {
     Move(Player),
     Hint,
-    Suite,
     Glance,
+    Suite,
     /// The value after this many turns.
     Graph(usize),
     Study,
@@ -89,8 +89,8 @@ impl Session {
         let urgent = [
             self.engine_to_move().filter(|_| !self.is_held && self.timeline.is_at_end()).map(Task::Move),
             self.findings.wants_hint.then_some(Task::Hint),
-            self.suite.as_ref().is_some_and(|suite| suite.is_running).then_some(Task::Suite),
             (self.is_analysing && is_open && !self.findings.has_glanced).then_some(Task::Glance),
+            self.suite.as_ref().is_some_and(|suite| suite.is_running).then_some(Task::Suite),
         ];
         match urgent.into_iter().flatten().next() {
             None if self.is_analysing => {
@@ -139,10 +139,12 @@ impl Session {
     }
 
     fn note(&mut self, task: Task, analysis: Analysis<AnyMove>) {
-        let nodes = |analysis: &Analysis<AnyMove>| analysis.statistics.nodes;
+        let new = analysis.statistics;
+        let is_surpassed =
+            |old: &Analysis<AnyMove>| old.statistics.nodes <= new.nodes || old.statistics.depth < new.depth;
         let is_worth_showing = match task {
             Task::Move(_) | Task::Glance => true,
-            Task::Study => self.findings.analysis.as_ref().is_none_or(|old| nodes(old) <= nodes(&analysis)),
+            Task::Study => self.findings.analysis.as_ref().is_none_or(is_surpassed),
             Task::Hint | Task::Suite | Task::Graph(_) => false,
         };
         if !is_worth_showing {

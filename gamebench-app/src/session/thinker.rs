@@ -13,6 +13,12 @@ use gamebench_core::{
 
 use crate::error::{Error, Result};
 
+/// What the main thread has, on which other commands search.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A job with its ticket.
+type Order = (u64, Job, StopHandle);
+
 pub type SharedEngine = Arc<Mutex<AnyEngine>>;
 
 pub enum Job {
@@ -47,14 +53,14 @@ pub struct Report {
 }
 
 pub struct Thinker {
-    worker: Option<(Sender<(u64, Job, StopHandle)>, JoinHandle<()>)>,
+    worker: Option<(Sender<Order>, JoinHandle<()>)>,
     ticket: u64,
     stop: StopHandle,
 }
 
 impl Thinker {
     pub fn new(tell: impl Fn(Report) + Send + 'static) -> Result<Self> {
-        let (jobs, queue) = mpsc::channel::<(u64, Job, StopHandle)>();
+        let (jobs, queue) = mpsc::channel::<Order>();
         let work = move || {
             for (ticket, job, stop) in queue.into_iter().filter(|(.., stop)| !stop.is_stopped()) {
                 let tell = |news| tell(Report { ticket, news });
@@ -89,9 +95,6 @@ impl Thinker {
         (report.ticket == self.ticket).then_some(report.news)
     }
 }
-
-/// What the main thread has, on which other commands search.
-const STACK_BYTES: usize = 8 << 20;
 
 impl Drop for Thinker {
     /// Waits for the thread, so that an outside engine which it holds is shut down.

@@ -72,9 +72,9 @@ await follow(
   (latest) => {
     view = latest;
     board.show(view);
-    showPanel(view);
     showAnalysis(view);
     showSuite(view);
+    showPanel(view);
     void showCaption();
   },
   () => {

@@ -138,7 +138,7 @@ function showActions(view) {
 }
 
 /** @param {View} view */
-function showHistory({ history, cursor }) {
+function showHistory({ history, cursor, analysing }) {
   const list = element("#history");
   const build = () => {
     let number = 0;
@@ -155,5 +155,6 @@ function showHistory({ history, cursor }) {
       return turn;
     });
   };
-  if (redraw(list, [history, cursor], build)) revealCurrent(list);
+  // Analysis takes some of the list's room.
+  if (redraw(list, [history, cursor, analysing], build)) revealCurrent(list);
 }
