@@ -96,7 +96,7 @@ pub enum Surface {
     Intersections,
     /// Discs fall down columns, as in Connect Four.
     Slots,
-    /// Hollows hold a number of seeds, as in Kalah.
+    /// Hollows hold a number of seeds, as in Kalah. The first [`Counter`] fills the two stores.
     Pits,
 }
 
@@ -107,7 +107,8 @@ pub struct Cell {
     pub piece: Option<Player>,
     /// Text to show here, such as a number of seeds.
     pub label: Option<String>,
-    /// The move, legal or not, that a click here stands for.
+    /// The move, legal or not, that a click here stands for. A move that joins several actions, as
+    /// `a1a2` and `a1-a2xb2` do, is made by clicking their cells in turn.
     pub action: Option<String>,
     /// What is special about this place.
     pub marks: Vec<Mark>,

@@ -2,17 +2,12 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+
+use crate::program::{Ran, command, finish};
 
 const PEOPLE: [&str; 2] = ["--second", "person"];
 
-struct Played {
-    code: Option<i32>,
-    out: String,
-    err: String,
-}
-
-impl Played {
+impl Ran {
     #[track_caller]
     fn ends_with(&self, ending: &str) {
         assert!(self.out.trim_end().ends_with(ending), "{}{}", self.out, self.err);
@@ -20,25 +15,15 @@ impl Played {
     }
 }
 
-fn play_in(folder: &Path, game: &str, args: &[&str], input: &str) -> Played {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_gamebench"))
-        .args(["play", game])
-        .args(args)
-        .current_dir(folder)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+/// `|` in `input` separates its lines.
+fn play_in(folder: &Path, game: &str, args: &[&str], input: &str) -> Ran {
+    let mut child = command(&["play", game]).args(args).current_dir(folder).spawn().unwrap();
     // A program that refuses its arguments reads nothing.
     let _ = child.stdin.take().unwrap().write_all(input.replace('|', "\n").as_bytes());
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Played { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    finish(child)
 }
 
-/// `|` in `input` separates its lines.
-fn play(game: &str, args: &[&str], input: &str) -> Played {
+fn play(game: &str, args: &[&str], input: &str) -> Ran {
     play_in(Path::new("."), game, args, input)
 }
 

@@ -18,9 +18,14 @@ impl Ran {
     }
 }
 
-pub fn start(args: &[&str]) -> Child {
+pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gamebench"));
-    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn start(args: &[&str]) -> Child {
+    command(args).spawn().unwrap()
 }
 
 pub fn finish(child: Child) -> Ran {
