@@ -10,6 +10,8 @@ mod proof;
 mod proof_numbers;
 mod root;
 mod selection;
+#[cfg(test)]
+mod tests;
 mod threats;
 mod worker;
 
@@ -27,7 +29,8 @@ use crate::{
     StopHandle, dispatch, threads,
 };
 
-const MAX_GRAPH_MB: usize = 256;
+/// A larger graph would pause for too long as it grows.
+const MAX_GRAPH_MB: usize = 32;
 
 /// How an [`AlphaBeta`] engine searches.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::entry::Entry;
 use super::worker::{Worker, win_at};
 use crate::value::LIKELY_WIN;
-use crate::{Board, Heuristic, Key, Omitted, Player, Tactics, Value, WIN};
+use crate::{Board, ContractError, Heuristic, Key, Omitted, Player, Tactics, Value, WIN};
 
 const INFINITE: u32 = 1 << 28;
 const LAST_PLY: usize = 120;
@@ -173,6 +173,10 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             let other_limit = limits.1 - other + child.pair(is_attacking).1;
             let (proof_limit, disproof_limit) =
                 if is_attacking { (own_limit, other_limit) } else { (other_limit, own_limit) };
+            if !self.board.is_valid_move(mv) {
+                // Two positions share a key.
+                return Numbers::HELD;
+            }
             if self.enter(mv) {
                 let child = self.work_on(graph, ply + 1, proof_limit, disproof_limit);
                 self.leave(mv);
@@ -243,6 +247,9 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
                 moves.extend(rest);
             }
             _ => {}
+        }
+        if moves.is_empty() && !matches!(omitted, Omitted::LoseWithin(_)) {
+            self.fail(ContractError::NoMoves);
         }
         let is_whole = omitted != Omitted::Unlikely || taken >= count;
         let at_once = if tactics == Tactics::Unknown { REPLIES_AT_ONCE } else { usize::MAX };

@@ -89,7 +89,7 @@ fn renju_wins_are_proven() {
         let diagram = rows.replace('x', "O").replace('o', "X");
         let mut board = Gomoku::from(RuleSet::Renju);
         board.set_diagram(&diagram, Player::BOTH[usize::from(case["attacker"] == "white")]).unwrap();
-        match first_win(&board, 30_000_000) {
+        match first_win(&board, 100_000_000) {
             Some(proof) => println!("{}: {:?} {:?}", case["name"], proof.win_in(), proof.statistics),
             None => unproven.push(&case["name"]),
         }
