@@ -68,19 +68,6 @@ fn flips(disc: u64, own: u64, other: u64) -> u64 {
 }
 
 impl Othello {
-    /// The legal moves.
-    #[inline(always)]
-    pub fn moves(&self) -> impl Iterator<Item = u8> {
-        // With no bit set, the lowest is number 64: the pass.
-        let mut squares = self.playable;
-        let take_lowest = move |_| {
-            let square = squares.trailing_zeros() as u8;
-            squares &= squares.wrapping_sub(1);
-            square
-        };
-        (0..self.playable.count_ones().max(1)).map(take_lowest)
-    }
-
     /// How many more of these squares First has than Second.
     #[inline(always)]
     fn lead_in(&self, squares: u64) -> Value {
@@ -106,7 +93,25 @@ impl Board for Othello {
 
     #[inline(always)]
     fn valid_moves(&self) -> MoveList<u8> {
-        self.moves().collect()
+        // Unlike `collect`, this loop is compiled into the engines.
+        let (mut moves, mut squares) = (MoveList::new(), self.playable);
+        loop {
+            // With no bit set, the lowest is number 64: the pass.
+            moves.push(squares.trailing_zeros() as u8);
+            squares &= squares.wrapping_sub(1);
+            if squares == 0 {
+                return moves;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_valid_move(&self, mv: u8) -> bool {
+        if mv < PASS {
+            self.playable >> mv & 1 == 1
+        } else {
+            mv == PASS && self.playable == 0 && !self.is_end_position()
+        }
     }
 
     #[inline(always)]

@@ -143,6 +143,7 @@ fn hooks_speed() {
     let kalah = positions(&Kalah::new(3), 12, 6);
     compare_speed("solving kalah", &kalah, Hook::Key, &[Hook::SolverKey], solve);
     compare_speed("solving kalah", &kalah, Hook::ScoreBounds, &[], solve);
+    compare_speed("solving othello", &positions(&Othello::default(), 46, 6), Hook::SolverOrder, &[], solve);
     compare_speed("solving connect4", &positions(&Connect4::new(), 14, 10), Hook::SolverMoves, &[], solve);
     compare_speed("othello playouts", &[Othello::default()], Hook::RandomMove, &[], play_out(50_000));
     compare_speed("go playouts", &[go()], Hook::Playout, &[], play_out(100));
@@ -177,7 +178,7 @@ fn compare_strength<B: Board, E: Engine<Masked<B>>>(
 
 fn hooks_strength() {
     let (openings, time) = (positions(&Gomoku::default(), 4, 50), Limits::time(Duration::from_millis(3)));
-    for hook in [Hook::SearchMoves, Hook::Tactics, Hook::ForcingMoves] {
+    for hook in [Hook::SearchMoves, Hook::Tactics, Hook::ForcingMoves, Hook::ThreatMoves] {
         compare_strength("gomoku at 3 ms", &openings, hook, AlphaBeta::new, time);
     }
     for hook in [Hook::Rave, Hook::Priors] {

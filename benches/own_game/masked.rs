@@ -1,8 +1,8 @@
 //! A board with some of its hooks switched off.
 
 use gamebench_core::{
-    Board, Candidate, Key, MctsSettings, MoveList, Omitted, Outcome, Player, Prior, Rng, Tactics, Trace,
-    Value,
+    Board, Candidate, Key, MctsSettings, MoveList, Omitted, Outcome, Player, Prior, Rng, Tactics,
+    ThreatScope, Trace, Value,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,9 +10,11 @@ pub enum Hook {
     Key,
     SearchMoves,
     ForcingMoves,
+    ThreatMoves,
     Tactics,
     ScoreBounds,
     SolverKey,
+    SolverOrder,
     SolverMoves,
     RandomMove,
     Playout,
@@ -52,6 +54,7 @@ impl<B: Board> Board for Masked<B> {
     const KEY_BITS: u32 = B::KEY_BITS;
     const MAX_SCORE: Value = B::MAX_SCORE;
     const MOVE_INDICES: usize = B::MOVE_INDICES;
+    const HAS_THREATS: bool = B::HAS_THREATS;
 
     forward! {
         fn next_player(&self) -> Player;
@@ -62,7 +65,6 @@ impl<B: Board> Board for Masked<B> {
         fn is_result_certain(&self) -> bool;
         fn move_index(&self, mv: B::Move) -> usize;
         fn final_score(&self) -> Value;
-        fn solver_order(&self) -> Value;
     }
 
     #[inline(always)]
@@ -91,6 +93,14 @@ impl<B: Board> Board for Masked<B> {
 
     fn forcing_moves(&self, moves: &mut Vec<B::Move>) {
         self.with(Hook::ForcingMoves).inspect(|board| board.forcing_moves(moves));
+    }
+
+    fn threat_moves(&self, scope: ThreatScope<B::Move>, moves: &mut Vec<B::Move>) {
+        self.with(Hook::ThreatMoves).inspect(|board| board.threat_moves(scope, moves));
+    }
+
+    fn solver_order(&self) -> Value {
+        self.with(Hook::SolverOrder).map_or(0, B::solver_order)
     }
 
     fn tactics(&self) -> Tactics {

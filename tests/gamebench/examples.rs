@@ -80,7 +80,10 @@ fn perft_gives_the_known_counts() {
 #[test]
 fn othello_has_its_usual_start_passes_and_score() {
     let start = Othello::default();
-    assert_eq!(Vec::from_iter(start.moves().map(|mv| start.format_move(mv))), ["d3", "c4", "f5", "e6"]);
+    assert_eq!(
+        Vec::from_iter(start.valid_moves().into_iter().map(|mv| start.format_move(mv))),
+        ["d3", "c4", "f5", "e6"]
+    );
     assert_eq!(after(start.clone(), "d3 c3 b3 b2 f5 a3 a1 c1").valid_moves()[..], [PASS]);
     assert_eq!(after(start, "e6 f4 e3 f6 g5 d6 e7 f5 c5").final_score(), 64);
 }
