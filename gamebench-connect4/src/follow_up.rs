@@ -29,7 +29,7 @@ pub(crate) fn secured_score<S: Size, const IS_EVEN: bool>(
     target: Value,
 ) -> Value {
     let Sides { leader, follower, threats, playable } = sides;
-    let mut claimed = size.odd_rows() ^ size.cells().when(size.height() % 2 == 0);
+    let mut claimed = size.odd_rows() ^ size.cells().when(size.height().is_multiple_of(2));
     let mut applies = true;
     if !IS_EVEN {
         // A threat of the other parity ends its column early, which makes the number even.

@@ -15,6 +15,7 @@
 mod bits;
 mod board;
 mod follow_up;
+#[cfg(feature = "game")]
 mod game;
 mod heuristics;
 mod lines;
@@ -25,6 +26,7 @@ mod solving;
 
 pub use bits::Bits;
 pub use board::{Column, Connect4};
+#[cfg(feature = "game")]
 pub use game::game;
 pub use heuristics::{Columns, Threats};
 pub use size::{Custom, Size, SizeError, Standard};

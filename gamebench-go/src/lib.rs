@@ -15,6 +15,7 @@
 mod board;
 mod cells;
 mod chains;
+#[cfg(feature = "game")]
 mod game;
 mod handicap;
 mod liberties;
@@ -29,6 +30,7 @@ mod stones;
 mod template;
 
 pub use board::{Go, Move};
+#[cfg(feature = "game")]
 pub use game::game;
 pub use play::Playout;
 pub use result::Ending;

@@ -15,6 +15,7 @@
 mod appearance;
 mod board;
 mod five;
+#[cfg(feature = "game")]
 mod game;
 mod geometry;
 mod heuristics;
@@ -32,6 +33,7 @@ mod stones;
 mod threats;
 
 pub use board::{Ending, Gomoku};
+#[cfg(feature = "game")]
 pub use game::game;
 pub use heuristics::{TERM_WEIGHTS, TERMS, captures, lines, threat_terms};
 pub use legality::Refusal;

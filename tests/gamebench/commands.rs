@@ -25,7 +25,11 @@ fn show_describes_the_position() {
     }
     let finished = json("show connect4 4343434");
     assert_eq!((&finished["result"], &finished["valid_moves"]), (&json!("first"), &json!([])));
-    assert!(run("show connect4:width=4,height=4 12").out.starts_with(" 1 2 3 4\n . . . .\n . . . .\n . . . .\n X O . .\n"));
+    assert!(
+        run("show connect4:width=4,height=4 12")
+            .out
+            .starts_with(" 1 2 3 4\n . . . .\n . . . .\n . . . .\n X O . .\n")
+    );
 }
 
 #[test]
@@ -74,7 +78,9 @@ fn a_batch_answers_its_good_lines_in_order() {
     assert_eq!(ran.code, Some(2));
     let utf16: Vec<u8> = "\u{feff}4455\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(run_with("solve connect4 --batch -", utf16).out, "4455 18\n");
-    assert!(run_with("show connect4 --batch -", "4".repeat(2 << 20)).err.contains("line 1 is longer than 1 MiB"));
+    assert!(
+        run_with("show connect4 --batch -", "4".repeat(2 << 20)).err.contains("line 1 is longer than 1 MiB")
+    );
 }
 
 #[test]
