@@ -1,6 +1,6 @@
 //! Connect Four through perft, alpha-beta and the solver.
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use gamebench_connect4::Connect4;
 use gamebench_core::cpu::Cpu;
 use gamebench_core::{AlphaBeta, Engine, Limits, Position, Solve, Solver, SolverConfig, perft};
@@ -9,7 +9,8 @@ fn position(moves: &str) -> Connect4 {
     *Position::parse(Connect4::new(), moves).expect("legal moves").board()
 }
 
-fn connect4(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("connect4");
     group.sample_size(20);
     group.bench_function("perft 8", |bencher| bencher.iter(|| perft(&Connect4::new(), 8)));
@@ -33,6 +34,3 @@ fn connect4(criterion: &mut Criterion) {
         });
     }
 }
-
-criterion_group!(benches, connect4);
-criterion_main!(benches);

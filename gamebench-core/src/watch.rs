@@ -80,8 +80,8 @@ impl Watch {
             self.next_poll = 0;
             return true;
         }
-        let period = now.saturating_sub(self.last_poll).as_nanos().max(1);
-        let fitting = u128::from(self.poll_nodes) * POLL_PERIOD.as_nanos() / period;
+        let period = now.saturating_sub(self.last_poll).max(Duration::from_nanos(1));
+        let fitting = self.poll_nodes as f32 * POLL_PERIOD.div_duration_f32(period);
         self.poll_nodes = (fitting as u64).clamp(1, MAX_POLL_NODES.min(4 * self.poll_nodes));
         self.last_poll = now;
         self.next_poll = (nodes + self.poll_nodes).min(self.node_limit);

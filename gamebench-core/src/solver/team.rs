@@ -43,12 +43,12 @@ pub(super) struct Team<'a> {
     paths: &'a [PublicPath],
     member: usize,
     done: &'a StopHandle,
-    steps: [Step; SHARED_PLIES],
+    steps: Box<[Step; SHARED_PLIES]>,
 }
 
 impl<'a> Team<'a> {
     pub fn new(paths: &'a [PublicPath], member: usize, done: &'a StopHandle) -> Self {
-        Self { paths, member, done, steps: [Step::default(); SHARED_PLIES] }
+        Self { paths, member, done, steps: Box::new([Step::default(); SHARED_PLIES]) }
     }
 
     #[inline(always)]
