@@ -1,5 +1,7 @@
 //! The steps of a Gomoku search, on middlegames: `cargo bench --bench gomoku`.
 
+#![allow(missing_docs, reason = "criterion's macros make public functions")]
+
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};

@@ -77,49 +77,71 @@ impl<S: Size> Heuristic<Connect4<S>> for Columns {
 /// Counts the lines that each side can still complete, and above all its threats: empty cells that
 /// would win. It is also the board's own [`heuristic_value`](Board::heuristic_value).
 ///
-/// When the board fills up, each side gets the rows of one parity. A threat on such a row is *timely*,
-/// and *decisive* if the opponent has no threat below it.
+/// The sides need different things. When the board fills up, the first player is given the odd rows,
+/// so only a threat there is worth much. The second player wins with almost any threat that lasts.
 #[derive(Clone, Debug)]
-pub struct Threats([Value; 7]);
+pub struct Threats([Value; 11]);
 
 impl Threats {
-    const NAMES: [&str; 7] = ["one", "two", "timely_line", "threat", "timely", "decisive", "stacked"];
-    pub(crate) const DEFAULT: Self = Self([4, 10, 10, 20, 30, 90, 150]);
+    const NAMES: [&str; 11] = [
+        "one",
+        "two",
+        "upright",
+        "centre",
+        "odd_line",
+        "odd_two",
+        "first_threat",
+        "odd_threat",
+        "second_threat",
+        "tempo",
+        "offset",
+    ];
+    /// Fitted by logistic regression to solved positions: 100 is a factor of e in the odds.
+    pub(crate) const DEFAULT: Self = Self([9, 13, 13, 10, 11, 8, 20, 208, 110, 73, -69]);
 
     #[inline(always)]
     pub(crate) fn judge<S: Size>(&self, board: &Connect4<S>) -> Value {
-        let size = board.size;
+        let [
+            one,
+            two,
+            upright,
+            centre,
+            odd_line,
+            odd_two,
+            first_threat,
+            odd_threat,
+            second_threat,
+            tempo,
+            offset,
+        ] = self.0;
+        let (size, cells, odd_rows) = (board.size, board.size.cells(), board.size.odd_rows());
         let [first, second] = [board.stones(Player::First), board.stones(Player::Second)];
-        let threats = [threats(size, first, board.filled), threats(size, second, board.filled)];
-        self.side(size, [first, second], threats, size.odd_rows())
-            - self.side(size, [second, first], [threats[1], threats[0]], size.cells() ^ size.odd_rows())
-    }
+        let lead = |of_first: S::Bits, of_second: S::Bits| of_first.count() - of_second.count();
+        let middle = size.column((size.width() - 1) / 2) | size.column(size.width() / 2);
+        let mut value =
+            offset + tempo * board.next_player().sign() + centre * lead(first & middle, second & middle);
 
-    #[inline(always)]
-    fn side<S: Size>(
-        &self,
-        size: S,
-        [own, enemy]: [S::Bits; 2],
-        threats: [S::Bits; 2],
-        rows: S::Bits,
-    ) -> Value {
-        let [one, two, timely_line, threat, timely, decisive, stacked] = self.0;
-        let mut value = 0;
-        let [_, sideways @ ..] = steps(size);
+        let [up, sideways @ ..] = steps(size);
+        value += upright
+            * lead(
+                fours(cells ^ second, up) & holding_two(first, up),
+                fours(cells ^ first, up) & holding_two(second, up),
+            );
         for step in sideways {
-            let open = fours(size.cells() ^ enemy, step);
-            let started = open & touching(own, step);
-            value += one * started.count()
-                + two * (open & holding_two(own, step)).count()
-                + timely_line * (started & fours((own | rows) & !enemy, step)).count();
+            let (open_to_first, open_to_second) = (fours(cells ^ second, step), fours(cells ^ first, step));
+            let (odd_lines, pairs) = (fours((first | odd_rows) & !second, step), holding_two(first, step));
+            value += one
+                * lead(open_to_first & touching(first, step), open_to_second & touching(second, step))
+                + two * lead(open_to_first & pairs, open_to_second & holding_two(second, step))
+                + odd_line * odd_lines.count()
+                + odd_two * (odd_lines & pairs).count();
         }
-        let [own, enemy] = threats;
-        let reachable = own & size.up_to(enemy);
-        value
-            + threat * own.count()
-            + timely * (own & rows).count()
-            + decisive * Value::from((reachable & rows).any())
-            + stacked * Value::from((reachable & own >> 1).any())
+
+        // A threat above one of the opponent's is never reached.
+        let [first, second] = [threats(size, first, board.filled), threats(size, second, board.filled)];
+        let lasting = first & odd_rows & size.up_to(second & !odd_rows) & !board.playable();
+        value + first_threat * (first & size.up_to(second)).count() + odd_threat * Value::from(lasting.any())
+            - second_threat * (second & size.up_to(first)).count()
     }
 }
 

@@ -119,3 +119,11 @@ fn a_win_by_the_last_stone_is_a_win() {
     assert_eq!(Solver::new().solve(&board).unwrap().score, 1);
     assert_eq!(after(&board, board.valid_moves()[0]).final_score(), -1);
 }
+
+#[test]
+fn the_default_engine_opens_with_the_only_winning_move() {
+    for depth in [8, 12, 15] {
+        let analysis = AlphaBeta::new().search(&Connect4::new(), Limits::depth(depth)).unwrap();
+        assert_eq!(analysis.best_move(), Some(gamebench_connect4::Column(3)), "depth {depth}");
+    }
+}
