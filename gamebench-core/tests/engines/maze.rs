@@ -148,7 +148,7 @@ impl Board for Maze {
 
     fn is_end_position(&self) -> bool {
         let level = self.room().level;
-        level >= self.plan.levels || (level > 0 && self.draw(3) % self.plan.ending_odds == 0)
+        level >= self.plan.levels || (level > 0 && self.draw(3).is_multiple_of(self.plan.ending_odds))
     }
 
     fn heuristic_value(&self) -> Value {
