@@ -43,9 +43,8 @@ impl<B: Board + Send> Run<'_, B> {
     /// Narrows the bounds on the score until they meet or the budget ends.
     pub fn narrow(&mut self, board: &B, mut progress: impl FnMut(&Progress)) -> Result<Bounds, EngineError> {
         let mut bounds = self.known_bounds(board)?;
-        let widest = bounds;
         while bounds.lower < bounds.upper {
-            let target = next_target(bounds, widest);
+            let target = next_target(bounds);
             let nodes = self.statistics.nodes;
             let Some(verdict) = self.test(board, target, u64::MAX)? else { break };
             bounds = bounds.after(target, verdict.clamp(bounds.lower, bounds.upper));
@@ -133,13 +132,12 @@ struct Share {
 
 /// The next target to test, above `bounds.lower` and at most `bounds.upper`.
 ///
-/// Tests far from a draw are cheap, as few moves can still matter, and they catch quick wins. So the
-/// outer half of each side is bisected first. Within that, scores near a draw are the likeliest.
-fn next_target(Bounds { lower, upper }: Bounds, widest: Bounds) -> Value {
+/// Tests far from a draw are cheap, as few moves can still matter, and they catch quick wins. So large
+/// scores are bisected from the outside first. Of the rest, those near a draw are the likeliest.
+fn next_target(Bounds { lower, upper }: Bounds) -> Value {
     /// Stepping outwards from a draw pays only so far.
-    const MAX_STEPS: Value = 10;
-    let near = (widest.upper.max(-widest.lower) / 2).min(MAX_STEPS);
-    if upper <= near && lower >= -near {
+    const MAX_STEPS: Value = 9;
+    if upper <= MAX_STEPS && lower >= -MAX_STEPS {
         return 1.clamp(lower + 1, upper);
     }
     let middle = lower + (upper - lower) / 2;
