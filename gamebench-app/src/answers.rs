@@ -95,7 +95,7 @@ fn answer_batch(
     mut ask: impl FnMut(&str, usize) -> Result<String>,
 ) -> Result<()> {
     let stop = interrupt::stop_handle();
-    let mut bad_lines = 0;
+    let (mut bad_lines, mut is_first) = (0, true);
     loop {
         let next = if batch.is_ready() {
             batch.next_line()
@@ -105,6 +105,11 @@ fn answer_batch(
             printer.spinner.suspend(|| interrupt::while_waiting(|| batch.next_line()))
         };
         let Some((number, text)) = next? else { break };
+        // A line with a score has a digit, so this can only be a title.
+        if std::mem::take(&mut is_first) && manner.has_scores && !text.contains(|c: char| c.is_ascii_digit())
+        {
+            continue;
+        }
         printer.spinner.set_item(|| format!("line {number}: "));
         match ask(&text, number) {
             Ok(answer) => printer.print(&answer)?,

@@ -61,7 +61,7 @@ fn solve_scores_a_position_and_its_moves() {
 #[test]
 fn a_check_fails_on_a_wrong_score() {
     let check = |lines| run_with("solve connect4 --check --batch -", lines);
-    assert_eq!(check("226744515337 7\n4 4 5 5,18\n").code, Some(0));
+    assert_eq!(check("moves\tscore\n226744515337 7\n4 4 5 5,18\n").code, Some(0));
     let ran = check("226744515337 7\n4455 17\n");
     assert_eq!(ran.code, Some(1));
     assert!(ran.err.contains("line 2: 4455 scores 18, not 17"), "{}", ran.err);
@@ -77,7 +77,13 @@ fn a_batch_answers_its_good_lines_in_order() {
     assert_eq!((&answers[0]["count"], &answers[1], &answers[2]["count"]), (&json!(49), &error, &json!(36)));
     assert_eq!(ran.code, Some(2));
     let utf16: Vec<u8> = "\u{feff}4455\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(run_with("solve connect4 --batch -", utf16).out, "4455 18\n");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, utf16).unwrap();
+    assert_eq!(
+        finish(start(&["solve", "connect4", "--batch", file.path().to_str().unwrap()])).out,
+        "4455 18\n"
+    );
+    assert_eq!(run_with("perft gomoku:size=5 1 --batch -", "A0\rB1\r").out, "24\n24\n");
     assert!(
         run_with("show connect4 --batch -", "4".repeat(2 << 20)).err.contains("line 1 is longer than 1 MiB")
     );
