@@ -1,7 +1,8 @@
 //! Runs a command over its position, or over each line of a batch, and prints the answers.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::time::Duration;
 
 use gamebench_core::{AnyBoard, Variant};
 use serde_json::json;
@@ -12,8 +13,8 @@ use crate::error::{Error, Result, warn};
 use crate::interrupt;
 use crate::progress::Spinner;
 
-/// Answers that come faster than this are written together.
-const FLUSH_PERIOD: Duration = Duration::from_millis(2);
+const FLUSH_PERIOD: Duration = Duration::from_millis(20);
+const MAX_PENDING_BYTES: usize = 1 << 16;
 
 /// The form that an answer takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,13 +77,13 @@ pub fn answer_each(
             spinner: &spinner,
         })
     };
-    let mut printer = Printer { pending: String::new(), flushed: Instant::now(), spinner: &spinner };
+    let printer = Printer { pending: Mutex::default(), spinner: &spinner };
     let result = match source {
         Source::Moves(text) => ask(variant.start(), &text, None).and_then(|text| printer.print(&text)),
         Source::Record { board, .. } => ask(&board, "", None).and_then(|text| printer.print(&text)),
-        Source::Batch(batch) => {
-            answer_batch(batch, &mut printer, manner, |text, line| ask(variant.start(), text, Some(line)))
-        }
+        Source::Batch(batch) => printer.while_flushing(|| {
+            answer_batch(batch, &printer, manner, |text, line| ask(variant.start(), text, Some(line)))
+        }),
     };
     printer.flush()?;
     result
@@ -90,7 +91,7 @@ pub fn answer_each(
 
 fn answer_batch(
     mut batch: Batch,
-    printer: &mut Printer<'_>,
+    printer: &Printer<'_>,
     manner: Manner,
     mut ask: impl FnMut(&str, usize) -> Result<String>,
 ) -> Result<()> {
@@ -135,25 +136,46 @@ fn answer_batch(
     }
 }
 
+/// Gathers answers, since writing each on its own would take longer than finding a quick one.
 struct Printer<'a> {
-    pending: String,
-    flushed: Instant,
+    pending: Mutex<String>,
     spinner: &'a Spinner,
 }
 
 impl Printer<'_> {
-    fn print(&mut self, answer: &str) -> Result<()> {
-        self.pending.push_str(answer);
-        self.pending.push('\n');
-        if self.flushed.elapsed() >= FLUSH_PERIOD { self.flush() } else { Ok(()) }
+    fn print(&self, answer: &str) -> Result<()> {
+        let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
+        pending.push_str(answer);
+        pending.push('\n');
+        let is_full = pending.len() >= MAX_PENDING_BYTES;
+        drop(pending);
+        if is_full { self.flush() } else { Ok(()) }
     }
 
-    fn flush(&mut self) -> Result<()> {
-        if !self.pending.is_empty() {
-            self.spinner.suspend(|| io::stdout().write_all(self.pending.as_bytes()))?;
-            self.pending.clear();
+    fn flush(&self) -> Result<()> {
+        let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
+        if !pending.is_empty() {
+            self.spinner.suspend(|| io::stdout().write_all(pending.as_bytes()))?;
+            pending.clear();
         }
-        self.flushed = Instant::now();
         Ok(())
+    }
+
+    /// Runs `work`, and meanwhile sees to it that no answer waits long behind a slow line.
+    fn while_flushing(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (working, ended) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while ended.recv_timeout(FLUSH_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    if self.flush().is_err() {
+                        // Nobody reads any more. The last flush will meet the same error and report it.
+                        return interrupt::stop_handle().stop();
+                    }
+                }
+            });
+            let result = work();
+            drop(working);
+            result
+        })
     }
 }
