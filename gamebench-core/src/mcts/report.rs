@@ -22,6 +22,8 @@ const NATURAL_BONUS: f64 = 0.015;
 struct Tally<'a, M> {
     visits: i64,
     points: i64,
+    /// The visits and points from this search's playouts alone.
+    fresh: (i64, i64),
     status: Status,
     /// Where the rest of its line is.
     tree: &'a Tree<M>,
@@ -30,11 +32,29 @@ struct Tally<'a, M> {
 
 impl<'a, M: Copy + Eq> Tally<'a, M> {
     fn of_node(tree: &'a Tree<M>, node: BlockId) -> impl Iterator<Item = Self> {
-        tree.edges(node).map(move |edge| {
-            let block = tree.block(edge.block);
-            let (visits, points) = (block.visits[edge.lane].into(), block.points[edge.lane].into());
-            Self { visits, points, status: tree.status(edge), tree, edge }
+        let head_starts = if node == tree.root { &tree.head_starts[..] } else { &[] };
+        tree.edges(node).enumerate().map(move |(index, edge)| {
+            let (visits, points) = tree.counts(edge);
+            // Counts are below their head start only after a very long search has halved them.
+            let start = head_starts.get(index).filter(|start| start.0 <= visits && start.1 <= points);
+            let (old_visits, old_points) = start.copied().unwrap_or_default();
+            let fresh = ((visits - old_visits).into(), (points - old_points).into());
+            Self {
+                visits: visits.into(),
+                points: points.into(),
+                fresh,
+                status: tree.status(edge),
+                tree,
+                edge,
+            }
         })
+    }
+
+    /// [`share`](Self::share) without the priors, which outweigh the playouts when those are spread
+    /// over many moves.
+    fn fresh_share(&self) -> f64 {
+        let (visits, points) = if self.fresh.0 > 0 { self.fresh } else { (self.visits, self.points) };
+        Self { visits, points, ..*self }.share()
     }
 
     fn merge(&mut self, other: Self) {
@@ -45,7 +65,8 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
             Status::Open(_) | Status::Estimated(_) => None,
         };
         let source = if proof(&other) > proof(self) { other } else { *self };
-        *self = Self { visits, points, ..source };
+        let fresh = (self.fresh.0 + other.fresh.0, self.fresh.1 + other.fresh.1);
+        *self = Self { visits, points, fresh, ..source };
     }
 
     /// The share of the points that the mover can expect.
@@ -62,8 +83,9 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
 
     /// Whether this natural move is to be played in place of `top`.
     fn can_replace(&self, top: &Self, insists: bool) -> bool {
-        let doubt = 1.0 / (self.visits.min(top.visits).max(1) as f64).sqrt();
-        let is_close = !top.status.is_proven() && self.share() + NATURAL_BONUS + doubt >= top.share();
+        let doubt = 1.0 / (self.fresh.0.min(top.fresh.0).max(1) as f64).sqrt();
+        let is_close =
+            !top.status.is_proven() && self.fresh_share() + NATURAL_BONUS + doubt >= top.fresh_share();
         !self.status.is_proven() && (is_close || (insists && !matches!(top.status, Status::Win(_))))
     }
 
@@ -131,9 +153,12 @@ pub(super) fn analysis<'a, M: Copy + Eq + Hash + 'a>(
         tallies[..=place].rotate_right(1);
     }
     let best = &tallies[0];
-    let playouts: i64 = tallies.iter().map(|tally| tally.visits).sum();
-    let is_sure = top.status.is_proven() || (statistics.nodes as i64).min(playouts) >= PLAYOUTS_TO_RESIGN;
-    let is_hopeless = is_sure && !insists && top.share() < settings.resign_below.into();
+    let (playouts, points) =
+        tallies.iter().fold((0, 0), |sum, tally| (sum.0 + tally.fresh.0, sum.1 + tally.fresh.1));
+    let limit = f64::from(settings.resign_below);
+    let all_fail =
+        playouts >= PLAYOUTS_TO_RESIGN && (points as f64) < limit * (playouts * i64::from(WIN_POINTS)) as f64;
+    let is_hopeless = !insists && (top.status.is_proven() || all_fail) && top.fresh_share() < limit;
     let choice = if is_hopeless { Choice::Resign } else { Choice::Play(best.tree.mv(best.edge)) };
     let lines: Vec<_> = tallies.iter().take(lines.max(1)).map(|tally| tally.line(max_depth)).collect();
     let depth = lines[0].moves.len() as u32;

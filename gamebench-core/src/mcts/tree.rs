@@ -22,6 +22,8 @@ pub(super) struct Tree<M> {
     rave: Vec<RaveBlock>,
     capacity: usize,
     pub root: BlockId,
+    /// The visits and points that the root's moves had when the search began, priors included.
+    pub head_starts: Vec<(i32, i32)>,
     /// Chains of blocks that are cut off, with their subtrees still attached.
     cut: Vec<BlockId>,
     /// A chain of blocks without subtrees.
@@ -54,6 +56,7 @@ impl<M: Copy + Eq> Tree<M> {
             rave,
             capacity,
             root: NO_BLOCK,
+            head_starts: Vec::new(),
             cut: Vec::new(),
             free: NO_BLOCK,
             free_count: 0,
@@ -113,6 +116,12 @@ impl<M: Copy + Eq> Tree<M> {
     #[inline(always)]
     pub fn child(&self, edge: Edge) -> BlockId {
         self.block(edge.block).children[edge.lane]
+    }
+
+    /// The visits and points of a move.
+    pub fn counts(&self, edge: Edge) -> (i32, i32) {
+        let block = self.block(edge.block);
+        (block.visits[edge.lane], block.points[edge.lane])
     }
 
     /// Keeps only the subtree after `mv`.

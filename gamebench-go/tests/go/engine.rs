@@ -55,6 +55,7 @@ fn it_defends_inside_its_territory_when_it_must() {
 #[test]
 fn it_resigns_when_hopeless_but_not_for_a_handicap() {
     assert_eq!(answers(&SETTLED, 30.5), ["resign"; 4]);
+    assert_eq!(answer(play("size=13,komi=200", "").board()), "resign");
     assert_ne!(answer(play("size=9,handicap=6", "").board()), "resign");
 }
 

@@ -107,6 +107,7 @@ impl<B: Board> Worker<B> {
         }
         self.is_solved = self.verdict(board, root)?.is_some();
         self.choose(Portable.simd(), root);
+        self.tree.head_starts = self.tree.edges(root).map(|edge| self.tree.counts(edge)).collect();
         let lanes = |id| {
             let moves = self.tree.block(id).moves.into_iter().rev();
             (id, moves.fold(0, |lanes, mv| lanes << 1 | u8::from(natural.contains(&mv))))
