@@ -7,3 +7,4 @@ mod guide;
 mod outside;
 mod play;
 mod program;
+mod soak;
