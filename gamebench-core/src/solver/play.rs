@@ -78,10 +78,9 @@ impl<B: Board + Send> Run<'_, B> {
             now.do_move(mv);
             moves.push(mv);
         }
-        let plies = board
-            .plies_to_score(value)
-            .map(i32::from)
-            .or(now.is_end_position().then_some(1).filter(|_| moves.len() == 1));
+        // Unless the score tells, the line is one of many and its length proves nothing.
+        let wins_at_once = value > 0 && moves.len() == 1 && now.is_end_position();
+        let plies = board.plies_to_score(value).map(i32::from).or(wins_at_once.then_some(1));
         Ok(Line { moves, value, win_in: plies.filter(|_| value != 0).map(|plies| value.signum() * plies) })
     }
 
@@ -89,6 +88,10 @@ impl<B: Board + Send> Run<'_, B> {
     /// gets a small allowance of nodes, and then larger ones.
     fn move_reaching(&mut self, board: &B, score: Value) -> Result<Option<B::Move>, EngineError> {
         let mut open = board.valid_moves();
+        // Of equal scores, take a win that ends the game now and a loss that does not.
+        let (ending, lasting): (Vec<_>, _) =
+            open.drain(..).partition(|&mv| played(board, mv).0.is_end_position());
+        open.extend(if score > 0 { [ending, lasting] } else { [lasting, ending] }.into_iter().flatten());
         let mut allowance = 0u64;
         while !open.is_empty() {
             for mv in std::mem::take(&mut open) {

@@ -103,6 +103,7 @@ proptest! {
         for line in lines {
             let mut end = board.clone();
             end.do_move(line.moves[0]);
+            prop_assert_eq!(line.win_in, (end.is_end_position() && line.value > 0).then_some(1));
             prop_assert_eq!(line.value, score(&end) * end.next_player().sign() * board.next_player().sign());
             prop_assert_eq!(solver.solve_move(&board, line.moves[0], SolveRequest::default()).unwrap().score, line.value);
             line.moves[1..].iter().for_each(|&mv| end.do_move(mv));
