@@ -84,7 +84,7 @@ fn small_boards_have_their_known_results() {
 #[test]
 #[ignore = "takes a few minutes"]
 fn large_boards_have_their_known_results() {
-    check_sizes(&[(8, 4, -1), (9, 4, -1), (7, 5, 0), (8, 5, 1), (6, 6, -1), (5, 7, 0), (6, 7, 1)]);
+    check_sizes(&[(8, 4, -1), (9, 4, -1), (7, 5, 0), (8, 5, 1), (6, 6, -1), (5, 7, 0), (6, 7, 1), (7, 7, 0)]);
     let (board, mut solver) = (Connect4::new(), Solver::new());
     let mut moves = board.valid_moves();
     moves.sort();
