@@ -13,7 +13,7 @@ const NODES: u64 = 200_000;
 /// Positions in which neither side has a quick win.
 const MIDDLEGAMES: [(RuleSet, &str); 3] = [
     (RuleSet::Captures, "I11 H11 K7 G10 I8 L6 J7 M10 H9 I12 J13 L7 I7 L5 L8 J9 I10 I9 K9 J6"),
-    (RuleSet::Freestyle, "j9 h6 f9 i7 i9 i6 i8 j6 g6 h7 h8 k6"),
+    (RuleSet::Freestyle, "h8 i9 j8 i8 i7 g9 h6 g5 h9 h7 j9 j7"),
     (RuleSet::Renju, "h8 i9 j8 i8 i7 g9 h6 g5 h9 h7"),
 ];
 
