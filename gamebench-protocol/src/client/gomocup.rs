@@ -1,7 +1,7 @@
 //! The manager's end of Gomocup's protocol.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gamebench_core::{
     AnyBoard, AnyMove, Board, EngineError, Limits, Options, Player, Point, Position, Request, StoneBoard,
@@ -17,6 +17,9 @@ use crate::vocabulary::{
 /// A brain must be given some time for a move, even under a depth limit. This is Gomocup's own.
 const USUAL_TURN: Duration = Duration::from_secs(30);
 
+/// Some brains, Rapfi among them, print their move while they still drop commands as if thinking.
+const SETTLING_TIME: Duration = Duration::from_millis(12);
+
 type Stone = (Point, Player);
 
 pub struct Gomocup {
@@ -26,6 +29,7 @@ pub struct Gomocup {
     known: Vec<Stone>,
     /// The clock at the brain's first move.
     match_time: Option<Duration>,
+    moved_at: Option<Instant>,
 }
 
 impl Gomocup {
@@ -41,7 +45,20 @@ impl Gomocup {
                 )));
             }
         }
-        Ok(Self { variant: variant.clone(), settings: settings.clone(), known: Vec::new(), match_time: None })
+        Ok(Self {
+            variant: variant.clone(),
+            settings: settings.clone(),
+            known: Vec::new(),
+            match_time: None,
+            moved_at: None,
+        })
+    }
+
+    /// Waits only if the opponent has answered the brain's last move almost at once.
+    fn let_it_settle(&mut self) {
+        if let Some(moved_at) = self.moved_at.take() {
+            std::thread::sleep(SETTLING_TIME.saturating_sub(moved_at.elapsed()));
+        }
     }
 
     /// Sends the limits, and returns the time for this move.
@@ -92,6 +109,7 @@ impl Gomocup {
 impl Dialect for Gomocup {
     /// `RESTART` is optional, and brains that lack it may stay silent. All of them take `START` again.
     fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError> {
+        self.let_it_settle();
         (self.known, self.match_time) = (Vec::new(), None);
         let (width, height) = self.variant.start().dimensions();
         link.ask(&if width == height {
@@ -122,6 +140,7 @@ impl Dialect for Gomocup {
         let board = position.board();
         let player = board.next_player();
         let mut game = stones_in_order(position);
+        self.let_it_settle();
         let command = self.move_request(link, &game, player)?;
         let time = self.send_limits(link, &request.limits, player);
         link.ask_to_think(&command, Some(time), Some("YXSTOP"));
@@ -136,6 +155,7 @@ impl Dialect for Gomocup {
             link.skip(&line)?;
             link.tell(&format!("PLAY {}", split_word(&line).1));
         };
+        self.moved_at = Some(Instant::now());
         let analysis = stone_answer(board, Some(point), &written)?;
         game.push((point, player));
         self.known = game;
