@@ -2,14 +2,10 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
 
 use gamebench_core::{AnyEngine, EngineError, Limits, OptionError, Spec, Variant, Weight};
 
 use crate::ArenaError;
-
-/// The time for a move when no limit is given.
-const DEFAULT_TIME: Duration = Duration::from_millis(500);
 
 type Prepare = dyn Fn(&Variant) -> Result<Setup, OptionError> + Send + Sync;
 type Factory = dyn Fn() -> Result<AnyEngine, EngineError> + Send + Sync;
@@ -142,7 +138,7 @@ impl Competitor {
         for entrant in entrants {
             let name = unused_name(&entrant.name, |name| competitors.iter().any(|other| other.name == name));
             let mut setup = (entrant.prepare)(variant).map_err(|cause| refusal(&name, game, cause))?;
-            setup.limits = or_default(limits.or(entrant.limits).or(setup.limits));
+            setup.limits = limits.or(entrant.limits).or(setup.limits).or_usual_time();
             competitors.push(Arc::new(Self { name, game: game.into(), setup }));
         }
         Ok(competitors)
@@ -160,10 +156,6 @@ impl Competitor {
 
 fn refusal(engine: &str, game: &str, cause: impl fmt::Display) -> ArenaError {
     ArenaError::Setup { engine: engine.into(), game: game.into(), cause: cause.to_string() }
-}
-
-pub(crate) fn or_default(limits: Limits) -> Limits {
-    if limits.is_unlimited() { Limits::time(DEFAULT_TIME) } else { limits }
 }
 
 /// `name`, or else the first of `name #2`, `name #3`... that is free.

@@ -61,6 +61,12 @@ impl Limits {
         }
     }
 
+    /// These limits, or half a second for the move if none is set.
+    #[must_use]
+    pub fn or_usual_time(self) -> Self {
+        if self.is_unlimited() { Self::time(Duration::from_millis(500)) } else { self }
+    }
+
     /// How long `player` may think: the time for a move or a safe share of the clock, whichever is less.
     pub fn move_time(&self, player: Player) -> Option<Duration> {
         let share = self.clocks.map(|clocks| clocks[player.index()].share());

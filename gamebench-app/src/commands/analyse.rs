@@ -16,8 +16,6 @@ use crate::arguments::position::PositionArgs;
 use crate::error::Result;
 use crate::interrupt;
 
-const DEFAULT_TIME: Duration = Duration::from_millis(500);
-
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The game and its options, such as connect4:width=8,height=7
@@ -57,7 +55,7 @@ impl Args {
         }
         let limits =
             Limits { time: self.time, depth: self.depth, nodes: self.nodes, clocks: None }.or(choice.limits);
-        let limits = if limits.is_unlimited() { Limits::time(DEFAULT_TIME) } else { limits };
+        let limits = limits.or_usual_time();
         let mut engine = choice.build(&variant)?;
         answer_each(&variant, source, Manner { json: self.json, ..Manner::default() }, |question| {
             if let Some(outcome) = question.board.outcome() {

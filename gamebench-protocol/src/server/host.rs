@@ -8,9 +8,6 @@ use gamebench_core::{
 
 use crate::build_engine;
 
-/// For a referee that names no limit.
-const DEFAULT_TIME: Duration = Duration::from_millis(500);
-
 /// A game whose settings a referee may change, and the engine that plays it.
 pub struct Host {
     game: Game,
@@ -118,7 +115,7 @@ impl Host {
             nodes: least(asked.nodes, self.limits.nodes),
             clocks: asked.clocks,
         };
-        if limits.is_unlimited() { Limits::time(DEFAULT_TIME) } else { limits }
+        limits.or_usual_time()
     }
 }
 
