@@ -1,17 +1,14 @@
 //! `analyse`
 
-use std::time::Duration;
-
 use gamebench_core::{
-    Analysis, AnyBoard, AnyEngine, AnyMove, Board, Choice, Game, Limits, Line, MAX_PLY, Outcome, Position,
-    Request, Statistics, WIN,
+    Analysis, AnyBoard, AnyEngine, AnyMove, Board, Choice, Game, Limits, Line, Outcome, Position, Request,
+    Statistics, WIN,
 };
 use serde_json::{Value, json};
 
 use super::show::names;
 use crate::answers::{Form, Manner, Question, answer_each};
-use crate::arguments::duration;
-use crate::arguments::engine::EngineChoice;
+use crate::arguments::engine::EngineArgs;
 use crate::arguments::position::PositionArgs;
 use crate::error::Result;
 use crate::interrupt;
@@ -22,24 +19,11 @@ pub struct Args {
     game: String,
     #[command(flatten)]
     position: PositionArgs,
-    /// The engine and its options, such as alphabeta:heuristic=columns [default: the game's own choice]
-    #[arg(long)]
-    engine: Option<String>,
-    /// The time to think [default: 0.5s, if no limit is given]
-    #[arg(long, value_parser = duration)]
-    time: Option<Duration>,
-    /// The depth to search, in plies
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PLY as i64))]
-    depth: Option<u32>,
-    /// The number of positions to search
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
+    #[command(flatten)]
+    engine: EngineArgs,
     /// The number of best moves to report, each with its line
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     lines: u32,
-    /// The number of threads
-    #[arg(long, value_name = "N")]
-    threads: Option<u64>,
     /// Print each answer as one JSON object
     #[arg(long)]
     json: bool,
@@ -48,14 +32,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
         let (variant, source) = self.position.open(games, &self.game)?;
-        let mut choice =
-            EngineChoice::parse(self.engine.as_deref().unwrap_or(variant.default_engine()), &variant, games)?;
-        if let Some(threads) = self.threads {
-            choice.spec.options.set("threads", threads);
-        }
-        let limits =
-            Limits { time: self.time, depth: self.depth, nodes: self.nodes, clocks: None }.or(choice.limits);
-        let limits = limits.or_usual_time();
+        let choice = self.engine.choice(&variant, games)?;
+        let limits = choice.limits.or_usual_time();
         let mut engine = choice.build(&variant)?;
         answer_each(&variant, source, Manner { json: self.json, ..Manner::default() }, |question| {
             if let Some(outcome) = question.board.outcome() {
