@@ -97,9 +97,8 @@ pub trait Solve<B: Board>: Send {
         if !board.is_valid_move(mv) {
             return Err(EngineError::IllegalMove(format!("{mv:?}")));
         }
-        let mut child = board.clone();
-        child.do_move(mv);
-        let sign = child.next_player().sign() * board.next_player().sign();
+        let (child, keeps_turn) = play::played(board, mv);
+        let sign = if keeps_turn { 1 } else { -1 };
         match self.solve_with(&child, request) {
             Ok(solution) => Ok(Solution { score: sign * solution.score, ..solution }),
             Err(EngineError::Unsolved { lower, upper }) if sign < 0 => {

@@ -47,7 +47,8 @@ impl<B: Board + Send> Run<'_, B> {
         if are_all {
             // The position's own score needs no exact score of any move.
             let bounds = self.narrow(board, |_| ())?;
-            if let (true, Some(mv)) = (bounds.lower == bounds.upper, self.move_reaching(board, bounds.lower)?)
+            if bounds.lower == bounds.upper
+                && let Some(mv) = self.move_reaching(board, bounds.lower)?
             {
                 return self.line_from(board, mv, bounds.lower);
             }
@@ -117,7 +118,7 @@ impl<B: Board + Send> Run<'_, B> {
 }
 
 /// The position after `mv`, and whether the same player is to move in it.
-fn played<B: Board>(board: &B, mv: B::Move) -> (B, bool) {
+pub(super) fn played<B: Board>(board: &B, mv: B::Move) -> (B, bool) {
     let mut child = board.clone();
     child.do_move(mv);
     let keeps_turn = child.next_player() == board.next_player();
