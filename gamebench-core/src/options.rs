@@ -6,6 +6,9 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+/// Keys are looked up one by one, so a text with far more would take quadratic time.
+const MAX_OPTIONS: usize = 256;
+
 /// A game or an engine with its options, such as `connect4:width=8,height=7`.
 ///
 /// Names and keys are read in any letter case. A value that holds commas goes in double quotes.
@@ -26,7 +29,7 @@ pub struct Options(Vec<(String, String)>);
 #[non_exhaustive]
 pub enum OptionError {
     /// The text does not have the form `name:key=value,key=value`.
-    #[error("cannot read `{text}`: {cause}")]
+    #[error("cannot read `{text:.200}`: {cause}")]
     Syntax {
         /// The part that is wrong.
         text: String,
@@ -34,7 +37,7 @@ pub enum OptionError {
         cause: &'static str,
     },
     /// There is nothing of this name.
-    #[error("unknown {kind} `{name}`; {}", choices(known))]
+    #[error("unknown {kind} `{name:.100}`; {}", choices(known))]
     Unknown {
         /// What was sought, such as "game" or "option of connect4".
         kind: String,
@@ -44,7 +47,7 @@ pub enum OptionError {
         known: Vec<String>,
     },
     /// An option does not take this value.
-    #[error("{key}={value}: expected {expected}")]
+    #[error("{key:.100}={value:.200}: expected {expected}")]
     Value {
         /// The option.
         key: String,
@@ -169,12 +172,17 @@ impl FromStr for Options {
                 quoted ^= c == '"';
                 c == ',' && !quoted
             })
+            .filter(|part| !part.trim().is_empty())
+            .take(MAX_OPTIONS + 1)
             .collect();
+        if parts.len() > MAX_OPTIONS {
+            return Err(OptionError::syntax(text, "it has more than 256 options, which is the limit"));
+        }
         if quoted {
             return Err(OptionError::syntax(text, "a double quote is not closed"));
         }
         let mut options = Self::default();
-        for part in parts.into_iter().filter(|part| !part.trim().is_empty()) {
+        for part in parts {
             let (key, value) =
                 part.split_once('=').filter(|(key, _)| !key.contains('"')).ok_or_else(|| {
                     OptionError::syntax(

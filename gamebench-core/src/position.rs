@@ -19,6 +19,11 @@ impl<B: Board> Position<B> {
         Self { start: Arc::new(board.clone()), moves: Vec::new(), board }
     }
 
+    /// The game in which `moves` have led from `start` to `board`.
+    pub(crate) fn from_parts(start: B, moves: Vec<B::Move>, board: B) -> Self {
+        Self { start: Arc::new(start), moves, board }
+    }
+
     /// The board before the first move.
     pub fn start(&self) -> &B {
         &self.start

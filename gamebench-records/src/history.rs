@@ -212,7 +212,8 @@ fn off_the_board(board: &impl StoneBoard) -> MoveError {
     MoveError::Illegal(format!("off the {width}x{height} board"))
 }
 
-fn points(board: &impl StoneBoard) -> impl Iterator<Item = Point> {
+/// The points of `board`, row by row from the top left.
+pub fn points<B: StoneBoard>(board: &B) -> impl Iterator<Item = Point> + use<B> {
     let (width, height) = board.dimensions();
     (0..height).flat_map(move |y| (0..width).map(move |x| Point { x, y }))
 }

@@ -12,6 +12,6 @@ mod sgf;
 mod text;
 
 pub use error::RecordError;
-pub use history::{History, Step, stones};
+pub use history::{History, Step, points, stones};
 pub use record::{Format, MAX_BYTES, MAX_MOVES, Record};
 pub use recorded::{RecordedGame, SavedFile, score_text};

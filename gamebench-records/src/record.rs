@@ -14,6 +14,9 @@ pub const MAX_BYTES: usize = 8 << 20;
 /// The most moves in a record, or nodes in the main line of an SGF file. It bounds nesting too.
 pub const MAX_MOVES: usize = 10_000;
 
+/// The most lines in a file that is not SGF.
+const MAX_LINES: usize = 100_000;
+
 /// A kind of file. It is told from the content, never from the name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -78,6 +81,7 @@ impl Record {
             return Err(RecordError::invalid(1, "this is no text file, or UTF-16 without a byte-order mark"));
         }
         let decoded = with_plain_line_ends(&decoded);
+        RecordError::check_limit(decoded.lines().count(), MAX_LINES, "lines")?;
         psq::read(&decoded).unwrap_or_else(|| text::read(&decoded))
     }
 

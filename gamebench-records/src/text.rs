@@ -11,6 +11,8 @@ use crate::error::excerpt;
 use crate::{Format, MAX_MOVES, Record, RecordError, RecordedGame, Step};
 
 const VERSION: &str = "1";
+/// Checked before a list is cut up, which takes 16 bytes for each move.
+const MAX_LIST_BYTES: usize = 1 << 20;
 const MOVES_PER_LINE: usize = 16;
 const PENTE_COLUMNS: &str = "ABCDEFGHJKLMNOPQRST";
 
@@ -224,6 +226,8 @@ impl List {
         is_move: impl Fn(&str) -> bool,
     ) -> Result<Vec<(usize, &str)>, RecordError> {
         let text = &self.text[start..];
+        let length = text.split_whitespace().map(str::len).sum();
+        RecordError::check_limit(length, MAX_LIST_BYTES, "bytes of moves")?;
         let moves = if self.is_verbatim {
             text.split_whitespace().collect()
         } else {

@@ -25,10 +25,9 @@ impl AnyMove {
     }
 
     fn named(name: &str) -> Self {
-        let mut text = ArrayString::new();
         // Longer text breaks the contract of `Notation`. Cut short, it is refused as illegal.
-        let _ = name.chars().try_for_each(|c| text.try_push(c));
-        Self(text)
+        let fitting = (0..=name.len().min(Self::MAX_LENGTH)).rev().find_map(|end| name.get(..end));
+        Self(fitting.and_then(|name| ArrayString::from(name).ok()).unwrap_or_default())
     }
 
     /// The move as its game writes it.
@@ -87,9 +86,8 @@ impl AnyBoard {
 
     /// The game that those moves make.
     pub fn to_position(&self) -> Position<Self> {
-        let mut position = Position::new(Self(self.0.start()));
-        self.move_names().iter().for_each(|name| position.play_unchecked(AnyMove::named(name)));
-        position
+        let moves = self.move_names().iter().map(|name| AnyMove::named(name)).collect();
+        Position::from_parts(Self(self.0.start()), moves, self.clone())
     }
 
     /// [`perft`](crate::perft()) at the speed of the game's own board.

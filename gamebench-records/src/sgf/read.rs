@@ -78,7 +78,7 @@ impl Reader {
             Prop::Unknown(name, _) if name.is_empty() => {
                 return Err("a property has no name; SGF writes names in capitals".into());
             }
-            Prop::Unknown(name, values) if name == SPEC_PROPERTY => {
+            Prop::Unknown(name, values) if name == SPEC_PROPERTY && record.game.is_none() => {
                 let spec: Spec = values.concat().parse().map_err(|cause| format!("{name}: {cause}"))?;
                 spec.options.iter().for_each(|(key, value)| record.options.set(key, value));
                 record.game = Some(spec.name);

@@ -65,6 +65,8 @@ fn pente_org_text_brings_its_rules_and_keeps_its_points_under_others() {
 #[test]
 fn limits_and_other_files_are_refused_by_name() {
     assert_refused("go", "pass ".repeat(10_001), "more than 10000 moves");
+    assert_refused("connect4", "4".repeat(2 << 20), "more than 1048576 bytes of moves");
+    assert_refused("go", "[a \"\"]\n".repeat(100_001), "more than 100000 lines");
     assert_refused("go", b"\x89PNG\r\n\x1a\n\0\0", "no text file");
     assert_refused("go", " \n", "the file holds no moves");
     assert_refused("go", "[Gamebench \"2\"]\n", "format version 2 is unknown");

@@ -102,6 +102,8 @@ fn what_is_wrong_is_named() {
 fn nesting_breaks_and_values_have_limits() {
     assert_refused("go", format!("(;SZ[2]{})", ";B[]".repeat(9_000)), "after 2000 moves");
     assert_refused("go", format!("(;TR{})", "[aa]".repeat(300_000)), "more than 200000 values");
+    let options = String::from_iter((0..100_000).map(|key| format!("k{key}=1,")));
+    assert_refused("go", format!("(;XG[go:{options}])"), "more than 256 options");
     let nested = |depth| "(;C[]".repeat(depth) + &")".repeat(depth);
     assert_eq!(moves("go", nested(10_000)), "");
     assert_refused("go", nested(500_000), "more than 10000 nodes");
