@@ -10,6 +10,6 @@ mod server;
 mod vocabulary;
 
 pub use client::{OutsideEngine, Program, build_engine, outside_engines};
-pub use lines::MAX_LINE_BYTES;
+pub use lines::{Input, LineReader, MAX_LINE_BYTES};
 pub use protocol::Protocol;
 pub use server::{Host, ServeError, serve};

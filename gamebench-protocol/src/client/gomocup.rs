@@ -9,7 +9,10 @@ use gamebench_core::{
 };
 use gamebench_records::stones;
 
-use super::{Answer, Dialect, Link, milliseconds, require_usual_start, stone_answer, time_allowed};
+use super::{
+    Answer, Dialect, Link, milliseconds, require_usual_start, size_command, stone_answer, time_allowed,
+    time_left,
+};
 use crate::vocabulary::{
     GOMOCUP_EXTENSION, GOMOCUP_UNLIMITED, excerpt, gomocup_point, gomocup_rule, gomocup_text, split_word,
 };
@@ -64,7 +67,7 @@ impl Gomocup {
     /// Sends the limits, and returns the time for this move.
     fn send_limits(&mut self, link: &Link, limits: &Limits, player: Player) -> Duration {
         let turn = time_allowed(limits, player).unwrap_or(USUAL_TURN);
-        let left = limits.clocks.map(|clocks| clocks[player.index()].remaining);
+        let left = time_left(limits, player);
         let whole = left.map_or(0, |left| milliseconds(left.max(*self.match_time.get_or_insert(left))));
         let settings = [
             ("timeout_turn", Some(milliseconds(turn))),
@@ -112,11 +115,7 @@ impl Dialect for Gomocup {
         self.let_it_settle();
         (self.known, self.match_time) = (Vec::new(), None);
         let (width, height) = self.variant.start().dimensions();
-        link.ask(&if width == height {
-            format!("START {width}")
-        } else {
-            format!("RECTSTART {width},{height}")
-        });
+        link.ask(&size_command(self.variant.start(), "START", "RECTSTART", ','));
         reply(link, |line| line.eq_ignore_ascii_case("OK"))?.map_err(|refusal| {
             EngineError::Unsupported(format!("the program refuses a {width}x{height} board: {refusal}"))
         })?;

@@ -6,7 +6,7 @@ use gamebench_core::{
 };
 use gamebench_records::{History, Step};
 
-use super::{Answer, Dialect, Link, milliseconds, stone_answer, time_allowed};
+use super::{Answer, Dialect, Link, milliseconds, size_command, stone_answer, time_allowed, time_left};
 use crate::MAX_LINE_BYTES;
 use crate::vocabulary::{GTP_COLUMNS, GTP_LIMITS, excerpt, gtp_colour, gtp_text, gtp_vertex};
 
@@ -32,11 +32,7 @@ impl Gtp {
         if usize::from(width.max(height)) > GTP_COLUMNS.len() {
             return Err(EngineError::Unsupported("GTP has no board of more than 25 lines".into()));
         }
-        let size = if width == height {
-            format!("boardsize {width}")
-        } else {
-            format!("rectangular_boardsize {width} {height}")
-        };
+        let size = size_command(variant.start(), "boardsize", "rectangular_boardsize", ' ');
         let rules =
             options.get("rules").filter(|_| gtp.knows("kgs-rules")).map(|rules| format!("kgs-rules {rules}"));
         let own = settings.iter().map(|(key, value)| format!("{key} {value}"));
@@ -75,8 +71,7 @@ impl Gtp {
 
     /// GTP counts whole seconds and has no increment, which the engine then meets as a gift.
     fn send_limits(&mut self, link: &mut Link, limits: &Limits, player: Player) -> Result<(), EngineError> {
-        let clock =
-            limits.clocks.map(|clocks| clocks[player.index()].remaining).filter(|_| limits.time.is_none());
+        let clock = time_left(limits, player).filter(|_| limits.time.is_none());
         let is_ours = self.knows(GTP_LIMITS);
         let time = limits.move_time(player).filter(|_| is_ours || clock.is_none());
         let timing = Some((Limits { time, clocks: None, ..*limits }, clock.is_some()));

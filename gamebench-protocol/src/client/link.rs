@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use gamebench_core::{EngineError, StopHandle};
 
 use super::process::Process;
-use crate::MAX_LINE_BYTES;
-use crate::lines::Input;
+use crate::lines::{Input, too_long};
 use crate::vocabulary::excerpt;
 
 const POLL_PERIOD: Duration = Duration::from_millis(5);
@@ -92,9 +91,7 @@ impl Link {
             self.check_time()?;
             match self.process.output.recv_timeout(if has_exited { EXIT_PATIENCE } else { POLL_PERIOD }) {
                 Ok(Input::Line(line)) => return Ok(line),
-                Ok(Input::TooLong) => {
-                    return Err(EngineError::Protocol(format!("a line of more than {MAX_LINE_BYTES} bytes")));
-                }
+                Ok(Input::TooLong) => return Err(EngineError::Protocol(too_long())),
                 // A child of the program may keep its output open after it has ended.
                 Err(RecvTimeoutError::Timeout) if !has_exited => {
                     has_exited = self.process.wait_for_exit(Duration::ZERO).is_some();

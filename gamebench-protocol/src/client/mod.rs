@@ -128,9 +128,14 @@ impl fmt::Debug for OutsideEngine {
     }
 }
 
+/// What `player` has on the clock, if there is one.
+fn time_left(limits: &Limits, player: Player) -> Option<Duration> {
+    limits.clocks.map(|clocks| clocks[player.index()].remaining)
+}
+
 /// The most that `player` may take. Unlike our engines, another program shares out its own clock.
 fn time_allowed(limits: &Limits, player: Player) -> Option<Duration> {
-    limits.clocks.map(|clocks| clocks[player.index()].remaining).into_iter().chain(limits.time).min()
+    time_left(limits, player).into_iter().chain(limits.time).min()
 }
 
 /// Whole milliseconds that any program can hold. Zero has meanings of its own.
@@ -140,6 +145,14 @@ fn milliseconds(time: Duration) -> u128 {
 
 fn illegal(written: &str, cause: impl fmt::Display) -> EngineError {
     EngineError::IllegalMove(format!("{}: {cause}", excerpt(written)))
+}
+
+/// The command for the board's size: `square` with the side, or else `oblong` with both around `between`.
+fn size_command(board: &AnyBoard, square: &str, oblong: &str, between: char) -> String {
+    match board.dimensions() {
+        (width, height) if width == height => format!("{square} {width}"),
+        (width, height) => format!("{oblong} {width}{between}{height}"),
+    }
 }
 
 /// The answer of a program that wrote `written` for a stone on `point`, or for the pass.

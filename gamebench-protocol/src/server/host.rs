@@ -80,6 +80,12 @@ impl Host {
         options
     }
 
+    /// The options given so far, with this size of board.
+    pub(super) fn options_with_size(&self, width: i64, height: i64) -> Options {
+        let size = if width == height { width.to_string() } else { format!("{width}x{height}") };
+        self.options_with(&[("size", &size)])
+    }
+
     /// The value of an engine's option such as `threads`: `None` if it has none, empty at its default.
     pub(super) fn engine_option(&self, key: &str) -> Option<&str> {
         let info = built_in_engines().iter().find(|info| info.name == self.spec.name)?;

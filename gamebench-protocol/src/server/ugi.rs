@@ -10,8 +10,7 @@ use gamebench_core::{
 
 use super::session::{Meaning, Search};
 use super::{AUTHOR, Host, NAME, ServeError, Session, VERSION};
-use crate::MAX_LINE_BYTES;
-use crate::lines::Input;
+use crate::lines::{Input, too_long};
 use crate::vocabulary::{UGI_GAME_OPTION, excerpt, split_word};
 
 const MAX_MULTI_PV: usize = 500;
@@ -32,7 +31,7 @@ pub fn serve(host: Host, session: &mut Session<'_>) -> Result<(), ServeError> {
             Input::Line(line) => line,
             Input::TooLong => {
                 server.position = None;
-                session.say(format_args!("info string error: a line of more than {MAX_LINE_BYTES} bytes"))?;
+                session.say(format_args!("info string error: {}", too_long()))?;
                 continue;
             }
             Input::End => return Ok(()),
@@ -103,6 +102,7 @@ impl Server {
                     );
                 }
                 self.host.set_options(spec.options)?;
+                self.position = None;
                 return self.set_position("startpos");
             }
             name => return Err(format!("unknown option `{name}`").into()),
@@ -112,17 +112,25 @@ impl Server {
 
     /// Our games have no FEN, so a move list stands in for one.
     fn set_position(&mut self, text: &str) -> Reply {
-        self.position = None;
-        let mut position = Position::new(self.host.variant().start().clone());
+        let known = self.position.take();
         let words: Vec<&str> = text.split_whitespace().collect();
         let (start, moves) =
             words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
+        let moves = moves.get(1..).unwrap_or_default();
+        // A runner sends the whole game for each move, of which only the end is new.
+        let is_continued = |known: &Position<AnyBoard>| {
+            let played = known.moves().iter().map(AnyMove::as_str);
+            start == ["startpos"] && played.eq(moves.iter().copied().take(known.moves().len()))
+        };
+        let mut position =
+            known.filter(is_continued).unwrap_or_else(|| Position::new(self.host.variant().start().clone()));
+        let played = position.moves().len();
         match start {
             ["startpos"] | ["fen", "startpos"] => {}
             ["fen", opening @ ..] => position.play_list(&opening.join(" "))?,
             _ => return Err("write position startpos or position fen MOVE-LIST, then any moves".into()),
         }
-        for (number, word) in moves.iter().enumerate().skip(1) {
+        for (number, word) in (1..).zip(moves).skip(played) {
             position
                 .play_text(word)
                 .map_err(|cause| gamebench_core::MoveListError::new(number, word, cause))?;

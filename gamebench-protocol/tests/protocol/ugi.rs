@@ -56,6 +56,41 @@ fn a_wrong_position_gets_no_move() {
 }
 
 #[test]
+fn a_position_does_not_depend_on_the_one_before() {
+    let games = [
+        "startpos",
+        "startpos moves 1 2",
+        "startpos moves 1 2 1 2 1 2 1",
+        "fen 12 moves 1",
+        "fen 3 moves 1 2",
+    ];
+    let wrong = ["startpos moves 1 2 9", "startpos moves 1 2 1 2 1 2 1 2"];
+    let ask = |game: &str| ugi(&format!("position {game}\nquery p1turn\nquery result\n"));
+    for before in games {
+        for game in games.iter().chain(&wrong) {
+            assert_eq!(ask(&format!("{before}\nposition {game}")), ask(game), "{before}, then {game}");
+        }
+    }
+}
+
+#[test]
+fn every_server_names_a_line_that_is_too_long_and_goes_on() {
+    for (protocol, game, command, expected) in [
+        (
+            Protocol::Ugi,
+            "connect4",
+            "isready",
+            "info string error: a line of more than 262144 bytes\nreadyok\n",
+        ),
+        (Protocol::Gomocup, "gomoku", "START 15", "ERROR a line of more than 262144 bytes\nOK\n"),
+        (Protocol::Gtp, "go", "name", "? a line of more than 262144 bytes\n\n= gamebench\n\n"),
+    ] {
+        let script = format!("{}\r\n{command}\n", "x".repeat(600_000));
+        assert_eq!(talk(protocol, game, "random", Limits::default(), &script), expected);
+    }
+}
+
+#[test]
 fn options_change_the_game_and_the_lines() {
     let options = "setoption name GamebenchGame value connect4:width=9\nsetoption name multipv value 2\n";
     let said = ugi(&format!("{options}position startpos moves 9 1 9 1 9 1\ngo depth 2\n"));

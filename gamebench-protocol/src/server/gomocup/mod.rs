@@ -12,7 +12,7 @@ use gamebench_core::{
 use self::settings::Settings;
 use super::session::{Meaning, Search};
 use super::{AUTHOR, Host, NAME, ServeError, Session, VERSION};
-use crate::lines::Input;
+use crate::lines::{Input, too_long};
 use crate::vocabulary::{GOMOCUP_EXTENSION, excerpt, gomocup_point, gomocup_rule, gomocup_text, split_word};
 
 /// More than any game has moves, captures included.
@@ -45,7 +45,10 @@ pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError
     loop {
         let line = match session.next() {
             Input::Line(line) => line,
-            Input::TooLong => "(a line that is too long)".into(),
+            Input::TooLong => {
+                session.say(format_args!("ERROR {}", too_long()))?;
+                continue;
+            }
             Input::End => return Ok(()),
         };
         let (command, rest) = split_word(&line);
@@ -81,10 +84,9 @@ impl Brain {
     fn start(&mut self, size: &str) -> Reply {
         self.is_started = false;
         let Point { x: width, y: height } = gomocup_point(size).ok_or("the size must be a whole number")?;
-        let size = if width == height { width.to_string() } else { format!("{width}x{height}") };
-        self.host.set_options(self.host.options_with(&[("size", &size)]))?;
+        self.host.set_options(self.host.options_with_size(width.into(), height.into()))?;
         if self.host.variant().start().dimensions() != (width, height) {
-            return Err(format!("size {size} is not supported").into());
+            return Err(format!("a {width}x{height} board is not supported").into());
         }
         self.is_started = true;
         self.restart()
@@ -205,13 +207,12 @@ impl Brain {
     fn forbidden_points(&self) -> Reply {
         let position = self.position(&self.stones)?;
         let board = position.board();
-        let (width, height) = board.dimensions();
         let is_forbidden = |&point: &Point| {
             board.stone_at(point).is_none()
                 && board.move_at(point).is_some_and(|mv| board.refusal(mv).is_some())
         };
-        let points = (0..height).flat_map(|y| (0..width).map(move |x| Point { x, y }));
-        let points = points.filter(|_| !board.is_end_position()).filter(is_forbidden);
+        let points =
+            gamebench_records::points(board).filter(|_| !board.is_end_position()).filter(is_forbidden);
         Ok(Some(format!(
             "FORBID {}.",
             points.map(|Point { x, y }| format!("{x:02}{y:02}")).collect::<String>()

@@ -93,8 +93,7 @@ impl Server<'_, '_> {
     }
 
     fn resize(&mut self, width: i64, height: i64) -> Response {
-        let size = if width == height { width.to_string() } else { format!("{width}x{height}") };
-        let resized = self.adopt(self.host.options_with(&[("size", &size)]), &[]);
+        let resized = self.adopt(self.host.options_with_size(width, height), &[]);
         let (x, y) = self.history.board().dimensions();
         if resized.is_err() || (width, height) != (x.into(), y.into()) {
             return Err("unacceptable size".into());

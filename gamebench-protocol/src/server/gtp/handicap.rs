@@ -32,7 +32,7 @@ impl Server<'_, '_> {
                 };
                 points.iter().map(to).fold(to_edge, u32::min)
             };
-            let best = (0..height).flat_map(|y| (0..width).map(move |x| Point { x, y })).max_by_key(room);
+            let best = gamebench_records::points(self.history.board()).max_by_key(room);
             points.push(best.ok_or(WRONG_COUNT)?);
         }
         self.place(&points)?;

@@ -13,7 +13,7 @@ use gamebench_records::History;
 use self::clock::Clocks;
 use self::commands::COMMANDS;
 use super::{Host, ServeError, Session};
-use crate::lines::Input;
+use crate::lines::{Input, too_long};
 use crate::vocabulary::excerpt;
 
 const SYNTAX_ERROR: &str = "syntax error";
@@ -37,7 +37,10 @@ pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError
     loop {
         let line = match server.session.next() {
             Input::Line(line) => without_comment(&line),
-            Input::TooLong => "too-long".into(),
+            Input::TooLong => {
+                server.session.say(format_args!("? {}\n", too_long()))?;
+                continue;
+            }
             Input::End => return Ok(()),
         };
         let words: Vec<&str> = line.split_whitespace().collect();
