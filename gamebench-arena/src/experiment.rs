@@ -7,7 +7,6 @@ use gamebench_core::{AnyBoard, Limits, Variant};
 use crate::digest::Digest;
 use crate::entrant::Competitor;
 use crate::openings::Book;
-use crate::plan::check_pairs;
 use crate::play::caught;
 use crate::stats::Sprt;
 use crate::{ArenaError, Entrant, Format, GamePlan, Openings, Plan, Rules, Runner, Summary};
@@ -95,8 +94,8 @@ impl Experiment {
     }
 
     pub(crate) fn prepare(&self) -> Result<(Plan, Vec<Stage>), ArenaError> {
-        // First, since sizing the openings for too many pairs takes long.
-        check_pairs(self.plan.pairs)?;
+        // First, since preparing a match that is too large takes long.
+        self.plan.check_size(self.games.len(), self.entrants.len())?;
         let (mut plan, mut stages) = (self.plan.clone(), Vec::new());
         for (name, variant, openings) in &self.games {
             let field = Competitor::all(&self.entrants, name, variant, self.limits)?;

@@ -40,7 +40,6 @@ mod entrant;
 mod error;
 mod experiment;
 mod linear;
-mod lines;
 mod log;
 mod merge;
 mod openings;
@@ -54,6 +53,7 @@ pub mod stats;
 mod suite;
 mod summary;
 mod tally;
+mod text;
 mod tune;
 mod weights;
 
@@ -62,12 +62,15 @@ pub use error::{ArenaError, LineError};
 pub use experiment::Experiment;
 pub use log::{LOG_VERSION, LogEntry, LogReader};
 pub use openings::{MAX_OPENING_PLIES, Openings};
-pub use plan::{Budget, EnginePlan, Format, GamePlan, MAX_ENGINES, MAX_PAIRS, OpeningsPlan, Plan, Rules};
+pub use plan::{
+    Budget, EnginePlan, Format, GamePlan, MAX_ENGINES, MAX_GAMES, MAX_PAIRS, OpeningsPlan, Plan, Rules,
+};
 pub use play::MAX_JOBS;
 pub use record::{Cost, GameRecord, Reason};
 pub use runner::{Progress, Run, Runner};
 pub use shard::Shard;
 pub use suite::{Attempt, Case, EngineAttempts, Suite, SuiteResults, SuiteRunner};
 pub use summary::{EngineSummary, Faults, GameSummary, PairingSummary, Score, Summary};
+pub use text::read_toml;
 pub use tune::{Evolution, Fit, FitQuality, Step, Tuned, Tuner};
 pub use weights::{WEIGHTS_VERSION, WeightsFile};

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::difference;
@@ -81,7 +82,7 @@ impl LogReader {
             let read = self.input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut self.line);
             let length = read.map_err(ArenaError::io(&self.path))? as u64;
             if length == MAX_LINE_BYTES {
-                return Err(self.error("longer than 64 MiB"));
+                return Err(self.error("longer than 64 MiB, which is the limit"));
             }
             let is_whole = self.line.ends_with(b"\n");
             let text = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii();
@@ -105,11 +106,14 @@ impl LogReader {
         let cause = match serde_json::from_str(text) {
             Ok(record) if self.has_plan => return Ok(LogEntry::Game(record)),
             Err(error) if self.has_plan => {
-                format!("not a game: {}", error.to_string().replace("line 1 ", ""))
+                format!("not a game: {}", json_cause(&error))
+            }
+            _ if text.contains('\r') => {
+                "its lines end in CR alone; those of a match log end in LF or CRLF".into()
             }
             _ => "not a match log: its first line must describe the experiment".into(),
         };
-        let header = serde_json::from_str::<Header<serde_json::Value>>(text).ok();
+        let header = serde_json::from_str::<Header<IgnoredAny>>(text).ok();
         let header = header.filter(|header| header.format == FORMAT).ok_or(cause)?;
         if header.version != LOG_VERSION {
             return Err(format!(
@@ -117,7 +121,8 @@ impl LogReader {
                 header.version
             ));
         }
-        let plan: Plan = serde_json::from_value(header.experiment).map_err(|error| error.to_string())?;
+        let Header::<Plan> { experiment: plan, .. } = serde_json::from_str(text)
+            .map_err(|error| format!("not an experiment: {}", json_cause(&error)))?;
         plan.validate().map_err(|error| error.to_string())?;
         Ok(LogEntry::Plan(plan))
     }
@@ -126,13 +131,25 @@ impl LogReader {
     fn is_cut_short(&self, text: &[u8]) -> bool {
         let start = format!(r#"{{"format":"{FORMAT}""#);
         let is_ours = self.has_plan || text.iter().zip(start.bytes()).all(|(&a, b)| a == b);
-        is_ours && serde_json::from_slice::<serde::de::IgnoredAny>(text).is_err()
+        // A power cut may leave zeros in place of the last bytes.
+        let written = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+        let ends_early = |rest: &[u8]| {
+            serde_json::from_reader::<_, IgnoredAny>(written.chain(rest)).is_err_and(|error| error.is_eof())
+        };
+        // A number that stops at its point or sign needs a digit before it counts as unfinished.
+        let is_torn = ends_early(b"") || ends_early(b"0");
+        let is_padded = written.len() < text.len() && serde_json::from_slice::<IgnoredAny>(written).is_ok();
+        is_ours && (is_torn || is_padded)
     }
 
     /// An error about the line that was read last.
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> ArenaError {
         ArenaError::content(&self.path, LineError::new(self.number, cause))
     }
+}
+
+fn json_cause(error: &serde_json::Error) -> String {
+    format!("{:.200}", error.to_string().replace("line 1 ", ""))
 }
 
 /// The first line of `plan`'s log.
@@ -146,6 +163,11 @@ pub(crate) fn write_line(output: &mut dyn Write, entry: &impl Serialize) -> io::
     let mut line = Vec::with_capacity(1024);
     serde_json::to_writer(&mut line, entry)?;
     line.push(b'\n');
+    if line.len() as u64 >= MAX_LINE_BYTES {
+        return Err(io::Error::other(
+            "a line would be longer than 64 MiB, so the log could not be read back",
+        ));
+    }
     output.write_all(&line)?;
     output.flush()
 }

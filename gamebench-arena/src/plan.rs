@@ -16,6 +16,12 @@ pub const MAX_PAIRS: u32 = 10_000_000;
 /// The most engines in one experiment.
 pub const MAX_ENGINES: usize = 256;
 
+/// The most games in one experiment.
+pub const MAX_GAMES: usize = 256;
+
+/// The most pairings over all the games of an experiment, each of which has its own tally.
+const MAX_SERIES: usize = 100_000;
+
 /// Everything that decides which games an experiment plays.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -98,6 +104,13 @@ pub enum Format {
     Gauntlet,
 }
 
+impl Format {
+    fn pairings(self, engines: usize) -> impl Iterator<Item = [usize; 2]> {
+        let hosts = if self == Self::Gauntlet { 1 } else { engines };
+        (0..hosts).flat_map(move |a| (a + 1..engines).map(move |b| [a, b]))
+    }
+}
+
 /// When the referee steps in, with times in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
@@ -127,17 +140,32 @@ impl Rules {
 impl Plan {
     /// The pairings, by the engines' places in [`engines`](Self::engines).
     pub fn pairings(&self) -> Vec<[usize; 2]> {
-        let hosts = if self.format == Format::Gauntlet { 1 } else { self.engines.len() };
-        (0..hosts).flat_map(|a| (a + 1..self.engines.len()).map(move |b| [a, b])).collect()
+        self.format.pairings(self.engines.len()).collect()
+    }
+
+    /// Checks that an experiment of so many `games` and `engines` is within the limits.
+    pub(crate) fn check_size(&self, games: usize, engines: usize) -> Result<(), ArenaError> {
+        require(games > 0, "a match needs a game")?;
+        require(games <= MAX_GAMES, format_args!("a match has at most {MAX_GAMES} games"))?;
+        require(
+            (2..=MAX_ENGINES).contains(&engines),
+            format_args!("a match needs from 2 to {MAX_ENGINES} engines"),
+        )?;
+        require(
+            games * self.format.pairings(engines).count() <= MAX_SERIES,
+            format_args!("a match has at most {MAX_SERIES} pairings over all its games"),
+        )?;
+        check_pairs(self.pairs)
     }
 
     pub(crate) fn validate(&self) -> Result<(), ArenaError> {
-        require(!self.games.is_empty(), "a match needs a game")?;
-        require(
-            (2..=MAX_ENGINES).contains(&self.engines.len()),
-            format_args!("a match needs from 2 to {MAX_ENGINES} engines"),
-        )?;
-        check_pairs(self.pairs)?;
+        self.check_size(self.games.len(), self.engines.len())?;
+        for (index, name) in self.engines.iter().enumerate() {
+            require(
+                !self.engines[..index].contains(name),
+                format_args!("two engines are called {name:.100}"),
+            )?;
+        }
         for (index, game) in self.games.iter().enumerate() {
             require(game.engines.len() == self.engines.len(), "each game needs a setup for each engine")?;
             let is_new =

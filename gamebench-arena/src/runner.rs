@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::path::PathBuf;
 
-use gamebench_core::{AnyMove, StopHandle};
+use gamebench_core::StopHandle;
 
-use crate::digest::Digest;
 use crate::experiment::{Stage, in_game_code};
 use crate::log::{LogWriter, header, write_line};
 use crate::merge::summarise;
@@ -195,20 +194,24 @@ impl Schedule {
     fn deal(&mut self, tally: &Tally, runner: &Runner<'_>) -> Result<bool, ArenaError> {
         let (stage, name, number) =
             (&mut self.stages[self.game], &tally.plan.games[self.game].name, self.pair);
-        let Some(opening) = in_game_code(name, || stage.book.next())? else {
+        let series = &tally.games[self.game].series;
+        let played = series.iter().map(|series| series.pair(number)).filter(|pair| pair.games() > 0);
+        let mut digests = played.map(|pair| pair.opening);
+        let logged = digests.next();
+        let opening = in_game_code(name, || stage.book.next_as_logged(logged))?;
+        if logged.is_some() && (opening.is_none() || digests.any(|other| Some(other) != logged)) {
+            return Err(ArenaError::DifferentExperiment {
+                path: runner.log.clone().unwrap_or_default(),
+                difference: format!("opening {number} of {name} differs, so the game's code has changed"),
+            });
+        }
+        let Some(opening) = opening else {
             self.out_of_openings.push((name.clone(), number));
             return Ok(false);
         };
         self.pair += 1;
-        let digest = Digest::new().texts(opening.iter().map(AnyMove::as_str)).finish();
-        for (&[a, b], series) in tally.pairings.iter().zip(&tally.games[self.game].series) {
+        for (&[a, b], series) in tally.pairings.iter().zip(series) {
             let pair = series.pair(number);
-            if pair.games() > 0 && pair.opening != digest {
-                return Err(ArenaError::DifferentExperiment {
-                    path: runner.log.clone().unwrap_or_default(),
-                    difference: format!("opening {number} of {name} differs, so the game's code has changed"),
-                });
-            }
             for (places, outcome) in [[a, b], [b, a]].into_iter().zip(pair.outcomes) {
                 if outcome.is_none() && runner.shard.plays(number) && !series.is_decided() {
                     let (opening, rules) = ((number, opening.clone()), tally.plan.rules);

@@ -6,7 +6,7 @@ use gamebench_core::{Outcome, Player};
 
 use crate::record::half_points;
 use crate::stats::{PairCounts, SprtRun};
-use crate::{Cost, GameRecord, MAX_PAIRS, Plan, Reason};
+use crate::{Cost, GameRecord, Plan, Reason};
 
 /// One opening between two engines.
 #[derive(Clone, Copy, Debug, Default)]
@@ -121,10 +121,11 @@ impl Tally {
         let (engines, (game, pairing)) = (self.engines(record)?, self.place(record)?);
         let game = &mut self.games[game];
         let series = &mut game.series[pairing];
-        if record.pair >= MAX_PAIRS {
+        if record.pair >= self.plan.pairs {
             return Err(unknown("pair", &record.pair.to_string()));
         }
-        if series.pairs.len() <= record.pair as usize {
+        if let Some(missing @ 1..) = (record.pair as usize + 1).checked_sub(series.pairs.len()) {
+            series.pairs.try_reserve(missing).map_err(|_| format!("no memory for {} pairs", record.pair))?;
             series.pairs.resize(record.pair as usize + 1, Pair::default());
         }
         let (pair, opening) = (&mut series.pairs[record.pair as usize], record.opening_digest());
@@ -158,5 +159,5 @@ impl Tally {
 }
 
 fn unknown(kind: &str, name: &str) -> String {
-    format!("the experiment has no {kind} `{}`", name.escape_debug())
+    format!("the experiment has no {kind} `{:.100}`", name.escape_debug().to_string())
 }

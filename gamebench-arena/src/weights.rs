@@ -8,7 +8,7 @@ use gamebench_core::Weight;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use crate::ArenaError;
+use crate::{ArenaError, read_toml};
 
 /// The version of the weights format.
 pub const WEIGHTS_VERSION: u32 = 1;
@@ -54,17 +54,18 @@ impl WeightsFile {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, is no weights file of this version, or a weight is no finite number.
+    /// If it cannot be read, is larger than 1 MiB, is no weights file of this version, or a weight is no finite number.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ArenaError> {
         let path = path.as_ref();
-        let text = fs::read_to_string(path).map_err(ArenaError::io(path))?;
-        Self::parse(&text).map_err(|cause| ArenaError::content(path, cause.trim_end()))
+        Self::from_table(read_toml(path)?).map_err(|cause| ArenaError::content(path, format!("{cause:.200}")))
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
-        let wrong = |error: toml::de::Error| format!("not a weights file: {error}");
+    fn from_table(table: Table) -> Result<Self, String> {
+        let wrong = |error: toml::de::Error| {
+            format!("not a weights file: {}", error.to_string().trim().replace('\n', " "))
+        };
         // The version comes first, since another version may have other fields.
-        match text.parse::<Table>().map_err(wrong)?.get("version") {
+        match table.get("version") {
             Some(version) if version.as_integer() == Some(WEIGHTS_VERSION.into()) => {}
             Some(version) => {
                 return Err(format!("weights of version {version}; this program reads {WEIGHTS_VERSION}"));
@@ -73,7 +74,7 @@ impl WeightsFile {
                 return Err(format!("not a weights file: it must begin with `version = {WEIGHTS_VERSION}`"));
             }
         }
-        let Stored { game, heuristic, weights, tuning, .. } = toml::from_str(text).map_err(wrong)?;
+        let Stored { game, heuristic, weights, tuning, .. } = table.try_into().map_err(wrong)?;
         let weight = |(name, value): (String, Value)| match value
             .as_float()
             .or(value.as_integer().map(|n| n as f64))

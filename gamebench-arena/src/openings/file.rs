@@ -5,19 +5,20 @@ use std::path::Path;
 use gamebench_core::{AnyBoard, AnyMove, Board, Point, StoneBoard};
 
 use super::{Openings, move_list, play_opening};
-use crate::lines::numbered_lines;
+use crate::text::{check_lines, content_lines, read_text};
 use crate::{ArenaError, LineError};
+
+const MAX_FILE_MIB: u64 = 32;
 
 impl Openings {
     /// Reads the openings in the file at `path`, as [`parse`](Self::parse) does.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, has a wrong line, or holds no opening.
+    /// If the file cannot be read, is larger than 32 MiB, has a wrong line, or holds no opening.
     pub fn read(start: &AnyBoard, path: impl AsRef<Path>) -> Result<Self, ArenaError> {
         let path = path.as_ref();
-        let text = std::fs::read_to_string(path).map_err(ArenaError::io(path))?;
-        Self::parse(start, &text).map_err(|error| ArenaError::content(path, error))
+        Self::parse(start, &read_text(path, MAX_FILE_MIB)?).map_err(|error| ArenaError::content(path, error))
     }
 
     /// Reads one opening from each line: a move list or, in a game of stones, Gomocup's
@@ -27,8 +28,9 @@ impl Openings {
     ///
     /// Names the first line with a wrong move or a finished game, and refuses a text without openings.
     pub fn parse(start: &AnyBoard, text: &str) -> Result<Self, LineError> {
+        check_lines(text)?;
         let mut lists = Vec::new();
-        for (number, line) in numbered_lines(text) {
+        for (number, line) in content_lines(text) {
             if words(line).next().is_none_or(|word| word.starts_with('#')) {
                 continue;
             }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use gamebench_core::{AnyBoard, AnyMove, Board, Key, Position, Variant};
 
+use crate::digest::Digest;
 use crate::error::require;
 use crate::{ArenaError, OpeningsPlan};
 use random::Generator;
@@ -62,11 +63,23 @@ impl Book {
 
     /// The next opening, or `None` when there are no more distinct ones.
     pub fn next(&mut self) -> Option<Arc<[AnyMove]>> {
+        self.next_as_logged(None)
+    }
+
+    /// The same, but if a log has the opening's [`digest`], `None` unless this book leads to that too.
+    pub fn next_as_logged(&mut self, logged: Option<u64>) -> Option<Arc<[AnyMove]>> {
         match self {
-            Self::Random(generator) => generator.next().map(Arc::from),
-            Self::List(openings) => openings.next(),
+            Self::Random(generator) => generator.next(logged).map(Arc::from),
+            Self::List(openings) => {
+                openings.next().filter(|moves| logged.is_none_or(|logged| digest(moves) == logged))
+            }
         }
     }
+}
+
+/// As [`GameRecord::opening_digest`](crate::GameRecord::opening_digest).
+fn digest(moves: &[AnyMove]) -> u64 {
+    Digest::new().texts(moves.iter().map(AnyMove::as_str)).finish()
 }
 
 pub(crate) fn move_list(moves: &[AnyMove]) -> String {

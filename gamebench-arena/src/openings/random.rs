@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gamebench_core::{AnyBoard, AnyEngine, AnyMove, Board, Key, Limits, Rng, Spec, StoneBoard, Variant};
 
-use super::identity;
+use super::{digest, identity};
 use crate::play::caught;
 
 const USUAL_PLIES: std::ops::RangeInclusive<u32> = 4..=40;
@@ -31,11 +31,15 @@ impl Generator {
         Self { plies, variant: variant.clone(), rng: Rng::with_seed(seed), seen: HashSet::new(), judge: None }
     }
 
-    pub fn next(&mut self) -> Option<Vec<AnyMove>> {
+    /// With the digest that a log has for this opening, no judge is needed to tell which draw it was.
+    pub fn next(&mut self, logged: Option<u64>) -> Option<Vec<AnyMove>> {
         for _ in 0..PATIENCE {
             if let Some((board, moves)) = walk(self.variant.start(), self.plies, &mut self.rng)
                 && self.seen.insert(identity::up_to_symmetry(&board, &moves))
-                && (moves.is_empty() || !self.is_decided(&board))
+                && match logged {
+                    Some(logged) => digest(&moves) == logged,
+                    None => moves.is_empty() || !self.is_decided(&board),
+                }
             {
                 return Some(moves);
             }

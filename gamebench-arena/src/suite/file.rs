@@ -1,14 +1,16 @@
 //! Suite files: a table with a position and its right moves in each row.
 
+use std::io::{Cursor, SeekFrom};
 use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use gamebench_core::{AnyBoard, Notation, Position};
 
 use super::{Case, Suite};
-use crate::lines::numbered_lines;
+use crate::text::{check_lines, content_lines, read_text};
 use crate::{ArenaError, LineError};
 
+const MAX_FILE_MIB: u64 = 16;
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 
 /// Where the parts of a case stand in a row.
@@ -22,8 +24,12 @@ struct Columns {
 
 impl Columns {
     fn from_headings(row: &StringRecord) -> Option<Self> {
-        let plain = |heading: &str| heading.to_lowercase().replace(['_', '-', ' '], "");
-        let find = |names: &[&str]| row.iter().position(|heading| names.contains(&&*plain(heading)));
+        let is_named = |heading: &str, name: &str| {
+            let letters = heading.bytes().filter(|byte| !b"_- ".contains(byte));
+            letters.map(|byte| byte.to_ascii_lowercase()).eq(name.bytes())
+        };
+        let find =
+            |names: &[&str]| row.iter().position(|heading| names.iter().any(|name| is_named(heading, name)));
         let right = ["winningmoves", "rightmoves", "bestmoves", "bestmove", "best", "solution", "bm"];
         Some(Self {
             moves: find(&["moves", "position"])?,
@@ -46,7 +52,8 @@ impl Columns {
         }
         let cell = |column: usize| row.get(column).unwrap_or_default();
         let filled = |column: Option<usize>| column.map(cell).filter(|text| !text.is_empty());
-        let position = Position::parse(start.clone(), cell(self.moves)).map_err(|error| error.to_string())?;
+        let moves = filled(Some(self.moves)).ok_or("no moves; for the empty board, write `start`")?;
+        let position = Position::parse(start.clone(), moves).map_err(|error| error.to_string())?;
         let words = cell(self.right_moves).split([',', ';', ' ']).filter(|word| !word.is_empty());
         let read = |word| {
             position.board().read_move(word).map_err(|cause| format!("right move {word:.60}: {cause}"))
@@ -74,11 +81,10 @@ impl Suite {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, has a wrong row, or holds no position.
+    /// If the file cannot be read, is larger than 16 MiB, has a wrong row, or holds no position.
     pub fn read(start: &AnyBoard, path: impl AsRef<Path>) -> Result<Self, ArenaError> {
         let path = path.as_ref();
-        let text = std::fs::read_to_string(path).map_err(ArenaError::io(path))?;
-        Self::parse(start, &text).map_err(|error| ArenaError::content(path, error))
+        Self::parse(start, &read_text(path, MAX_FILE_MIB)?).map_err(|error| ArenaError::content(path, error))
     }
 
     /// Reads a table with the columns `moves` and `winning_moves` (or `best_moves`), and optionally
@@ -88,6 +94,7 @@ impl Suite {
     ///
     /// Names the first wrong row, and refuses a text without positions.
     pub fn parse(start: &AnyBoard, text: &str) -> Result<Self, LineError> {
+        check_lines(text)?;
         let with_headings = SEPARATORS.into_iter().find_map(|separator| {
             let mut rows = rows(text, separator);
             let columns = rows.find_map(|(_, row)| Columns::from_headings(&row))?;
@@ -108,12 +115,15 @@ impl Suite {
 /// The rows that hold something, with their lines.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
     // Line by line, because the reader's own count goes wrong after blank lines and CRLF.
-    let lines = numbered_lines(text).filter(|(_, line)| !line.trim_start().starts_with('#'));
     let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).trim(Trim::All);
-    lines
+    builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
+    // Building a reader takes longer than reading a row, so this one is rewound for each.
+    let mut reader = builder.from_reader(Cursor::new(""));
+    content_lines(text)
         .filter_map(move |(number, line)| {
-            Some((number, builder.from_reader(line.as_bytes()).records().next()?.ok()?))
+            *reader.get_mut() = Cursor::new(line);
+            reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
+            Some((number, reader.records().next()?.ok()?))
         })
         .filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()))
 }

@@ -8,10 +8,10 @@ use gamebench_core::Limits;
 
 use crate::{connect4, in_order, play, variant};
 
-const VERSION_1: &str = include_str!("../data/version-1.jsonl");
+pub const VERSION_1: &str = include_str!("../data/version-1.jsonl");
 
 /// The experiment of the fixture, which lacks its last game.
-fn fixture_experiment() -> Experiment {
+pub fn fixture_experiment() -> Experiment {
     let openings = Openings::List(vec!["44".into(), "12".into()]);
     let experiment =
         Experiment::new(2).game_from("connect4", variant("connect4"), openings).limits(Limits::nodes(1));
@@ -72,6 +72,33 @@ fn a_log_that_is_cut_anywhere_resumes_to_the_same_games() {
 }
 
 #[test]
+fn only_the_torn_end_of_a_log_is_left_out() {
+    let (kept, last) = VERSION_1.trim_end().rsplit_once('\n').unwrap();
+    let expected = read(kept).unwrap();
+    for cut in 0..last.len() {
+        for zeros in ["", "\0\0\0"] {
+            assert_eq!(read(&format!("{kept}\n{}{zeros}", &last[..cut])).unwrap(), expected, "cut at {cut}");
+        }
+    }
+}
+
+#[test]
+fn random_openings_are_resumed_after_gaps_and_checked() {
+    let (experiment, file) =
+        (connect4(40, &["random", "alphabeta"]), tempfile::NamedTempFile::new().unwrap());
+    let (_, games) = play(Runner::new().log(file.path()), &experiment);
+    let whole = fs::read_to_string(&file).unwrap();
+    let kept = whole.split_inclusive('\n').enumerate().filter(|(index, _)| index % 7 < 3);
+    fs::write(&file, String::from_iter(kept.map(|(_, line)| line))).unwrap();
+    Runner::new().log(file.path()).run(&experiment).unwrap();
+    assert_eq!(in_order(games_in(file.path())), games);
+
+    fs::write(&file, whole.replace("\"moves\":[", "\"moves\":[\"8\",")).unwrap();
+    let error = Runner::new().log(file.path()).run(&experiment).unwrap_err().to_string();
+    assert!(error.contains("opening 0 of connect4 differs"), "{error}");
+}
+
+#[test]
 fn other_files_are_refused_and_left_alone() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for (text, message) in [
@@ -87,6 +114,13 @@ fn other_files_are_refused_and_left_alone() {
             VERSION_1.replace("\"second\":\"b\"", "\"second\":\"c\""),
             "line 2: the experiment has no engine `c`",
         ),
+        (VERSION_1.replace('\n', "\r"), "line 1: its lines end in CR alone"),
+        (
+            VERSION_1.replace("}\n{\"game", "}{\"game").replacen("}{", "}\n{", 1).trim_end().into(),
+            "line 2: not a game",
+        ),
+        (VERSION_1.replace("\"pair\":1", "\"pair\":9999999"), "line 4: the experiment has no pair `9999999`"),
+        (VERSION_1.replace("[\"a\",\"b\"]", "[\"a\",\"a\"]"), "line 1: two engines are called a"),
         ("notes without a newline".into(), "line 1: not a match log"),
         ("{\"some\":1}".into(), "line 1: not a match log"),
     ] {

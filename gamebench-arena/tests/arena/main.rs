@@ -1,6 +1,8 @@
 //! The arena through its public interface.
 
 mod faults;
+mod files;
+mod fuzz;
 mod logs;
 mod matches;
 mod openings;

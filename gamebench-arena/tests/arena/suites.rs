@@ -32,6 +32,8 @@ fn files_are_read_as_people_save_them() {
     for text in [
         "\u{feff}My suite\r\n\r\nMoves,Plies,Winning moves\r\n\"1,2,1,2,1,2\",1,1\r\n,,\r\n4433,3,\"2,5\"\r\n",
         "id;best_moves;plies;position\na;1;1;121212\n# a comment\nb;2 5;3;4,4,3,3",
+        "```tsv\nmoves\tplies\tbest\n121212\t1\t1\n4433\t3\t2,5\n```\n",
+        "\"An open quote\nmoves,plies,best\n121212,1,1\n4433,3,2 5",
         "121212\t1.0\t1\r4433\t3.0\t2,5",
     ] {
         assert_eq!(content(text), content(CLEAN), "{text}");
@@ -40,6 +42,7 @@ fn files_are_read_as_people_save_them() {
         ("moves\tbest\n\n44\t8", "line 3: right move 8"),
         ("moves\tbest\n48\t1", "line 2: move 2 (8)"),
         ("moves,best\n4,4,3", "line 2: more cells than columns"),
+        ("moves\tbest\n\t4", "line 2: no moves; for the empty board, write `start`"),
         ("44", "line 1: no right move"),
         ("moves\tbest\n", "no row holds a position"),
     ] {
