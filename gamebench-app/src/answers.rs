@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use gamebench_core::{AnyBoard, Variant};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::batch::Batch;
@@ -48,6 +49,11 @@ pub struct Manner {
     pub json: bool,
     /// Whether each move list is followed by a score.
     pub has_scores: bool,
+}
+
+/// An answer in [`Form::Json`].
+pub fn json_line(answer: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(answer).map_err(io::Error::from)?)
 }
 
 /// Prints `answer`'s text for each position of `source`.
@@ -165,7 +171,8 @@ impl Printer<'_> {
     fn while_flushing(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
         let (working, ended) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
-            scope.spawn(move || {
+            // Without this thread the answers still come, only later.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
                 while ended.recv_timeout(FLUSH_PERIOD) == Err(mpsc::RecvTimeoutError::Timeout) {
                     if self.flush().is_err() {
                         // Nobody reads any more. The last flush will meet the same error and report it.

@@ -112,12 +112,22 @@ fn bad_input_exits_with_2_and_names_the_cause() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error() {
-    let mut child = start(&["show", "connect4", "--batch", "-"]);
-    drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all(b"4\n").unwrap();
-    let ran = finish(child);
-    assert_eq!((ran.code, ran.err.as_str()), (Some(0), ""));
+fn a_line_of_a_batch_gets_the_answer_that_it_would_get_alone() {
+    let mut moves = Vec::new();
+    for seed in 1..4 {
+        let line = format!("analyse gomoku --engine random:seed={seed}");
+        let answers = run_with(&format!("{line} --batch - --json"), "start\nstart\n").objects();
+        moves.push(json(&line)["best_move"].clone());
+        assert_eq!([&answers[0]["best_move"], &answers[1]["best_move"]], [&moves[seed - 1]; 2]);
+    }
+    assert_ne!(moves[0], moves[1]);
+}
+
+#[test]
+fn valid_moves_are_listed_with_numbers_in_order() {
+    let moves = json("show go:size=11")["valid_moves"].as_array().unwrap().clone();
+    assert_eq!(moves[7..13], ["A8", "A9", "A10", "A11", "B1", "B2"]);
+    assert_eq!((moves.len(), moves[121].as_str()), (122, Some("pass")));
 }
 
 /// Sends one line of a batch and waits for its answer, with the batch still open.

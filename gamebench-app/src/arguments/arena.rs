@@ -4,25 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gamebench_arena::{ArenaError, Entrant, MAX_JOBS, Rules, Setup};
-use gamebench_core::{Clock, Game, Limits, MAX_PLY, OptionError, Variant};
+use gamebench_core::{Clock, Game, Limits, OptionError, Variant};
 
 use super::duration;
 use super::engine::EngineChoice;
+use super::limits::LimitArgs;
 use crate::error::{Error, Result};
 
 /// What a move may cost, and how many are made at once.
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "Budget")]
 pub struct BudgetArgs {
-    /// The depth of each search, in plies
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PLY as i64))]
-    depth: Option<u32>,
-    /// The nodes for each move
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// The time for each move, such as 0.5s or 100ms
-    #[arg(long, value_parser = duration)]
-    time: Option<Duration>,
+    #[command(flatten)]
+    for_a_move: LimitArgs,
     /// The time for a game and the increment, such as 10s+0.1s
     #[arg(long, value_name = "TIME+INCREMENT", value_parser = clock)]
     clock: Option<Clock>,
@@ -41,9 +35,7 @@ impl BudgetArgs {
     /// These flags, with `fallback` supplying those that are not given.
     pub fn or(self, fallback: Self) -> Self {
         Self {
-            depth: self.depth.or(fallback.depth),
-            nodes: self.nodes.or(fallback.nodes),
-            time: self.time.or(fallback.time),
+            for_a_move: self.for_a_move.or(fallback.for_a_move),
             clock: self.clock.or(fallback.clock),
             margin: self.margin.or(fallback.margin),
             timeout: self.timeout.or(fallback.timeout),
@@ -52,12 +44,7 @@ impl BudgetArgs {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits {
-            time: self.time,
-            depth: self.depth,
-            nodes: self.nodes,
-            clocks: self.clock.map(|own| [own; 2]),
-        }
+        Limits { clocks: self.clock.map(|own| [own; 2]), ..self.for_a_move.limits() }
     }
 
     pub fn rules(&self) -> Rules {

@@ -1,29 +1,22 @@
 //! ENGINE: which engine plays, under what name and within what limits.
 
-use std::time::Duration;
-
 use gamebench_arena::WeightsFile;
 use gamebench_core::{
     AnyEngine, EngineError, Game, Limits, MAX_PLY, OptionError, Options, Spec, Variant, Weight,
 };
 
+use super::limits::LimitArgs;
 use crate::error::Result;
 
 /// One engine, and the flags that override its options.
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Without a limit, a move gets 0.5s.")]
 pub struct EngineArgs {
     /// The engine and its options, such as alphabeta:heuristic=columns [default: the game's own choice]
     #[arg(long)]
     engine: Option<String>,
-    /// The most time for a move [default: 0.5s, if nothing else sets a limit]
-    #[arg(long, value_parser = super::duration)]
-    time: Option<Duration>,
-    /// The greatest depth, in plies
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PLY as i64))]
-    depth: Option<u32>,
-    /// The most nodes for a move
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// The number of threads
     #[arg(long, value_name = "N")]
     threads: Option<u64>,
@@ -37,8 +30,7 @@ impl EngineArgs {
         if let Some(threads) = self.threads {
             choice.spec.options.set("threads", threads);
         }
-        choice.limits =
-            Limits { time: self.time, depth: self.depth, nodes: self.nodes, clocks: None }.or(choice.limits);
+        choice.limits = self.limits.limits().or(choice.limits);
         Ok(choice)
     }
 }

@@ -3,6 +3,7 @@
 pub mod arena;
 pub mod batch;
 pub mod engine;
+mod limits;
 pub mod position;
 
 use std::time::Duration;

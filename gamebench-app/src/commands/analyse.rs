@@ -2,12 +2,12 @@
 
 use gamebench_core::{
     Analysis, AnyBoard, AnyEngine, AnyMove, Board, Choice, Game, Limits, Line, Outcome, Position, Request,
-    Statistics, WIN,
+    Statistics, Value, WIN,
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::show::names;
-use crate::answers::{Form, Manner, Question, answer_each};
+use crate::answers::{Form, Manner, Question, answer_each, json_line};
 use crate::arguments::engine::EngineArgs;
 use crate::arguments::position::PositionArgs;
 use crate::error::Result;
@@ -35,13 +35,18 @@ impl Args {
         let choice = self.engine.choice(&variant, games)?;
         let limits = choice.limits.or_usual_time();
         let mut engine = choice.build(&variant)?;
+        let seed = choice.spec.options.number("seed", 0..=u64::MAX)?.unwrap_or(0);
         answer_each(&variant, source, Manner { json: self.json, ..Manner::default() }, |question| {
             if let Some(outcome) = question.board.outcome() {
-                return Ok(finished_answer(question, outcome));
+                return finished_answer(question, outcome);
+            }
+            // Each line of a batch gets the answer that it would get alone.
+            if question.line.is_some() {
+                engine.new_game(seed);
             }
             let analysis = self.analyse(&mut engine, question, limits)?;
             Ok(match question.form {
-                Form::Json => as_json(&analysis).to_string(),
+                Form::Json => json_line(&JsonAnswer::new(&analysis))?,
                 Form::Line => summary(&analysis),
                 Form::Full => as_text(&analysis),
             })
@@ -54,10 +59,6 @@ impl Args {
         question: &Question<'_>,
         limits: Limits,
     ) -> Result<Analysis<AnyMove>> {
-        // Each line of a batch gets the answer that it would get alone.
-        if question.line.is_some() {
-            engine.new_game(0);
-        }
         let mut show = |analysis: &Analysis<AnyMove>| question.spinner.set_message(|| summary(analysis));
         let request = Request::new(limits).lines(self.lines as usize).stop(interrupt::stop_handle());
         let position: Position<AnyBoard> = question.board.to_position();
@@ -65,7 +66,7 @@ impl Args {
     }
 }
 
-fn finished_answer(question: &Question<'_>, outcome: Outcome) -> String {
+fn finished_answer(question: &Question<'_>, outcome: Outcome) -> Result<String> {
     let (value, text) = match outcome {
         Outcome::Win(winner) => {
             (WIN * winner.sign() * question.board.next_player().sign(), format!("{winner} has won"))
@@ -73,33 +74,55 @@ fn finished_answer(question: &Question<'_>, outcome: Outcome) -> String {
         Outcome::Draw => (0, "it is a draw".into()),
     };
     if question.form != Form::Json {
-        return format!("no move: the game is over, and {text}");
+        return Ok(format!("no move: the game is over, and {text}"));
     }
-    let mut answer = as_json(&Analysis::bare(Choice::Resign));
-    answer["value"] = value.into();
-    answer["resigns"] = false.into();
-    answer["result"] = outcome.name().into();
-    answer.to_string()
+    json_line(&JsonAnswer { value: Some(value), result: Some(outcome.name()), ..JsonAnswer::default() })
 }
 
-fn as_json(analysis: &Analysis<AnyMove>) -> Value {
-    let best = analysis.best_move();
-    let line = analysis.lines.first().map_or(best.as_slice(), |line| &line.moves);
-    let lines = analysis
-        .lines
-        .iter()
-        .map(|line| json!({ "value": line.value, "win_in": line.win_in, "line": names(&line.moves) }));
-    json!({
-        "best_move": best.as_ref().map(AnyMove::as_str),
-        "value": analysis.value(),
-        "win_in": analysis.win_in(),
-        "depth": analysis.statistics.depth,
-        "nodes": analysis.statistics.nodes,
-        "seconds": analysis.statistics.elapsed.as_secs_f64(),
-        "line": names(line),
-        "lines": lines.collect::<Vec<_>>(),
-        "resigns": analysis.choice == Choice::Resign,
-    })
+#[derive(Default, Serialize)]
+struct JsonAnswer<'a> {
+    best_move: Option<&'a str>,
+    value: Option<Value>,
+    win_in: Option<i32>,
+    depth: u32,
+    nodes: u64,
+    seconds: f64,
+    line: Vec<&'a str>,
+    lines: Vec<JsonLine<'a>>,
+    resigns: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    value: Value,
+    win_in: Option<i32>,
+    line: Vec<&'a str>,
+}
+
+impl<'a> JsonAnswer<'a> {
+    fn new(analysis: &'a Analysis<AnyMove>) -> Self {
+        let best_move = match &analysis.choice {
+            Choice::Play(mv) => Some(mv.as_str()),
+            Choice::Resign => None,
+        };
+        let lines = analysis.lines.iter();
+        Self {
+            best_move,
+            value: analysis.value(),
+            win_in: analysis.win_in(),
+            depth: analysis.statistics.depth,
+            nodes: analysis.statistics.nodes,
+            seconds: analysis.statistics.elapsed.as_secs_f64(),
+            line: analysis.lines.first().map_or_else(|| Vec::from_iter(best_move), |line| names(&line.moves)),
+            lines: lines
+                .map(|line| JsonLine { value: line.value, win_in: line.win_in, line: names(&line.moves) })
+                .collect(),
+            resigns: best_move.is_none(),
+            result: None,
+        }
+    }
 }
 
 fn verdict(line: &Line<AnyMove>) -> String {

@@ -1,9 +1,10 @@
 //! `show`
 
 use gamebench_core::{AnyBoard, AnyMove, Appearance, Board, Game, Look, Mark, Notation, Outcome};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::answers::{Form, Manner, Question, answer_each};
+use crate::answers::{Form, Manner, Question, answer_each, json_line};
 use crate::arguments::position::PositionArgs;
 use crate::board_text::{board_text, status_text};
 use crate::error::{Error, Result};
@@ -28,18 +29,23 @@ pub struct Args {
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
         let (variant, source) = self.position.open(games, &self.game)?;
+        let first_look = variant.start().look();
         answer_each(&variant, source, Manner { json: self.json, ..Manner::default() }, |question| {
-            self.answer(question)
+            // Whose turn it is takes only the players' names, which are not worth drawing each board for.
+            if question.form == Form::Line && !question.board.is_end_position() {
+                self.answer(question, &first_look)
+            } else {
+                self.answer(question, &question.board.look())
+            }
         })
     }
 
-    fn answer(&self, question: &Question<'_>) -> Result<String> {
+    fn answer(&self, question: &Question<'_>, look: &Look) -> Result<String> {
         let board = question.board;
-        let look = board.look();
         let report = self.at.as_deref().map(|point| move_report(board, point)).transpose()?;
-        let status = || status_text(&look, board.next_player(), board.outcome());
+        let status = || status_text(look, board.next_player(), board.outcome());
         Ok(match question.form {
-            Form::Json => as_json(question, &look, report).to_string(),
+            Form::Json => as_json(question, look, report)?,
             Form::Line => {
                 [status()].into_iter().chain(report.into_iter().flatten()).collect::<Vec<_>>().join("; ")
             }
@@ -52,13 +58,13 @@ impl Args {
                     }
                     _ => Some(format!("valid moves: {}", names(&moves).join(" "))),
                 };
-                let forbidden = forbidden_points(&look).map(|(point, why)| format!("{point} (!): {why}"));
+                let forbidden = forbidden_points(look).map(|(point, why)| format!("{point} (!): {why}"));
                 let lines = [status()]
                     .into_iter()
                     .chain(choices)
                     .chain(forbidden)
                     .chain(report.into_iter().flatten());
-                board_text(&look) + &lines.collect::<Vec<_>>().join("\n")
+                board_text(look) + &lines.collect::<Vec<_>>().join("\n")
             }
         })
     }
@@ -80,9 +86,17 @@ fn forbidden_points(look: &Look) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn as_json(question: &Question<'_>, look: &Look, report: Option<Vec<String>>) -> Value {
+#[derive(Serialize)]
+struct JsonAnswer<'a> {
+    next: &'a str,
+    result: Option<&'a str>,
+    moves: Vec<&'a String>,
+    valid_moves: Vec<&'a str>,
+    details: Map<String, Value>,
+}
+
+fn as_json(question: &Question<'_>, look: &Look, report: Option<Vec<String>>) -> Result<String> {
     let board = question.board;
-    let moves = [question.earlier_moves, &board.move_names()].concat();
     let by_player = |[first, second]: [i32; 2]| json!({ "first": first, "second": second });
     let mut details: Map<_, _> =
         look.counters.iter().map(|counter| (counter.name.into(), by_player(counter.values))).collect();
@@ -92,12 +106,12 @@ fn as_json(question: &Question<'_>, look: &Look, report: Option<Vec<String>>) ->
     details.extend(look.notice.as_deref().map(|notice| ("notice".into(), notice.into())));
     details.extend(look.ending.as_deref().map(|ending| ("ending".into(), ending.into())));
     details.extend(report.map(|report| ("report".into(), report.into())));
-    json!({
-        "next": board.next_player().name(),
-        "result": board.outcome().map(Outcome::name),
-        "moves": moves,
-        "valid_moves": names(&sorted_moves(board)),
-        "details": details,
+    json_line(&JsonAnswer {
+        next: board.next_player().name(),
+        result: board.outcome().map(Outcome::name),
+        moves: question.earlier_moves.iter().chain(&board.move_names()).collect(),
+        valid_moves: names(&sorted_moves(board)),
+        details,
     })
 }
 
@@ -108,11 +122,18 @@ pub fn names(moves: &[AnyMove]) -> Vec<&str> {
 
 /// The valid moves in the order that a reader expects, with `A9` before `A10`.
 pub fn sorted_moves(board: &AnyBoard) -> Vec<AnyMove> {
-    fn key(mv: &AnyMove) -> (&str, usize, &str) {
-        let name = mv.as_str();
-        (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
-    }
-    let mut moves = board.valid_moves().into_vec();
-    moves.sort_by(|a, b| key(a).cmp(&key(b)));
-    moves
+    let moves = board.valid_moves();
+    // Comparing the first eight bytes as one number settles nearly every case.
+    let head = |mv| sort_key(mv).chain([0; 8]).take(8).fold(0, |head, byte| head << 8 | u64::from(byte));
+    let mut order: Vec<(u64, &AnyMove)> = moves.iter().map(|mv| (head(mv), mv)).collect();
+    order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| sort_key(a.1).cmp(sort_key(b.1))));
+    order.into_iter().map(|(_, &mv)| mv).collect()
+}
+
+/// The move's text, with the length of its closing number put before that number.
+fn sort_key(mv: &AnyMove) -> impl Iterator<Item = u8> {
+    let name = mv.as_str().as_bytes();
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let (stem, number) = name.split_at(name.len() - digits);
+    stem.iter().copied().chain([0, digits as u8]).chain(number.iter().copied())
 }

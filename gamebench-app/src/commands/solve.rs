@@ -4,11 +4,11 @@ use gamebench_core::{
     AnyMove, AnySolver, Board, EngineError, Game, Outcome, Progress, Solution, SolveRequest, SolverConfig,
     Value,
 };
-use serde_json::json;
+use serde::Serialize;
 
 use super::analyse::cost_text;
 use super::show::sorted_moves;
-use crate::answers::{Form, Manner, Question, answer_each};
+use crate::answers::{Form, Manner, Question, answer_each, json_line};
 use crate::arguments::position::PositionArgs;
 use crate::error::{Error, Result, warn};
 use crate::interrupt;
@@ -42,6 +42,18 @@ struct Scores {
     moves: Vec<(AnyMove, Value)>,
 }
 
+#[derive(Serialize)]
+struct JsonAnswer<'a> {
+    result: &'a str,
+    score: Value,
+    nodes: u64,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<serde_json::Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<Value>,
+}
+
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
         let (variant, source) = self.position.open(games, &self.game)?;
@@ -60,7 +72,7 @@ impl Args {
                     .spinner
                     .suspend(|| warn(format!("{place}{} scores {score}, not {expected}", question.text)));
             }
-            Ok(self.describe(question, &scores))
+            self.describe(question, &scores)
         })?;
         match (self.check, checked, wrong) {
             (true, 0, _) => Err(Error::input("there is no line to check")),
@@ -99,24 +111,21 @@ impl Args {
         Ok(scores)
     }
 
-    fn describe(&self, question: &Question<'_>, Scores { solution, moves }: &Scores) -> String {
+    fn describe(&self, question: &Question<'_>, Scores { solution, moves }: &Scores) -> Result<String> {
         let Solution { score, statistics } = solution;
         let mover = question.board.next_player();
         let outcome = Outcome::from((*score != 0).then(|| if *score > 0 { mover } else { mover.opponent() }));
-        match question.form {
+        Ok(match question.form {
             Form::Json => {
-                let seconds = statistics.elapsed.as_secs_f64();
-                let mut answer = json!({ "result": outcome.name(), "score": score, "nodes": statistics.nodes, "seconds": seconds });
-                if self.all_moves {
-                    answer["moves"] = moves
-                        .iter()
-                        .map(|(mv, score)| json!({ "move": mv.as_str(), "score": score }))
-                        .collect();
-                }
-                if let Some(expected) = question.expected {
-                    answer["expected"] = expected.into();
-                }
-                answer.to_string()
+                let scored = |(mv, score): &(AnyMove, Value)| serde_json::json!({ "move": mv.as_str(), "score": score });
+                json_line(&JsonAnswer {
+                    result: outcome.name(),
+                    score: *score,
+                    nodes: statistics.nodes,
+                    seconds: statistics.elapsed.as_secs_f64(),
+                    moves: self.all_moves.then(|| moves.iter().map(scored).collect()),
+                    expected: question.expected,
+                })?
             }
             Form::Line => moves.iter().fold(format!("{} {score}", question.text), |line, (mv, score)| {
                 format!("{line} {mv}:{score}")
@@ -128,6 +137,6 @@ impl Args {
                     moves.iter().map(|(mv, score)| format!("move {mv}: {score:>3}\n")).collect();
                 format!("{result}: score {score} for the side to move\n{moves}{}", cost_text(statistics))
             }
-        }
+        })
     }
 }

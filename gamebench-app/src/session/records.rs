@@ -1,7 +1,7 @@
 //! Games on their way to and from records.
 
-use gamebench_core::{AnyBoard, Board, Game, Options, Player, Point, Position, StoneBoard};
-use gamebench_records::{Record, RecordedGame, SavedFile, Step, score_text};
+use gamebench_core::{AnyBoard, Board, Game, Options, Player, Position, StoneBoard};
+use gamebench_records::{Record, RecordedGame, SavedFile, Step, points, score_text};
 
 use super::timeline::{Event, Timeline, Turn};
 use super::{OPENS, Session};
@@ -105,9 +105,7 @@ fn resigner(result: &str) -> Option<Player> {
 /// Adds the set-up that leads to the start of `stretch`, if it takes one, and then its moves.
 fn append(timeline: &mut Timeline, stretch: &Position<AnyBoard>) {
     let (before, start) = (timeline.board(), stretch.start());
-    let (width, height) = start.dimensions();
-    let changes: Vec<_> = (0..height)
-        .flat_map(|y| (0..width).map(move |x| Point { x, y }))
+    let changes: Vec<_> = points(start)
         .map(|point| (point, start.stone_at(point)))
         .filter(|&(point, stone)| stone != before.stone_at(point))
         .collect();

@@ -1,8 +1,7 @@
 //! A match as a TOML file: the flags, written down.
 
-use std::path::Path;
-
 use clap::Parser;
+use gamebench_arena::read_toml;
 use toml::{Table, Value};
 
 use super::Args;
@@ -17,7 +16,7 @@ impl Args {
             self.config = Some(self.games.remove(place).into());
         }
         let Some(path) = &self.config else { return Ok(self) };
-        let file = read(path).map_err(|cause| Error::in_file(path, cause.trim_end()))?;
+        let file = as_flags(read_toml(path)?).map_err(|cause| Error::in_file(path, cause))?;
         let or = |given: Vec<String>, stored| if given.is_empty() { stored } else { given };
         Ok(Self {
             games: or(self.games, file.games),
@@ -39,9 +38,7 @@ impl Args {
 }
 
 /// Turns the keys into flags, so that both are read by one parser.
-fn read(path: &Path) -> std::result::Result<Args, String> {
-    let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
-    let table: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
+fn as_flags(table: Table) -> std::result::Result<Args, String> {
     let (mut flags, mut games) = (vec!["match".to_owned()], vec!["--".to_owned()]);
     for (key, value) in table {
         let key = key.to_lowercase().replace('_', "-");
@@ -59,7 +56,7 @@ fn read(path: &Path) -> std::result::Result<Args, String> {
     Args::try_parse_from(flags.into_iter().chain(games)).map_err(|error| {
         let message = error.to_string();
         let cause = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
-        format!("{cause}; the keys are the flags of `match`")
+        format!("{cause:.200}; the keys are the flags of `match`")
     })
 }
 
@@ -72,5 +69,34 @@ fn items(value: &Value) -> Vec<String> {
             table.iter().map(|(key, value)| format!("{key}={}", items(value).join(","))).collect()
         }
         other => vec![other.to_string()],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gamebench_core::Rng;
+
+    use super::*;
+
+    #[test]
+    fn any_keys_and_values_give_arguments_or_a_message_of_one_line() {
+        let keys =
+            "games engine pairs seed sprt openings Max_Plies shard clock time jobs json h help config -";
+        let keys: Vec<_> = keys.split(' ').chain(["", "é=", "\n"]).collect();
+        let values = r#"values = [
+            0, 3, -1, 0.5, 1e308, nan, true, false, 1979-05-27, "", "--help", "2/3", "1s+1s", "é\n",
+            [], [0, 5], [["a"], {}], { elo0 = 0, elo1 = 9 }, { a = { b = [] } },
+        ]"#;
+        let values = values.parse::<Table>().unwrap()["values"].as_array().unwrap().clone();
+        let (mut rng, mut accepted) = (Rng::with_seed(1), 0);
+        for _ in 0..1000 {
+            let size = rng.usize(1..4);
+            let entry = |_| (keys[rng.usize(..keys.len())].into(), values[rng.usize(..values.len())].clone());
+            match as_flags((0..size).map(entry).collect()) {
+                Ok(_) => accepted += 1,
+                Err(message) => assert!(!message.starts_with(';') && !message.contains('\n'), "{message}"),
+            }
+        }
+        assert!((50..950).contains(&accepted), "{accepted}");
     }
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use gamebench_arena::stats::Sprt;
-use gamebench_arena::{Experiment, Format, Openings, Progress, Rules, Run, Runner, Shard};
+use gamebench_arena::{
+    Experiment, Format, MAX_ENGINES, MAX_GAMES, Openings, Progress, Rules, Run, Runner, Shard,
+};
 use gamebench_core::{Game, Variant};
 
 use super::report::{OutputArgs, is_standard_output};
@@ -98,6 +100,12 @@ impl Args {
             let example = "match connect4 --engine alphabeta --engine mcts --nodes 1000";
             return Err(Error::Input(format!(
                 "a match needs a GAME and at least two engines, as in `{example}`"
+            )));
+        }
+        // Each engine is set up for each game before the arena sees how many there are.
+        if self.games.len() > MAX_GAMES || self.engines.len() > MAX_ENGINES {
+            return Err(Error::Input(format!(
+                "a match has at most {MAX_GAMES} games and {MAX_ENGINES} engines"
             )));
         }
         let variants: Vec<Variant> =
