@@ -135,7 +135,7 @@ fn bad_input_is_named_and_harms_no_log() {
             "weights for columns, not threats",
         ),
         ("report @w", "line 1: not a match log"),
-        ("tune connect4 --out @log", "not a weights file"),
+        ("tune connect4 --out @log", "line 1: not TOML"),
         ("tune connect4 --heuristic zero --out @new", "no named weights"),
     ] {
         let ran = folder.run(line);

@@ -95,22 +95,25 @@ fn is_inland(board: &AnyBoard, mv: AnyMove) -> bool {
 /// The shortest length that offers several times `wanted` positions or, in a small game, the most.
 pub(super) fn fitting_length(start: &AnyBoard, wanted: u32) -> u32 {
     // As with birthdays, n draws from m positions repeat about n² / 2m times.
-    const TOLERATED_REPEATS: usize = 32;
+    const TOLERATED_REPEATS: u64 = 32;
     let plenty = 4.0 * f64::from(wanted.max(100));
-    let draws = (2.0 * plenty * TOLERATED_REPEATS as f64).sqrt() as usize;
+    let draws = (2.0 * plenty * TOLERATED_REPEATS as f64).sqrt() as u64;
     let mut rng = Rng::with_seed(0);
     let mut best = (0, 0);
     for plies in USUAL_PLIES.chain(1..*USUAL_PLIES.start()) {
         let walks = (0..draws).filter_map(|_| walk(start, plies, &mut rng));
-        let distinct =
-            HashSet::<Key>::from_iter(walks.map(|(board, moves)| identity::up_to_symmetry(&board, &moves)))
-                .len();
-        if distinct + TOLERATED_REPEATS >= draws {
+        let keys = Vec::from_iter(walks.map(|(board, moves)| identity::up_to_symmetry(&board, &moves)));
+        // A walk that ends the game is no repeat: it only makes the sample smaller.
+        let (sample, distinct) = (keys.len() as u64, HashSet::<Key>::from_iter(keys).len() as u64);
+        let (repeats, is_usually_open) = (sample - distinct, 2 * sample >= draws);
+        if is_usually_open && repeats * draws * draws <= TOLERATED_REPEATS * sample * sample {
             return plies;
         }
+        // This grows with the number of positions even when the sample shows few of them.
+        let offered = if is_usually_open { distinct * sample / repeats } else { distinct };
         // Late positions are mostly decided, so a longer opening must offer clearly more.
-        if distinct > best.0 + best.0 / 8 {
-            best = (distinct, plies);
+        if offered > best.0 + best.0 / 8 {
+            best = (offered, plies);
         }
     }
     best.1

@@ -79,6 +79,16 @@ fn the_default_length_grows_with_the_pairs() {
 }
 
 #[test]
+fn a_long_match_gets_a_length_with_enough_positions() {
+    let stop = gamebench_core::StopHandle::new();
+    stop.stop();
+    let run = Runner::new().stop(&stop).run(&crate::connect4(100_000, &["random"; 2])).unwrap();
+    // Nine plies make 558,186 positions, and so fewer than 400,000 without their mirror images.
+    let openings = &run.summary.experiments[0].games[0].openings;
+    assert!(matches!(openings, gamebench_arena::OpeningsPlan::RandomPlies(10..=16)), "{openings:?}");
+}
+
+#[test]
 fn gomoku_openings_stay_together() {
     let variant = variant("gomoku");
     for game in openings_of(&variant, Openings::Random, 20).1 {
