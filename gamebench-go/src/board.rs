@@ -9,6 +9,7 @@ use gamebench_core::{
 
 use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, Shape, colour_of, other};
 use crate::chains::Chains;
+use crate::history::History;
 use crate::{Ending, GoError, MAX_SIZE, Rules, Settings, handicap, play};
 
 /// A stone on a point, a pass or a resignation. A stone's move belongs to boards of one size;
@@ -71,13 +72,15 @@ pub struct Go {
     pub(crate) chains: Chains,
     pub(crate) state: State,
     /// The state before each move.
-    pub(crate) history: Vec<State>,
+    pub(crate) history: History,
     /// Every stone captured, in order.
     prisoners: Vec<u16>,
     /// How often each point has been captured on. Only there can a stone repeat a position.
     vacated: Cells<u32>,
     /// The stones that Black began with.
     pub(crate) handicap_stones: u32,
+    /// Whether moves were played before a set-up, which forgets them.
+    has_forgotten_moves: bool,
     /// The count of this position, once somebody has asked for it or corrected it.
     pub(crate) count: OnceLock<Arc<Scoring>>,
 }
@@ -114,10 +117,11 @@ impl Go {
             settings,
             chains,
             state: State::default(),
-            history: Vec::new(),
+            history: History::default(),
             prisoners: Vec::new(),
             vacated: Cells::filled(0),
             handicap_stones: 0,
+            has_forgotten_moves: false,
             count: OnceLock::new(),
         };
         go.restart(if stones.is_empty() { Player::First } else { Player::Second });
@@ -126,22 +130,30 @@ impl Go {
 
     /// Makes the stones now on the board the first position of the game.
     pub(crate) fn restart(&mut self, next: Player) {
-        let stones = || {
-            let cells = self.chains.shape.cells().map(|cell| (cell, self.chains.colour(cell)));
-            cells.filter(|&(_, colour)| colour != EMPTY)
-        };
-        if self.history.is_empty() {
-            let is_handicap = next == Player::Second
-                && stones().count() >= 2
-                && stones().all(|(_, colour)| colour == BLACK);
-            self.handicap_stones = if is_handicap { stones().count() as u32 } else { 0 };
-        }
-        let hash = stones().fold(0, |hash, (cell, colour)| hash ^ stone_hash(cell, colour));
+        let hash = self.stones().fold(0, |hash, (cell, colour)| hash ^ stone_hash(cell, colour));
         self.state = State { next, hash, captures: self.state.captures, ..State::default() };
-        self.history.clear();
+        self.settle_handicap();
+        self.has_forgotten_moves |= self.history.last().is_some();
+        self.history = History::default();
         self.prisoners.clear();
         self.vacated = Cells::filled(0);
         self.count.take();
+    }
+
+    fn stones(&self) -> impl Iterator<Item = (Cell, Colour)> {
+        let cells = self.chains.shape.cells().map(|cell| (cell, self.chains.colour(cell)));
+        cells.filter(|&(_, colour)| colour != EMPTY)
+    }
+
+    /// Before the first move, black stones alone with White to play are a handicap. After it, that stands.
+    pub(crate) fn settle_handicap(&mut self) {
+        if self.history.last().is_none() && !self.has_forgotten_moves {
+            let count = self.stones().count() as u32;
+            let is_handicap = self.state.next == Player::Second
+                && count >= 2
+                && self.stones().all(|(_, colour)| colour == BLACK);
+            self.handicap_stones = if is_handicap { count } else { 0 };
+        }
     }
 
     /// What was agreed before the game.
@@ -180,7 +192,7 @@ impl Go {
             let captured = self.chains.victims(cell, colour).flat_map(|head| self.chains.stones(head));
             let placed = self.state.hash ^ stone_hash(cell, colour);
             let hash = captured.fold(placed, |hash, stone| hash ^ stone_hash(stone, other(colour)));
-            self.history.iter().any(|earlier| earlier.hash == hash).then_some(Ban::Superko)
+            self.history.with_stones(hash).next().map(|_| Ban::Superko)
         } else {
             None
         }
@@ -199,8 +211,10 @@ impl Go {
             prisoners.push(stone as u16);
             vacated[stone] += 1;
         }) as u16;
-        let is_same = |earlier: &State| earlier.hash == state.hash && earlier.next == state.next;
-        if self.settings.rules == Rules::Japanese && vacated[cell] > 0 && self.history.iter().any(is_same) {
+        if self.settings.rules == Rules::Japanese
+            && vacated[cell] > 0
+            && self.history.with_stones(state.hash).any(|earlier| earlier.next == state.next)
+        {
             state.ending = Some(Ending::Repetition);
         }
     }

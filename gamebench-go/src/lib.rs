@@ -18,6 +18,7 @@ mod chains;
 #[cfg(feature = "game")]
 mod game;
 mod handicap;
+mod history;
 mod liberties;
 mod look;
 mod notation;

@@ -39,6 +39,9 @@ impl StoneBoard for Go {
                 self.state.next = next;
                 self.state.ko = NOWHERE as u16;
             }
+            if next == Player::Second {
+                self.settle_handicap();
+            }
             self.reopen();
             return Ok(());
         }

@@ -75,7 +75,13 @@ fn parts_joined_at(side: &Side<'_>, group: &Set, cell: Cell) -> Vec<Set> {
     let mut parts: Vec<Set> = Vec::new();
     for stone in (&around & side.stones).iter() {
         if !parts.iter().any(|part| part.contains(stone)) {
-            parts.push(Set::of(shape, [stone]).spread(may_step));
+            // A part that goes all the way round is dropped, so the rest of the group can be spared.
+            let mut missing = around.len() - 1;
+            parts.push(Set::of(shape, [stone]).spread(|from, to| {
+                let steps = missing > 0 && may_step(from, to);
+                missing -= usize::from(steps && around.contains(to));
+                steps
+            }));
         }
     }
     parts.retain(|part| !(&around - part).is_empty());

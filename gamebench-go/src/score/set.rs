@@ -68,12 +68,13 @@ impl Set {
         Self::of(self.shape, neighbours.filter(|&cell| self.contains(cell)))
     }
 
-    /// This set and all that it leads to by the steps that `may_step(from, to)` allows. That must
-    /// refuse the frame.
-    pub fn spread(&self, may_step: impl Fn(Cell, Cell) -> bool) -> Self {
+    /// This set and all that it leads to by the steps that `may_step(from, to)` allows, which it is
+    /// asked about nearest first. That must refuse the frame.
+    pub fn spread(&self, mut may_step: impl FnMut(Cell, Cell) -> bool) -> Self {
         let mut reached = self.clone();
-        let mut open: SmallVec<[Cell; 64]> = self.iter().collect();
-        while let Some(from) = open.pop() {
+        let (mut open, mut done): (SmallVec<[Cell; 64]>, _) = (self.iter().collect(), 0);
+        while let Some(&from) = open.get(done) {
+            done += 1;
             for to in self.shape.neighbours(from) {
                 if !reached.contains(to) && may_step(from, to) {
                     reached.insert(to);

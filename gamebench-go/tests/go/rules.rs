@@ -1,7 +1,7 @@
 //! Legal moves, endings, notation and the look.
 
 use gamebench_core::testkit::TestKit;
-use gamebench_core::{Appearance, Board, Mark, Notation, Outcome, Player, Point, Position, StoneBoard};
+use gamebench_core::{Appearance, Board, Mark, Notation, Outcome, Player, Point, Position, Rng, StoneBoard};
 use gamebench_go::{Ending, Go, Move, Rules, Settings};
 
 use crate::diagrams::{board, play};
@@ -92,6 +92,62 @@ fn a_handicap_stands_on_the_star_points_and_white_opens() {
     }
     assert_eq!((game.board().next_player(), game.board().valid_moves().len()), (Player::Second, 357));
     assert_eq!(game.board().score().points, [361.0, 5.5]);
+}
+
+#[test]
+fn a_free_handicap_is_settled_before_the_first_move() {
+    let bonus = |board: &Go| {
+        let scoring = board.score_with(&[]);
+        assert_eq!(scoring.territory[1], []);
+        scoring.points[1]
+    };
+    let point = |x| Point { x, y: 0 };
+    let mut board = play("size=5,rules=chinese,komi=0", "").board().clone();
+    for x in [0, 1] {
+        board.set_up(&[(point(x), Some(Player::First))], Player::First).unwrap();
+    }
+    assert_eq!(bonus(&board), 0.0);
+    board.set_up(&[], Player::Second).unwrap();
+    assert_eq!(bonus(&board), 2.0);
+
+    board.do_move(Move::PASS);
+    for (x, next) in [(2, Player::First), (3, Player::First), (4, Player::Second)] {
+        board.set_up(&[(point(x), Some(Player::First))], next).unwrap();
+        assert_eq!(bonus(&board), 2.0);
+    }
+}
+
+#[test]
+fn superko_remembers_every_position_of_a_long_game() {
+    let (mut game, mut rng) = (play("size=3,rules=chinese", ""), Rng::with_seed(1));
+    let (mut seen, mut bans) = (vec![game.board().diagram()], 0);
+    while seen.len() < 600 {
+        let board = game.board();
+        // Japanese rules allow the same stones, but for a ko, and tell what they would lead to.
+        let mut plain = Go::new(Settings::square(3)).unwrap();
+        let points = (0..9).map(|index| Point { x: index % 3, y: index / 3 });
+        let stones: Vec<_> = points.map(|point| (point, board.stone_at(point))).collect();
+        plain.set_up(&stones, board.next_player()).unwrap();
+        let mut open = Vec::new();
+        for mv in plain.valid_moves().into_iter().filter(|&mv| mv != Move::PASS) {
+            plain.do_move(mv);
+            let is_new = !seen.contains(&plain.diagram());
+            plain.undo_move(mv);
+            assert_eq!(board.is_valid_move(mv), is_new, "{board:?}");
+            bans += usize::from(!is_new);
+            open.extend(is_new.then_some(mv));
+        }
+        if let Some(mv) = rng.choice(open) {
+            game.try_play(mv).unwrap();
+            seen.push(game.board().diagram());
+        } else {
+            for _ in 0..rng.usize(1..10).min(game.moves().len()) {
+                game.undo();
+                seen.pop();
+            }
+        }
+    }
+    assert!(bans > 100, "{bans}");
 }
 
 #[test]
