@@ -1,7 +1,7 @@
 // The engine's lines, the graph of its values, and its results on a suite.
 
 import { send } from "./api.js";
-import { element, find, html, redraw, revealCurrent, setText, svg, timeText } from "./dom.js";
+import { element, find, html, LongList, redraw, setText, svg, timeText } from "./dom.js";
 import { offer } from "./panel.js";
 
 /** @import { Case, View } from "./types.js" */
@@ -9,6 +9,8 @@ import { offer } from "./panel.js";
 const [WIDTH, HEIGHT] = [320, 64];
 /** A game shorter than this does not fill the graph's width. */
 const SHORTEST_AXIS = 12;
+
+const caseList = new LongList(element("#cases"), describeCase, (index) => send({ showCase: index }));
 
 /** @param {View} view */
 export function showAnalysis(view) {
@@ -68,27 +70,16 @@ export function showSuite({ suite }) {
   offer("#suite-back", { showCase: next - 2 }, next > 1);
   offer("#suite-on", { showCase: next }, next < cases.length);
   offer("#suite-close", "closeSuite", true);
-  const list = element("#cases");
-  redraw(list, suite, () => cases.map((problem, index) => caseRow(problem, index, index === current)));
-  if (list.dataset.current !== String(current)) revealCurrent(list);
-  list.dataset.current = String(current);
+  caseList.show(cases, current ?? -1);
 }
 
-/**
- * @param {Case} problem
- * @param {number} index
- * @param {boolean} isCurrent
- */
-function caseRow({ name, rightMoves, attempt }, index, isCurrent) {
+/** @param {Case} problem */
+function describeCase({ name, rightMoves, attempt }) {
   const verdict = attempt ? (attempt.solved ? "pass" : "fail") : "";
   const answer = attempt && (attempt.fault ?? `${attempt.best_move} in ${timeText(attempt.seconds)}`);
-  const row = html(
-    "button",
-    { "aria-current": String(isCurrent), tabindex: isCurrent ? 0 : -1 },
+  return [
     html("span", {}, name),
     html("small", {}, `${rightMoves.join(" ")}${answer ? ` · played ${answer}` : ""}`),
     html("b", { class: verdict }, verdict),
-  );
-  row.onclick = () => send({ showCase: index });
-  return row;
+  ];
 }

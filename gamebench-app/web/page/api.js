@@ -5,6 +5,11 @@ import { messageOf, setText, toast } from "./dom.js";
 /** @import { Command, View } from "./types.js" */
 
 const RETRY_MS = 1000;
+/** Analysis has news far more often than anyone can read it, and each view is the whole game. */
+const ANALYSIS_MS = 200;
+
+/** Called when the server has answered something that may have changed the game. */
+let onPosted = () => {};
 
 /**
  * Rejects with the server's own explanation.
@@ -15,6 +20,7 @@ export async function request(path, init) {
   const response = await fetch(`api/${path}`, init).catch(() => {
     throw new Error("the server does not answer");
   });
+  if (init?.method === "POST") onPosted();
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -55,16 +61,15 @@ export function send(command) {
  */
 export async function follow(show, lost) {
   for (let revision = 0; ;) {
+    const posted = new Promise((resolve) => (onPosted = () => resolve(null)));
     /** @type {View | null} */
     const view = await request(`view/${revision}`)
       .then((response) => response.json())
       .catch(() => null);
     revision = view?.revision ?? 0;
-    if (view) {
-      show(view);
-    } else {
-      lost();
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
+    if (view) show(view);
+    else lost();
+    const rest = view ? (view.analysing && !view.thinking && !view.hinting ? ANALYSIS_MS : 0) : RETRY_MS;
+    if (rest > 0) await Promise.race([posted, new Promise((resolve) => setTimeout(resolve, rest))]);
   }
 }

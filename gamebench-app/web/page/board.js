@@ -80,6 +80,7 @@ export class Board {
     this.#showPieces(grid, isNextMove);
     const isMidMove = grid.rows.flat().some((cell) => cell.chosen);
     redraw(this.#marks, [grid, view.canPlay, view.counters], () => [
+      ...unusedSquares(grid),
       ...grid.rows.flatMap((row, y) =>
         row.flatMap((cell, x) => {
           const offset = y < grid.rows.length / 2 ? -27 : 27;
@@ -201,6 +202,20 @@ export class Board {
     this.#onAim();
     return true;
   }
+}
+
+/**
+ * Darkens the squares that are no place to play, as between the points of Nine Men's Morris.
+ * @param {Grid} grid
+ */
+function unusedSquares({ surface, rows }) {
+  if (surface !== "squares" || rows.flat().every((cell) => cell.action === undefined)) return [];
+  const square = { class: "unused", x: -CELL / 2, y: -CELL / 2, width: CELL, height: CELL };
+  return rows.flatMap((row, y) =>
+    row.flatMap(({ action, piece }, x) =>
+      (action ?? piece) === undefined ? at(x, y, svg("rect", square)) : [],
+    ),
+  );
 }
 
 /**

@@ -1,9 +1,9 @@
 // Moves, records and suites on their way in and out. The server gets contents, never paths.
 
 import { attempt, request } from "./api.js";
-import { button, element, find, html, messageOf, setText, toast } from "./dom.js";
+import { button, find, FormDialog, html, toast } from "./dom.js";
 
-const dialog = find("#import-dialog", HTMLDialogElement);
+const dialog = new FormDialog("import", "Import");
 const pasted = find("#import-text", HTMLTextAreaElement);
 
 /**
@@ -53,16 +53,7 @@ export function setUpFiles() {
   offerUpload("#open", "record");
   offerUpload("#open-suite", "suite");
   button("#import").onclick = () => {
-    setText("#import-error", "");
-    dialog.showModal();
+    dialog.open(() => upload("record", pasted.value));
     pasted.select();
-  };
-  button("#import-cancel").onclick = () => dialog.close();
-  element("#import-form").onsubmit = (event) => {
-    event.preventDefault();
-    upload("record", pasted.value).then(
-      () => dialog.close(),
-      (error) => setText("#import-error", messageOf(error)),
-    );
   };
 }

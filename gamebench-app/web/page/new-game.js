@@ -1,12 +1,12 @@
 // The dialog that chooses a game, its options and its players.
 
 import { post } from "./api.js";
-import { button, capitalised, element, find, html, messageOf, select, setText } from "./dom.js";
+import { capitalised, element, FormDialog, html, setText } from "./dom.js";
 import { PLAYERS, seatMenus } from "./panel.js";
 
 /** @import { GameInfo, Menu, Options, View } from "./types.js" */
 
-const dialog = find("#new-dialog", HTMLDialogElement);
+const dialog = new FormDialog("new", "Start");
 const optionMenus = () => [...element("#options").querySelectorAll("select")];
 let questions = 0;
 
@@ -15,24 +15,20 @@ let questions = 0;
  * @param {View} view
  */
 export function askForNewGame(menu, view) {
-  const seats = seatMenus("#new-seat", menu);
-  PLAYERS.forEach((player) => (select(`#new-seat-${player}`).value = view.seats[player]));
+  const { menus, seats } = seatMenus("new-seat", menu);
+  const seatFields = PLAYERS.map((player) => {
+    menus[player].value = view.seats[player];
+    return html("label", {}, html("span", { id: `new-name-${player}` }), menus[player]);
+  });
+  element("#new-seats").replaceChildren(...seatFields);
 
+  let picked = view.game;
   /** @param {GameInfo} game */
   const pick = (game) => {
+    picked = game.name;
     showOptions(game, game.name === view.game ? view.options : {});
     void preview(game);
     element("#options").onchange = () => preview(game);
-    element("#new-form").onsubmit = (event) => {
-      event.preventDefault();
-      post("command", { newGame: { game: game.name, options: chosenOptions(), seats: seats() } }).then(
-        () => {
-          dialog.close();
-          element("#board").focus({ preventScroll: true });
-        },
-        (error) => setText("#new-error", messageOf(error)),
-      );
-    };
   };
 
   const cards = menu.games.map((game) => {
@@ -49,8 +45,10 @@ export function askForNewGame(menu, view) {
     );
   });
   element("#games").replaceChildren(...cards);
-  button("#new-cancel").onclick = () => dialog.close();
-  dialog.showModal();
+  dialog.open(
+    () => post("command", { newGame: { game: picked, options: chosenOptions(), seats: seats() } }),
+    () => element("#board").focus({ preventScroll: true }),
+  );
 }
 
 /**
@@ -88,13 +86,13 @@ async function preview(game) {
     /** @type {{settings: Options, names: [string, string]}} */
     const { settings, names } = await response.json();
     if (question !== questions) return;
-    setText("#new-error", "");
+    dialog.complain("");
     PLAYERS.forEach((player) => setText(`#new-name-${player}`, names[player]));
     for (const { name, value, options } of optionMenus()) {
       const setting = value ? undefined : settings[name];
       if (options[0]) options[0].text = setting ? `${setting} (default)` : "default";
     }
   } catch (error) {
-    if (question === questions) setText("#new-error", messageOf(error));
+    if (question === questions) dialog.complain(error);
   }
 }

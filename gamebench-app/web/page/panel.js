@@ -1,43 +1,59 @@
 // The state of the game in words, the players, the history and the buttons that act on them.
 
 import { send } from "./api.js";
-import {
-  button,
-  capitalised,
-  element,
-  html,
-  redraw,
-  revealCurrent,
-  select,
-  setText,
-  timeText,
-} from "./dom.js";
+import { button, capitalised, element, html, LongList, redraw, select, setText, timeText } from "./dom.js";
 import { sideOf } from "./pieces.js";
 
-/** @import { Command, Menu, Player, View } from "./types.js" */
+/** @import { Command, Menu, Player, Turn, View } from "./types.js" */
 /** @typedef {{label: string, command: Command, style: string, isAvailable: boolean}} Action */
 
 export const PLAYERS = /** @type {const} */ ([0, 1]);
 
 /**
- * Fills the two menus whose ids start with `prefix`, and returns a function that reads them.
- * @param {string} prefix
+ * A menu for each player of who may play that side, and a function that reads both.
+ * @param {string} prefix What their ids start with.
  * @param {Menu} menu
- * @returns {() => [string, string]}
  */
 export function seatMenus(prefix, menu) {
-  for (const player of PLAYERS) {
-    const choices = menu.seats.map(
-      (seat) => new Option(seat === "person" ? "Person" : `Engine: ${seat}`, seat),
-    );
-    select(`${prefix}-${player}`).replaceChildren(...choices);
-  }
-  return () => [select(`${prefix}-0`).value, select(`${prefix}-1`).value];
+  const choices = () =>
+    menu.seats.map((seat) => new Option(seat === "person" ? "Person" : `Engine: ${seat}`, seat));
+  const menus = /** @type {[HTMLSelectElement, HTMLSelectElement]} */ (
+    PLAYERS.map((player) => html("select", { id: `${prefix}-${player}` }, ...choices()))
+  );
+  /** @type {() => [string, string]} */
+  const seats = () => [menus[0].value, menus[1].value];
+  return { menus, seats };
 }
+
+/** @param {Player | null} player */
+const chip = (player) => html("i", { class: player === null ? "" : `chip ${sideOf(player)}` });
+
+/** @type {LongList<Turn & {number: number}>} */
+const turns = new LongList(
+  element("#history"),
+  ({ text, player, seconds, number }) => [
+    html("small", {}, player === null ? "" : String(number)),
+    chip(player),
+    html("b", {}, text),
+    html("small", {}, seconds === null ? "" : timeText(seconds)),
+  ],
+  (index) => send({ goTo: index + 1 }),
+);
 
 /** @param {Menu} menu */
 export function setUpPanel(menu) {
-  const seats = seatMenus("#seat", menu);
+  const { menus, seats } = seatMenus("seat", menu);
+  const cards = PLAYERS.map((player) =>
+    html(
+      "div",
+      { class: "player", id: `player-${player}` },
+      chip(player),
+      html("b"),
+      menus[player],
+      html("small"),
+    ),
+  );
+  element("#players").replaceChildren(...cards);
   element("#players").onchange = () => send({ seats: seats() });
   const seconds = select("#seconds");
   seconds.replaceChildren(...menu.seconds.map((time) => new Option(`${time} s`, String(time))));
@@ -123,7 +139,7 @@ function showActions(view) {
     view.counting && action("Resume play", "resume"),
     view.next === null && action("Rematch", "rematch", "primary"),
     ...view.otherMoves.map((play) =>
-      action(view.grid ? capitalised(play) : play, { play }, "", view.canPlay),
+      action(view.grid && /^[a-z]+$/.test(play) ? capitalised(play) : play, { play }, "", view.canPlay),
     ),
     hasPerson && action("Resign", "resign", "quiet", view.next !== null && view.cursor === view.end),
   ].filter((offered) => offered !== false);
@@ -138,23 +154,10 @@ function showActions(view) {
 }
 
 /** @param {View} view */
-function showHistory({ history, cursor, analysing }) {
-  const list = element("#history");
-  const build = () => {
-    let number = 0;
-    return history.map(({ text, player, seconds }, index) => {
-      const turn = html(
-        "button",
-        { "aria-current": String(index + 1 === cursor), tabindex: index + 1 === cursor ? 0 : -1 },
-        html("small", {}, player === null ? "" : String(++number)),
-        html("i", { class: player === null ? "" : `chip ${sideOf(player)}` }),
-        html("b", {}, text),
-        html("small", {}, seconds === null ? "" : timeText(seconds)),
-      );
-      turn.onclick = () => send({ goTo: index + 1 });
-      return turn;
-    });
-  };
-  // Analysis takes some of the list's room.
-  if (redraw(list, [history, cursor, analysing], build)) revealCurrent(list);
+function showHistory({ history, cursor }) {
+  let number = 0;
+  const numbered = history.map((turn) =>
+    Object.assign(turn, { number: turn.player === null ? 0 : ++number }),
+  );
+  turns.show(numbered, cursor - 1);
 }

@@ -85,7 +85,7 @@ export function marks(surface, cell, canPlay, isMidMove) {
   const r = surface === "slots" ? SLOT_RADIUS - 1 : 18;
   const isOffered = canPlay && cell.legal;
   return [
-    isOffered && (surface === "squares" || isMidMove) && svg("circle", { class: "legal", r: 4 }),
+    isOffered && (surface === "squares" || isMidMove) && svg("circle", { class: `legal ${side}`, r: 4 }),
     isOffered && surface === "pits" && svg("circle", { class: "legal", r }),
     cell.last && svg("circle", { class: `last ${side}`, r: surface === "pits" ? r : 4.5 }),
     cell.winning && svg("circle", { class: "winning", r }),

@@ -45,6 +45,32 @@ test("Connect Four: a whole game, its history, and a reload", async (t) => {
   await table.sees("#status", "Red wins!");
 });
 
+test("a long game's history is drawn only where it is in sight", async (t) => {
+  const table = await sitDown(t, "go");
+  const { page } = table;
+  const points = [..."ABCDEFGHJKLMNOPQRST"].flatMap((column) =>
+    Array.from({ length: 19 }, (_, row) => `${column}${row + 1}`),
+  );
+  await table.import(points.slice(0, 300).join(" pass "));
+  /** @param {string} number */
+  const showsCurrent = async (number) => {
+    await table.sees("#history [aria-current=true] small", new RegExp(`^${number}$`));
+    const [list, row] = await Promise.all(
+      ["#history", "#history [aria-current=true]"].map((selector) => page.locator(selector).boundingBox()),
+    );
+    assert.ok(list && row && row.y > list.y - 1 && row.y + row.height < list.y + list.height + 1);
+    assert.ok((await page.locator("#history button").count()) < 150);
+  };
+  await showsCurrent("599");
+  await page.locator("#history").evaluate((list) => (list.scrollTop = list.scrollHeight / 2));
+  await page.click("#history small:text-is('301')");
+  await table.counts(".piece", 151);
+  await page.keyboard.press("[");
+  await showsCurrent("300");
+  await page.keyboard.press("End");
+  await showsCurrent("599");
+});
+
 test("the keyboard alone chooses a game and plays against the engine", async (t) => {
   const table = await Table.open(t, browser, await serve(t, "go"));
   const { keyboard } = table.page;
@@ -77,7 +103,7 @@ test("undo and a new game cancel the search", async (t) => {
   await table.page.selectOption("#options [name=opens]", "white");
   await table.sees("#new-error", "Black always opens in renju");
   await table.page.selectOption("#options [name=opens]", "");
-  await table.page.click("#start");
+  await table.page.click("#new-submit");
   await table.sees("#settings", "Rules: renju · Size: 15");
   const { history, thinking } = await table.view();
   assert.deepEqual({ history, thinking }, { history: [], thinking: false });
