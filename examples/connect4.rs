@@ -1,41 +1,40 @@
 //! Connect Four against the engine: `cargo run --release --example connect4`.
 
-use std::error::Error;
+use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
 use gamebench_connect4::Connect4;
 use gamebench_core::{AlphaBeta, Board, Engine, Limits, Notation, Player};
 
-fn print(board: &Connect4) {
-    for row in (0..6).rev() {
-        let stone = |column| board.stone_at(column, row).map_or(". ", |player| ["X ", "O "][player.index()]);
-        println!("{}", (0..7).map(stone).collect::<String>());
-    }
-    println!("1 2 3 4 5 6 7");
+fn picture(board: &Connect4) -> String {
+    let stone = |column, row| board.stone_at(column, row).map_or(". ", |player| ["X ", "O "][player.index()]);
+    let row = |row| (0..7).map(|column| stone(column, row)).collect::<String>() + "\n";
+    (0..6).rev().map(row).collect::<String>() + "1 2 3 4 5 6 7"
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn play(out: &mut impl Write) -> io::Result<()> {
     let (mut board, mut engine) = (Connect4::new(), AlphaBeta::new());
-    let mut input = std::io::stdin().lines();
+    let mut input = io::stdin().lines();
     while !board.is_end_position() {
         if board.next_player() == Player::First {
-            print(&board);
-            println!("You are X. Your column?");
+            writeln!(out, "{}\nYou are X. Your column?", picture(&board))?;
             let Some(line) = input.next() else { return Ok(()) };
             match board.read_move(&line?) {
                 Ok(mv) => board.do_move(mv),
-                Err(cause) => println!("No: {cause}."),
+                Err(cause) => writeln!(out, "No: {cause}.")?,
             }
-        } else if let Some(mv) = engine.search(&board, Limits::time(Duration::from_millis(500)))?.best_move()
-        {
-            println!("The engine plays {}.", board.format_move(mv));
+        } else {
+            let analysis = engine.search(&board, Limits::time(Duration::from_millis(500)));
+            let Some(mv) = analysis.map_err(io::Error::other)?.best_move() else { break };
+            writeln!(out, "The engine plays {}.", board.format_move(mv))?;
             board.do_move(mv);
         }
     }
-    print(&board);
-    println!(
-        "{}",
-        board.winner().map_or("A draw.", |winner| ["You win!", "The engine wins!"][winner.index()])
-    );
-    Ok(())
+    let result = board.winner().map_or("A draw.", |winner| ["You win!", "The engine wins!"][winner.index()]);
+    writeln!(out, "{}\n{result}", picture(&board))
+}
+
+fn main() -> io::Result<()> {
+    play(&mut io::stdout())
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
