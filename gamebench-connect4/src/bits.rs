@@ -6,9 +6,11 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
 mod sealed {
     pub trait Sealed {}
+    impl Sealed for u64 {}
+    impl Sealed for crate::Wide {}
 }
 
-/// A set of cells: `u64`, or `u128` for the 9x7 board.
+/// A set of cells: `u64`, or [`Wide`](crate::Wide) for the 9x7 board.
 pub trait Bits:
     sealed::Sealed
     + Copy
@@ -32,8 +34,9 @@ pub trait Bits:
     const NONE: Self;
     /// The first cell.
     const ONE: Self;
-    /// The most bits that a board takes in this type.
-    const USED: u32;
+
+    /// The cells of `bits` that this type has room for.
+    fn from_low_bits(bits: u128) -> Self;
 
     /// The number of cells.
     fn count(self) -> i32;
@@ -58,32 +61,27 @@ pub trait Bits:
     }
 }
 
-macro_rules! impl_bits {
-    ($integer:ty, $used:expr) => {
-        impl sealed::Sealed for $integer {}
+impl Bits for u64 {
+    const NONE: Self = 0;
+    const ONE: Self = 1;
 
-        impl Bits for $integer {
-            const NONE: Self = 0;
-            const ONE: Self = 1;
-            const USED: u32 = $used;
+    #[inline(always)]
+    fn from_low_bits(bits: u128) -> Self {
+        bits as Self
+    }
 
-            #[inline(always)]
-            fn count(self) -> i32 {
-                self.count_ones() as i32
-            }
+    #[inline(always)]
+    fn count(self) -> i32 {
+        self.count_ones() as i32
+    }
 
-            #[inline(always)]
-            fn first_index(self) -> u32 {
-                self.trailing_zeros()
-            }
+    #[inline(always)]
+    fn first_index(self) -> u32 {
+        self.trailing_zeros()
+    }
 
-            #[inline(always)]
-            fn first(self) -> Self {
-                self & self.wrapping_neg()
-            }
-        }
-    };
+    #[inline(always)]
+    fn first(self) -> Self {
+        self & self.wrapping_neg()
+    }
 }
-
-impl_bits!(u64, 64);
-impl_bits!(u128, 72);

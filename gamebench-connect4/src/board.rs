@@ -16,7 +16,7 @@ pub struct Column(pub u8);
 /// use gamebench_connect4::{Column, Connect4, Custom};
 /// use gamebench_core::{Board, Player};
 ///
-/// let mut board = Connect4::with_size(Custom::<u64>::new(8, 7)?);
+/// let mut board = Connect4::with_size(Custom::new(8, 7)?);
 /// board.do_move(Column(7));
 /// assert_eq!(board.stone_at(7, 0), Some(Player::First));
 /// # Ok::<(), gamebench_connect4::SizeError>(())

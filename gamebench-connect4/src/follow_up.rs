@@ -7,7 +7,7 @@
 
 use gamebench_core::Value;
 
-use crate::lines::{fours, steps};
+use crate::lines::{for_sideways_steps, fours};
 use crate::size::Geometry;
 use crate::{Bits, Size};
 
@@ -46,14 +46,17 @@ pub(crate) fn secured_score<S: Size, const IS_EVEN: bool>(
     let follower = (follower | claimed) & reachable;
     let leader = reachable ^ follower;
 
-    let [up, sideways @ ..] = steps(size);
-    let (mut leader_lines, mut follower_lines) = (fours(leader, up), S::Bits::NONE);
-    for step in sideways {
-        // A line directly above one of the follower's would be completed too late.
-        let lines = fours(follower, step);
-        leader_lines = leader_lines | fours(leader, step) & size.up_to(lines);
-        follower_lines = follower_lines | lines;
-    }
+    let (mut leader_lines, mut follower_lines) = (fours(leader, 1), S::Bits::NONE);
+    for_sideways_steps(
+        size,
+        #[inline(always)]
+        |step| {
+            // A line directly above one of the follower's would be completed too late.
+            let lines = fours(follower, step);
+            leader_lines = leader_lines | fours(leader, step) & size.up_to(lines);
+            follower_lines = follower_lines | lines;
+        },
+    );
 
     // The leader can put off the end only by filling the cells that are not at or above a threat.
     let unplayed = (size.cells() ^ reachable).count() + 2 * (endings & reachable).count();

@@ -3,7 +3,7 @@
 use gamebench_core::{Game, OptionError, Options, Variant};
 
 use crate::size::{HEIGHTS, WIDTHS};
-use crate::{Columns, Connect4, Custom, Size, Standard, Threats};
+use crate::{Columns, Connect4, Custom, Largest, Size, Standard, Threats};
 
 /// The game `connect4`, with the options `width` and `height`.
 pub fn game() -> Game {
@@ -17,12 +17,12 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
     let width = options.number("width", WIDTHS)?.unwrap_or(Standard.width());
     let height = options.number("height", HEIGHTS)?.unwrap_or(Standard.height());
     if (width, height) == (Standard.width(), Standard.height()) {
-        return Ok(of_size(Standard));
+        Ok(of_size(Standard))
+    } else if (width, height) == (Largest.width(), Largest.height()) {
+        Ok(of_size(Largest))
+    } else {
+        Custom::new(width, height).map(of_size).map_err(|error| OptionError::Conflict(error.to_string()))
     }
-    Custom::<u64>::new(width, height)
-        .map(of_size)
-        .or_else(|_| Custom::<u128>::new(width, height).map(of_size))
-        .map_err(|error| OptionError::Conflict(error.to_string()))
 }
 
 fn of_size(size: impl Size) -> Variant {

@@ -23,10 +23,12 @@ mod notation;
 mod ordering;
 mod size;
 mod solving;
+mod wide;
 
 pub use bits::Bits;
 pub use board::{Column, Connect4};
 #[cfg(feature = "game")]
 pub use game::game;
 pub use heuristics::{Columns, Threats};
-pub use size::{Custom, Size, SizeError, Standard};
+pub use size::{Custom, Largest, Size, SizeError, Standard};
+pub use wide::Wide;

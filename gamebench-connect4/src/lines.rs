@@ -9,6 +9,16 @@ pub(crate) fn steps(size: impl Size) -> [u32; 4] {
     [1, size.stride(), size.stride() - 1, size.stride() + 1]
 }
 
+/// Calls `visit` with each step that goes right. A loop here would stop the one over lanes from
+/// becoming vector code whenever its body is large.
+#[inline(always)]
+pub(crate) fn for_sideways_steps(size: impl Size, mut visit: impl FnMut(u32)) {
+    let [_, right, falling, rising] = steps(size);
+    visit(right);
+    visit(falling);
+    visit(rising);
+}
+
 /// The first cells of the lines of four within `set` that go by `step`.
 #[inline(always)]
 pub(crate) fn fours<W: Bits>(set: W, step: u32) -> W {

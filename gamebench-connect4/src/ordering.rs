@@ -2,7 +2,7 @@
 
 use gamebench_core::Value;
 
-use crate::lines::{fours, holding_two, steps, threats, touching};
+use crate::lines::{for_sideways_steps, fours, holding_two, threats, touching};
 use crate::size::Geometry;
 use crate::{Bits, Connect4, Size};
 
@@ -78,16 +78,20 @@ impl<S: Size> Backdrop<S> {
         ];
         let [.., started, paired, timely, enemy_paired, enemy_timely, above] = &mut features;
         let (spare, other_rows) = (self.board.playable(), size.cells() ^ self.timely_rows);
-        let [_, sideways @ ..] = steps(size);
-        for step in sideways {
-            let (through, open) = (touching(cell, step), fours(size.cells() ^ enemy, step));
-            *started += (through & open & touching(own, step)).count();
-            *paired += (through & open & holding_two(own, step)).count();
-            *timely += (through & fours((own | self.timely_rows | spare) & !enemy, step)).count();
-            *enemy_paired += (through & fours(size.cells() ^ own, step) & holding_two(enemy, step)).count();
-            *enemy_timely += (through & fours((enemy | other_rows | spare) & !own, step)).count();
-            *above += (through << 1 & open).count();
-        }
+        for_sideways_steps(
+            size,
+            #[inline(always)]
+            |step| {
+                let (through, open) = (touching(cell, step), fours(size.cells() ^ enemy, step));
+                *started += (through & open & touching(own, step)).count();
+                *paired += (through & open & holding_two(own, step)).count();
+                *timely += (through & fours((own | self.timely_rows | spare) & !enemy, step)).count();
+                *enemy_paired +=
+                    (through & fours(size.cells() ^ own, step) & holding_two(enemy, step)).count();
+                *enemy_timely += (through & fours((enemy | other_rows | spare) & !own, step)).count();
+                *above += (through << 1 & open).count();
+            },
+        );
         let mut promise = 0;
         for (feature, weight) in features.iter().zip(self.weights) {
             promise += feature * weight;

@@ -10,13 +10,13 @@ use std::ops::RangeInclusive;
 use gamebench_core::Value;
 use thiserror::Error;
 
-use crate::Bits;
+use crate::{Bits, Wide};
 
 pub(crate) const MAX_WIDTH: usize = 9;
 pub(crate) const WIDTHS: RangeInclusive<u32> = 4..=MAX_WIDTH as u32;
 pub(crate) const HEIGHTS: RangeInclusive<u32> = 4..=7;
 
-/// A board's dimensions: [`Standard`] or [`Custom`].
+/// A board's dimensions: [`Standard`], [`Largest`] or [`Custom`].
 pub trait Size: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// What holds a set of its cells.
     type Bits: Bits;
@@ -41,46 +41,69 @@ pub trait Size: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     fn centre_first(self) -> [u8; MAX_WIDTH];
 }
 
-/// Seven columns of six. The compiler knows them, which makes this the fastest board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Standard;
+/// A size that the compiler knows, which makes its board faster.
+macro_rules! fixed_size {
+    ($(#[$doc:meta])* $name:ident: $bits:ty, $width:literal by $height:literal, $centre_first:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $name;
 
-impl Size for Standard {
-    type Bits = u64;
-    const BITS: u32 = 49;
-    const MAX_SCORE: Value = 18;
+        impl Size for $name {
+            type Bits = $bits;
+            const BITS: u32 = $width * ($height + 1);
+            const MAX_SCORE: Value = ($width * $height + 1) / 2 - 3;
 
-    #[inline(always)]
-    fn width(self) -> u32 {
-        7
-    }
+            #[inline(always)]
+            fn width(self) -> u32 {
+                $width
+            }
 
-    #[inline(always)]
-    fn height(self) -> u32 {
-        6
-    }
+            #[inline(always)]
+            fn height(self) -> u32 {
+                $height
+            }
 
-    #[inline(always)]
-    fn bottom(self) -> u64 {
-        ((1 << Self::BITS) - 1) / 0b111_1111
-    }
+            #[inline(always)]
+            fn bottom(self) -> $bits {
+                Bits::from_low_bits(const { bottom($width, $height) })
+            }
 
-    #[inline(always)]
-    fn odd_rows(self) -> u64 {
-        self.bottom() * 0b01_0101
-    }
+            #[inline(always)]
+            fn odd_rows(self) -> $bits {
+                Bits::from_low_bits(const { odd_rows($width, $height) })
+            }
 
-    #[inline(always)]
-    fn centre_first(self) -> [u8; MAX_WIDTH] {
-        [3, 2, 4, 1, 5, 0, 6, 0, 0]
-    }
+            #[inline(always)]
+            fn centre_first(self) -> [u8; MAX_WIDTH] {
+                $centre_first
+            }
+        }
+    };
 }
 
-/// Any size from 4x4 to 9x7. Only 9x7 needs `Custom<u128>`.
+fixed_size! {
+    /// Seven columns of six, the fastest board.
+    Standard: u64, 7 by 6, [3, 2, 4, 1, 5, 0, 6, 0, 0]
+}
+
+fixed_size! {
+    /// Nine columns of seven, the one board that takes more than 64 bits.
+    Largest: Wide, 9 by 7, [4, 3, 5, 2, 6, 1, 7, 0, 8]
+}
+
+const fn bottom(width: u32, height: u32) -> u128 {
+    ((1 << (width * (height + 1))) - 1) / ((2 << height) - 1)
+}
+
+const fn odd_rows(width: u32, height: u32) -> u128 {
+    bottom(width, height) * (0b101_0101 & ((1 << height) - 1))
+}
+
+/// Any size from 4x4 up to, but not including, the [`Largest`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Custom<W = u64> {
-    bottom: W,
-    odd_rows: W,
+pub struct Custom {
+    bottom: u64,
+    odd_rows: u64,
     width: u8,
     height: u8,
     centre_first: [u8; MAX_WIDTH],
@@ -92,26 +115,25 @@ pub enum SizeError {
     /// The width or the height is out of range.
     #[error("a board is from 4x4 to 9x7")]
     OutOfRange,
-    /// The board has too many cells for the integer type.
-    #[error("this board needs Custom<u128>")]
-    TooLargeForType,
+    /// The board is 9x7, which has a type of its own.
+    #[error("the size of the 9x7 board is `Largest`")]
+    NeedsLargest,
 }
 
-impl<W: Bits> Custom<W> {
+impl Custom {
     /// The size with `width` columns and `height` rows.
     ///
     /// # Errors
     ///
-    /// If it is out of range, or too large for `W`.
+    /// If it is out of range, or 9x7.
     pub fn new(width: u32, height: u32) -> Result<Self, SizeError> {
         if !WIDTHS.contains(&width) || !HEIGHTS.contains(&height) {
             return Err(SizeError::OutOfRange);
         }
-        if width * (height + 1) > W::USED {
-            return Err(SizeError::TooLargeForType);
+        if width * (height + 1) > Self::BITS {
+            return Err(SizeError::NeedsLargest);
         }
-        let bottom = (0..width).fold(W::NONE, |row, column| row | W::ONE << (column * (height + 1)));
-        let odd_rows = (0..height).step_by(2).fold(W::NONE, |rows, row| rows | bottom << row);
+        let (bottom, odd_rows) = (bottom(width, height) as u64, odd_rows(width, height) as u64);
         let mut centre_first = [0; MAX_WIDTH];
         let columns = &mut centre_first[..width as usize];
         columns.iter_mut().zip(0..).for_each(|(column, index)| *column = index);
@@ -120,10 +142,10 @@ impl<W: Bits> Custom<W> {
     }
 }
 
-impl<W: Bits> Size for Custom<W> {
-    type Bits = W;
-    const BITS: u32 = W::USED;
-    const MAX_SCORE: Value = 29;
+impl Size for Custom {
+    type Bits = u64;
+    const BITS: u32 = u64::BITS;
+    const MAX_SCORE: Value = 25;
 
     #[inline(always)]
     fn width(self) -> u32 {
@@ -137,12 +159,12 @@ impl<W: Bits> Size for Custom<W> {
     }
 
     #[inline(always)]
-    fn bottom(self) -> W {
+    fn bottom(self) -> u64 {
         self.bottom
     }
 
     #[inline(always)]
-    fn odd_rows(self) -> W {
+    fn odd_rows(self) -> u64 {
         self.odd_rows
     }
 
@@ -209,8 +231,11 @@ pub(crate) trait Geometry: Size {
     #[inline(always)]
     fn mirror(self, set: Self::Bits) -> Self::Bits {
         let first = self.cell(1, 0) - Self::Bits::ONE;
-        let flip = |mirrored, column| mirrored << self.stride() | set >> (column * self.stride()) & first;
-        (0..self.width()).fold(Self::Bits::NONE, flip)
+        let mut mirrored = Self::Bits::NONE;
+        for column in 0..self.width() {
+            mirrored = mirrored << self.stride() | set >> (column * self.stride()) & first;
+        }
+        mirrored
     }
 
     /// The score of winning with a move that is played after `plies` others.

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use gamebench_connect4::{Column, Columns, Connect4, Custom, Size, SizeError, Standard, Threats};
+use gamebench_connect4::{Column, Columns, Connect4, Custom, Largest, Size, SizeError, Standard, Threats};
 use gamebench_core::testkit::TestKit;
 use gamebench_core::{Board, Heuristic, Player, Position, perft};
 use proptest::prelude::*;
@@ -66,8 +66,8 @@ proptest! {
     #[test]
     fn every_size_follows_the_rules(width in 4..=9u32, height in 4..=7u32, choices in prop::collection::vec(0..999usize, 63)) {
         check_game(Standard, &choices);
-        check_game(Custom::<u128>::new(width, height).unwrap(), &choices);
-        if let Ok(size) = Custom::<u64>::new(width, height) {
+        check_game(Largest, &choices);
+        if let Ok(size) = Custom::new(width, height) {
             check_game(size, &choices);
         }
     }
@@ -82,15 +82,15 @@ fn the_test_kit_passes() {
         assert!(report.warnings.is_empty(), "{:?}", report.warnings);
     }
     check(Standard);
-    check(Custom::<u64>::new(9, 4).unwrap());
-    check(Custom::<u128>::new(9, 7).unwrap());
+    check(Custom::new(9, 4).unwrap());
+    check(Largest);
 }
 
 #[test]
 fn only_sizes_in_range_exist() {
-    assert_eq!(Custom::<u64>::new(3, 6), Err(SizeError::OutOfRange));
-    assert_eq!(Custom::<u128>::new(9, 8), Err(SizeError::OutOfRange));
-    assert_eq!(Custom::<u64>::new(9, 7), Err(SizeError::TooLargeForType));
+    assert_eq!(Custom::new(3, 6), Err(SizeError::OutOfRange));
+    assert_eq!(Custom::new(9, 8), Err(SizeError::OutOfRange));
+    assert_eq!(Custom::new(9, 7), Err(SizeError::NeedsLargest));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use gamebench_connect4::{Connect4, Custom, Size, Standard};
+use gamebench_connect4::{Connect4, Custom, Largest, Size, Standard};
 use gamebench_core::cpu::Cpu;
 use gamebench_core::{
     AlphaBeta, Board, Engine, Key, Limits, Player, Rng, Solve, SolveRequest, Solver, SolverConfig, Value,
@@ -51,8 +51,8 @@ fn check_endgames<S: Size>(size: S, rng: &mut Rng) {
 fn endgames_of_every_size_agree_with_minimax() {
     let rng = &mut Rng::with_seed(1);
     check_endgames(Standard, rng);
-    check_endgames(Custom::<u128>::new(9, 7).unwrap(), rng);
-    for size in (4..=9).flat_map(|width| (4..=7).flat_map(move |height| Custom::<u64>::new(width, height))) {
+    check_endgames(Largest, rng);
+    for size in (4..=9).flat_map(|width| (4..=7).flat_map(move |height| Custom::new(width, height))) {
         check_endgames(size, rng);
     }
 }
@@ -60,7 +60,7 @@ fn endgames_of_every_size_agree_with_minimax() {
 /// The width, the height and who wins, as John Tromp found.
 fn check_sizes(results: &[(u32, u32, Value)]) {
     for &(width, height, result) in results {
-        let board = Connect4::with_size(Custom::<u64>::new(width, height).unwrap());
+        let board = Connect4::with_size(Custom::new(width, height).unwrap());
         assert_eq!(Solver::new().solve(&board).unwrap().score.signum(), result, "{width}x{height}");
     }
 }
