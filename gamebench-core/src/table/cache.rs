@@ -13,7 +13,7 @@ pub(crate) struct Cache<L> {
 impl<L: Layout> Cache<L> {
     pub fn with_bytes(bytes: usize) -> Result<Self, EngineError> {
         let address_bits = (bytes / Slots::<L>::BYTES).max(1 << IMPLIED_BITS).ilog2();
-        Ok(Self { slots: Slots::new(1 << address_bits)?, address_bits })
+        Ok(Self { slots: Slots::new(1 << address_bits, 1 << address_bits)?, address_bits })
     }
 
     pub fn clear(&mut self) {

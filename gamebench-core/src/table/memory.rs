@@ -13,13 +13,15 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub fn zeroed(words: usize) -> Option<Self> {
+    /// The first `hot` words are those that any search soon touches.
+    pub fn zeroed(words: usize, hot: usize) -> Option<Self> {
         // The spare words are never touched, so they take address space but no memory.
         let padded = words.checked_add(HUGE_PAGE_BYTES / WORD_BYTES)?;
         let allocation: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box(padded).ok()?;
         let start = allocation.as_ptr().addr().wrapping_neg() % HUGE_PAGE_BYTES / WORD_BYTES;
         // A short search touches only the start, where a huge page would cost more to clear than it saves.
-        advise_huge_pages(&allocation[start + words.min(HUGE_PAGE_BYTES / WORD_BYTES)..start + words]);
+        advise(&allocation[start..][words.min(HUGE_PAGE_BYTES / WORD_BYTES)..words], Advice::HugePages);
+        advise(&allocation[start..][..hot], Advice::MapNow);
         Some(Self { allocation, start })
     }
 
@@ -41,12 +43,23 @@ impl Memory {
     }
 }
 
+enum Advice {
+    HugePages,
+    /// One call costs far less than two faults for each page, on its first read and its first write.
+    MapNow,
+}
+
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-fn advise_huge_pages(words: &[AtomicU64]) {
+fn advise(words: &[AtomicU64], advice: Advice) {
     #[cfg(target_os = "linux")]
-    // SAFETY: the range is page-aligned memory that we own, and this advice leaves its content alone.
-    // If the kernel declines, the table works on small pages.
+    let advice = match advice {
+        Advice::HugePages => libc::MADV_HUGEPAGE,
+        Advice::MapNow => libc::MADV_POPULATE_WRITE,
+    };
+    #[cfg(target_os = "linux")]
+    // SAFETY: the range is page-aligned memory that we own, and neither advice changes its content.
+    // If the kernel declines, the table works on small pages that are mapped as they are touched.
     unsafe {
-        libc::madvise(words.as_ptr().cast_mut().cast(), size_of_val(words), libc::MADV_HUGEPAGE);
+        libc::madvise(words.as_ptr().cast_mut().cast(), size_of_val(words), advice);
     }
 }

@@ -55,7 +55,7 @@ impl<L: Layout> Table<L> {
     pub fn with_bytes(bytes: usize) -> Result<Self, EngineError> {
         let max_buckets = (bytes / Slots::<L>::BYTES / Self::BUCKET_SLOTS).max(FIRST_BUCKETS);
         Ok(Self {
-            slots: Slots::new(max_buckets * Self::BUCKET_SLOTS)?,
+            slots: Slots::new(max_buckets * Self::BUCKET_SLOTS, FIRST_BUCKETS * Self::BUCKET_SLOTS)?,
             buckets: AtomicUsize::new(FIRST_BUCKETS),
             max_buckets,
             touched: Mutex::new(FIRST_BUCKETS),

@@ -73,10 +73,11 @@ impl<L: Layout> Slots<L> {
 
     pub const BYTES: usize = Self::WORDS * size_of::<u64>();
 
-    pub fn new(count: usize) -> Result<Self, EngineError> {
+    /// `count` slots, the first `hot` of which are used from the start.
+    pub fn new(count: usize, hot: usize) -> Result<Self, EngineError> {
         let memory = count
             .checked_mul(Self::WORDS)
-            .and_then(Memory::zeroed)
+            .and_then(|words| Memory::zeroed(words, hot * Self::WORDS))
             .ok_or_else(|| EngineError::Resources("not enough memory for a table of that size".into()))?;
         Ok(Self { memory, epoch: Self::FIRST_EPOCH, layout: PhantomData })
     }
