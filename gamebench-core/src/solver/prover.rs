@@ -187,10 +187,9 @@ impl<B: Board> Prover<'_, B> {
                 target,
                 keeps_turn: child.keeps_turn,
             };
-            if let Some(verdict) = step.verdict(self.table) {
+            if let Some(verdict) = team.enter(ply, step, self.table) {
                 return verdict;
             }
-            team.enter(ply, step);
         }
         let nodes = self.nodes;
         self.board.do_move(child.mv);
@@ -199,6 +198,9 @@ impl<B: Board> Prover<'_, B> {
         self.board.undo_move(child.mv);
         if self.interrupt.is_some() {
             return self.resume(ply);
+        }
+        if let Some(team) = &mut self.team {
+            team.leave(ply, self.nodes - nodes);
         }
         if child.has_key {
             let bounds = child.known.after(target, verdict).seen_by(child.keeps_turn);

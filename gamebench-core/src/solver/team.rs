@@ -1,7 +1,7 @@
 //! How threads share one test.
 //!
-//! All search the same tree. Each publishes its path, which the others steer clear of, and now and
-//! then checks in the table whether a move on it has been settled meanwhile.
+//! All search the same tree. Each publishes the upper part of its path, which the others steer clear of, and
+//! now and then checks in the table whether a move on it has been settled meanwhile.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -12,6 +12,10 @@ use crate::{Board, StopHandle, Value};
 
 /// Threads divide the work within this many plies of the root.
 const SHARED_PLIES: usize = 64;
+/// Where moves take fewer nodes than this, passing paths between cores costs more than it saves.
+const SHARED_NODES: u64 = 100;
+/// About how many of the latest moves at a ply tell what one takes there.
+const MEMORY: u64 = 32;
 
 /// The hashes of the positions that one thread is in.
 #[repr(align(64))]
@@ -44,27 +48,49 @@ pub(super) struct Team<'a> {
     member: usize,
     done: &'a StopHandle,
     steps: Box<[Step; SHARED_PLIES]>,
+    /// For each ply, the nodes of the last [`MEMORY`] moves, as a fading sum.
+    costs: Box<[u64; SHARED_PLIES]>,
 }
 
 impl<'a> Team<'a> {
     pub fn new(paths: &'a [PublicPath], member: usize, done: &'a StopHandle) -> Self {
-        Self { paths, member, done, steps: Box::new([Step::default(); SHARED_PLIES]) }
+        Self {
+            paths,
+            member,
+            done,
+            steps: Box::new([Step::default(); SHARED_PLIES]),
+            costs: Box::new([2 * MEMORY * SHARED_NODES; SHARED_PLIES]),
+        }
     }
 
     #[inline(always)]
-    pub fn enter(&mut self, ply: usize, step: Step) {
-        if let Some(slot) = self.steps.get_mut(ply) {
-            *slot = step;
-            if let Some(hash) = step.hash {
-                self.paths[self.member].0[ply].store(hash.mixed, Relaxed);
-            }
+    fn is_shared(&self, ply: usize) -> bool {
+        self.costs.get(ply).is_some_and(|&cost| cost >= MEMORY * SHARED_NODES)
+    }
+
+    /// The move at `ply` has taken `nodes`.
+    #[inline(always)]
+    pub fn leave(&mut self, ply: usize, nodes: u64) {
+        if let Some(cost) = self.costs.get_mut(ply) {
+            *cost = *cost - *cost / MEMORY + nodes;
         }
+    }
+
+    /// Takes `step` at `ply`, unless another thread has just settled it: then that verdict is returned.
+    #[inline(always)]
+    pub fn enter<B: Board>(&mut self, ply: usize, step: Step, table: &ScoreTable<B>) -> Option<Value> {
+        *self.steps.get_mut(ply)? = step;
+        let hash = step.hash.filter(|_| self.is_shared(ply))?;
+        self.paths[self.member].0[ply].store(hash.mixed, Relaxed);
+        step.verdict(table)
     }
 
     /// Calls `found` with the hash that each thread last published for `ply`.
     #[inline(always)]
     pub fn find_busy(&self, ply: usize, found: impl FnMut(u64)) {
-        self.paths.iter().filter_map(|path| path.0.get(ply)).map(|hash| hash.load(Relaxed)).for_each(found);
+        if self.is_shared(ply) {
+            self.paths.iter().map(|path| path.0[ply].load(Relaxed)).for_each(found);
+        }
     }
 
     /// Finds whether the others have made any of the first `plies` steps moot.
