@@ -8,7 +8,8 @@ use crate::{Limits, Player, StopHandle};
 
 /// The clock is read about this often, whatever a node costs.
 const POLL_PERIOD: Duration = Duration::from_micros(100);
-const MAX_POLL_NODES: u64 = 1024;
+/// Few enough that the deadline holds when nodes suddenly take 30 µs each.
+const MAX_POLL_NODES: u64 = 256;
 
 /// One thread's view of the deadline, the node limit and the stop handle.
 #[derive(Clone, Debug)]
@@ -67,6 +68,12 @@ impl Watch {
     #[inline(always)]
     pub fn is_due(&self, nodes: u64) -> bool {
         nodes >= self.next_poll
+    }
+
+    /// Brings the next reading of the clock forward, for work that is worth `nodes` but not counted.
+    #[inline(always)]
+    pub fn charge(&mut self, nodes: usize) {
+        self.next_poll = self.next_poll.saturating_sub(nodes as u64);
     }
 
     /// Whether the search must end after this many nodes. Once it must, every node is due.

@@ -2,7 +2,7 @@
 
 use super::entry::{Entry, SearchTable};
 use super::listing::Remainder;
-use super::ordering::{PLACE_SCORE, Scored, TABLE_MOVE_SCORE, bring_forward, move_id};
+use super::ordering::{Scored, TABLE_MOVE_SCORE, bring_forward, move_id, place_cost};
 use super::worker::{Worker, win_at};
 use crate::cpu::Isa;
 use crate::table::Hash;
@@ -247,7 +247,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
                 self.estimates += 1;
                 return;
             }
-            bring_forward(&mut self.space.stack[start..], index);
+            bring_forward(&mut self.space.stack[start..], index, node.depth);
             let Scored { mv, id, score } = self.space.stack[start + index];
             let reduction = self.reduction(node, index, score);
             if !self.enter(mv) {
@@ -304,7 +304,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             let id = move_id(&self.board, mv);
             are_ids_valid &= id.is_some();
             let id = id.unwrap_or(0);
-            let bonus = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place as i32 * PLACE_SCORE;
+            let bonus = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place_cost(place);
             *slot = Scored { mv, id, score: self.space.ordering.score(node.player, node.ply, id) + bonus };
         }
         if !are_ids_valid {

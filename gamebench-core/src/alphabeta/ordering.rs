@@ -13,8 +13,6 @@ const MAX_HISTORY: i32 = 1 << 14;
 const NO_MOVE: u16 = u16::MAX;
 
 pub(super) const TABLE_MOVE_SCORE: i32 = 1 << 24;
-/// What each place down the game's own list costs, in points of history.
-pub(super) const PLACE_SCORE: i32 = 256;
 const FIRST_KILLER_SCORE: i32 = 1024;
 
 /// A move, with what the engine knows it by and how promising it is.
@@ -46,6 +44,13 @@ pub(super) fn move_id<B: Board>(board: &B, mv: B::Move) -> Option<u16> {
     } else {
         Some((FxBuildHasher.hash_one(mv) as usize % HASHED_IDS) as u16)
     }
+}
+
+/// What a move's place in the game's own list costs it, in points of history. The late places differ
+/// little, so that a killer from the end of a long list still comes to the front.
+#[inline(always)]
+pub(super) fn place_cost(place: usize) -> i32 {
+    256 * place.min(8) as i32 + (place / 32).min(64) as i32
 }
 
 impl Ordering {
@@ -91,14 +96,25 @@ impl Ordering {
 }
 
 /// Brings the most promising of `moves[next..]` to `next`. Most nodes need only their first moves,
-/// so a long list is sorted only once those have failed.
+/// so a long list is sorted in parts, as those before have failed. Next to the leaves, sorting the
+/// last part would cost about as much as searching it.
 #[inline(always)]
-pub(super) fn bring_forward<M>(moves: &mut [Scored<M>], next: usize) {
+pub(super) fn bring_forward<M>(moves: &mut [Scored<M>], next: usize, depth: i32) {
     const PICKED: usize = 8;
+    const LIKELY: usize = 64;
     let rest = &mut moves[next..];
     if next < PICKED {
         rest.swap(0, best_place(rest, |scored| scored.score));
     } else if next == PICKED {
-        rest.sort_unstable_by_key(|scored| -scored.score);
+        sort_front(rest, LIKELY - PICKED);
+    } else if next == LIKELY && depth > 1 {
+        sort_front(rest, usize::MAX);
     }
+}
+
+fn sort_front<M>(mut moves: &mut [Scored<M>], count: usize) {
+    if count < moves.len() {
+        (moves, ..) = moves.select_nth_unstable_by_key(count, |scored| -scored.score);
+    }
+    moves.sort_unstable_by_key(|scored| -scored.score);
 }

@@ -222,6 +222,9 @@ impl<B: Board + Send + Sync> Job<'_, B> {
     }
 }
 
+/// A run of quick playouts says little about the next, which may be a thousand times as long.
+const MAX_UNWATCHED_PLAYOUTS: u64 = 32;
+
 fn simulate_until_due<B: Board>(
     isa: impl Isa,
     worker: &mut Worker<B>,
@@ -232,7 +235,8 @@ fn simulate_until_due<B: Board>(
     isa.run(
         #[inline(always)]
         || {
-            while !watch.is_due(playouts) && !worker.is_solved {
+            let last = playouts + MAX_UNWATCHED_PLAYOUTS;
+            while !watch.is_due(playouts) && playouts < last && !worker.is_solved {
                 worker.simulate(isa.simd(), board)?;
                 playouts += 1;
             }

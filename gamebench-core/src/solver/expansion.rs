@@ -2,6 +2,7 @@
 
 use super::entry::Bounds;
 use super::prover::NO_MOVE;
+use crate::watch::Watch;
 use crate::{Board, Candidate, ContractError, EngineError, Omitted, Player, Tactics, Value};
 
 /// Does the work of [`Board::solver_moves`] by playing each move.
@@ -9,6 +10,7 @@ use crate::{Board, Candidate, ContractError, EngineError, Omitted, Player, Tacti
 pub(super) fn by_playing<B: Board>(
     board: &mut B,
     target: Value,
+    watch: &mut Watch,
     add: &mut impl FnMut(Candidate<B::Move>),
 ) -> Result<Value, EngineError> {
     let player = board.next_player();
@@ -21,6 +23,7 @@ pub(super) fn by_playing<B: Board>(
             (moves, best) = (defences.into(), -1);
         }
     }
+    watch.charge(moves.len());
     for (place, &mv) in moves.iter().enumerate() {
         board.do_move(mv);
         let verdict = static_bounds(board, player).map(|bounds| bounds.verdict(target));

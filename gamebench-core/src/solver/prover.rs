@@ -145,7 +145,7 @@ impl<B: Board> Prover<'_, B> {
         );
         let verdict = match self.board.solver_moves(target, &mut add) {
             Some(verdict) => Ok(verdict.max(NO_MOVE)),
-            None => super::expansion::by_playing(&mut self.board, target, &mut add),
+            None => super::expansion::by_playing(&mut self.board, target, &mut self.watch, &mut add),
         };
         match verdict {
             Ok(verdict) if do_keys_fit => verdict,

@@ -6,6 +6,7 @@ mod limits;
 mod maze;
 mod reference;
 mod robustness;
+mod wide;
 
 use proptest::test_runner::{Config, RngSeed};
 
