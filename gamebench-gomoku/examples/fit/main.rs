@@ -34,16 +34,16 @@ struct Arguments {
     #[arg(long, default_value_t = 1)]
     rounds: u32,
     /// The games to play in a round
-    #[arg(long, default_value_t = 2000)]
+    #[arg(long, default_value_t = 5000)]
     play: u32,
     /// The nodes to search for a move
-    #[arg(long, default_value_t = 3000)]
+    #[arg(long, default_value_t = 2000)]
     nodes: u64,
     /// How many of the latest games to fit to
-    #[arg(long, default_value_t = 20_000)]
+    #[arg(long, default_value_t = 60_000)]
     window: usize,
     /// The passes over their positions in a round
-    #[arg(long, default_value_t = 3)]
+    #[arg(long, default_value_t = 2)]
     epochs: usize,
     /// The learning rate at the start of a round
     #[arg(long, default_value_t = 0.004)]
@@ -73,10 +73,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             games.push(game);
         }
         if arguments.epochs > 0 {
-            let latest = &games[games.len().saturating_sub(arguments.window)..];
-            let report = trainer.fit(latest, arguments.epochs, arguments.rate, &mut rng);
+            trainer.follow(&games, arguments.window);
+            let report = trainer.fit(arguments.epochs, arguments.rate, &mut rng);
             fs::write(&arguments.network, trainer.parameters().to_bytes())?;
-            println!("round {round}, {} games: {report}", latest.len());
+            println!("round {round}: {report}");
         }
     }
     Ok(())

@@ -21,11 +21,19 @@ pub struct Trainer {
     head: Head,
     adam: Adam,
     table: Table,
+    /// The positions of the latest games, each game with its number. Preparing them takes longer than
+    /// a pass over them.
+    games: Vec<(usize, Vec<Sample>)>,
 }
 
 impl Trainer {
     pub fn resume(parameters: &Parameters) -> Self {
-        Self { head: parameters.head.clone(), adam: Adam::default(), table: Table::new(&parameters.table) }
+        Self {
+            head: parameters.head.clone(),
+            adam: Adam::default(),
+            table: Table::new(&parameters.table),
+            games: Vec::new(),
+        }
     }
 
     /// A random network whose value is at first that of the board's own threat count.
@@ -44,13 +52,20 @@ impl Trainer {
         Parameters { head: self.head.clone(), table: self.table.rounded() }
     }
 
+    /// Takes the last `window` of all the `games` so far as those to fit to.
+    pub fn follow(&mut self, games: &[Record], window: usize) {
+        let (first, has_stones) = (games.len().saturating_sub(window), self.table.has_stones());
+        self.games.retain(|&(number, _)| number >= first);
+        let next = self.games.last().map_or(first, |&(number, _)| number + 1);
+        self.games.extend((next..games.len()).map(|number| (number, samples(&games[number], &has_stones))));
+    }
+
     /// Trains with a rate that falls from `rate` to zero, and describes the losses.
-    pub fn fit(&mut self, games: &[Record], epochs: usize, rate: f32, rng: &mut Rng) -> String {
-        let has_stones = self.table.has_stones();
+    pub fn fit(&mut self, epochs: usize, rate: f32, rng: &mut Rng) -> String {
+        let games = std::mem::take(&mut self.games);
         let (mut training, mut held_out) = (Vec::new(), Vec::new());
-        for (index, game) in games.iter().rev().enumerate() {
-            if index % HELD_OUT == 0 { &mut held_out } else { &mut training }
-                .extend(samples(game, &has_stones));
+        for (number, samples) in &games {
+            if number % HELD_OUT == 0 { &mut held_out } else { &mut training }.extend(samples);
         }
         let before = self.pass(&held_out, None);
         let steps = (epochs * training.len().div_ceil(BATCH)) as f32;
@@ -68,14 +83,17 @@ impl Trainer {
             format!("{:.4}/{:.3}", value.0 / f64::from(value.1), rating.0 / f64::from(rating.1))
         };
         let [before, after, seen] = [before, after, seen].map(describe);
-        format!(
-            "{} positions; value/rating loss {before} to {after} held out, {seen} in training",
+        let report = format!(
+            "{} games, {} positions; value/rating loss {before} to {after} held out, {seen} in training",
+            games.len(),
             training.len()
-        )
+        );
+        self.games = games;
+        report
     }
 
     /// The loss on `samples`. With a `rate`, one step is taken to lower it.
-    fn pass(&mut self, samples: &[Sample], rate: Option<f32>) -> Loss {
+    fn pass(&mut self, samples: &[&Sample], rate: Option<f32>) -> Loss {
         let (mut gradient, mut scratch, mut loss) = (Head::ZERO, Scratch::default(), Loss::default());
         dispatch!(Level::new(), simd => {
             for sample in samples {
