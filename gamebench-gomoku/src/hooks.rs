@@ -1,6 +1,8 @@
 //! The [`Board`] trait, with the hooks that tell a search which moves matter.
 
-use gamebench_core::{Board, Key, MoveList, Omitted, Outcome, Player, Point, Tactics, ThreatScope, Value};
+use gamebench_core::{
+    Board, Key, MoveList, Omitted, Outcome, Player, Point, Rng, Tactics, ThreatScope, Value,
+};
 
 use crate::geometry::{Line, MAX_POINTS, point_index};
 use crate::heuristics::weighted_terms;
@@ -116,6 +118,11 @@ impl Board for Gomoku {
                 self.add_new(start, moves, self.shapes.points(player, Shape::Flank));
             }
         }
+    }
+
+    #[inline]
+    fn random_move(&self, rng: &mut Rng) -> Option<Point> {
+        self.playout_move(rng)
     }
 
     fn tactics(&self) -> Tactics {

@@ -103,3 +103,21 @@ fn every_rule_set_passes_the_test_kit() {
         kit.heuristic("lines", lines).assert();
     }
 }
+
+#[test]
+fn a_playout_moves_legally_and_takes_a_win() {
+    let (mut rng, mut wins) = (Rng::with_seed(1), 0);
+    for (seed, set) in (0..60).zip(RuleSet::ALL.into_iter().cycle()) {
+        random_game(sized(set, 7), seed, |board| {
+            if !board.is_end_position() {
+                let (mv, mut after) = (board.random_move(&mut rng).unwrap(), board.clone());
+                after.try_play(mv).unwrap();
+                if board.tactics() == Tactics::WinsIn(1) {
+                    assert_eq!(after.winner(), Some(board.next_player()), "{board:?}");
+                    wins += 1;
+                }
+            }
+        });
+    }
+    assert!(wins > 50, "{wins}");
+}
