@@ -127,3 +127,14 @@ fn the_default_engine_opens_with_the_only_winning_move() {
         assert_eq!(analysis.best_move(), Some(gamebench_connect4::Column(3)), "depth {depth}");
     }
 }
+
+#[test]
+fn a_search_that_is_cut_short_keeps_the_line_of_its_move() {
+    let mut before: Vec<_> = Vec::new();
+    for nodes in (2_000..30_000).step_by(500) {
+        let analysis = AlphaBeta::new().search(&position("4453"), Limits::nodes(nodes)).unwrap();
+        let line = analysis.lines[0].moves.clone();
+        assert!(line.len() > 1 || before.len() < 2 || before[0] != line[0], "{nodes} nodes: {line:?}");
+        before = line;
+    }
+}

@@ -263,7 +263,12 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             best = best.max(value);
             if value > node.alpha {
                 let below = if low < value && value < high { &self.space.lines[1][..] } else { &[] };
-                let moves = std::iter::once(mv).chain(below.iter().rev().copied()).collect();
+                let mut moves: Vec<_> = std::iter::once(mv).chain(below.iter().rev().copied()).collect();
+                // A bound has no line of its own, and the search may end before the exact value is in.
+                let is_bound = value >= high && value.abs() <= MAX_HEURISTIC;
+                if let Some(old) = root.lines.iter().find(|old| is_bound && old.moves[0] == mv) {
+                    moves.clone_from(&old.moves);
+                }
                 let place = lines.partition_point(|line| line.value >= value);
                 lines.insert(place, line(moves, value));
                 lines.truncate(root.wanted_lines);
