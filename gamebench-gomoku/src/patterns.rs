@@ -9,19 +9,46 @@ use crate::heuristics::{term_names, weighted_terms};
 use crate::network::{Network, Parameters, State, VALUE_SCALE, built_in_file, read_head};
 use crate::{Gomoku, RuleSet, TERMS};
 
-/// The weights that follow the threat terms: the network's share in percent, and how boldly to prune.
-const SETTINGS: [(&str, i32); 10] = [
-    ("network", 100),
-    ("search_futility_margin", 60),
-    ("search_razor_margin", 160),
-    ("search_doubt_limit", 700),
-    ("search_doubt_per_ply", 110),
-    ("search_move_limit", 4),
-    ("search_moves_per_square", 100),
-    ("search_late_reduction", 40),
-    ("search_doubt_reduction", 280),
-    ("search_doubt_weight", 32),
-];
+/// Everything that a tuner may change.
+#[derive(Clone, Copy, Debug)]
+struct Weights {
+    terms: [Value; TERMS],
+    /// The network's share of the value, in percent.
+    network: i32,
+    futility_margin: Value,
+    selectivity: Selectivity,
+}
+
+const SELECTIVITY: Selectivity = Selectivity {
+    razor_margin: 160,
+    doubt_limit: 700,
+    doubt_per_ply: 110,
+    move_limit: 4,
+    moves_per_square: 100,
+    late_reduction: 40,
+    doubt_reduction: 280,
+    doubt_weight: 32,
+    foresees_forcing_moves: true,
+};
+
+impl Weights {
+    fn named(&mut self) -> impl Iterator<Item = (String, &mut i32)> {
+        let bold = &mut self.selectivity;
+        let others = [
+            ("network", &mut self.network),
+            ("search_futility_margin", &mut self.futility_margin),
+            ("search_razor_margin", &mut bold.razor_margin),
+            ("search_doubt_limit", &mut bold.doubt_limit),
+            ("search_doubt_per_ply", &mut bold.doubt_per_ply),
+            ("search_move_limit", &mut bold.move_limit),
+            ("search_moves_per_square", &mut bold.moves_per_square),
+            ("search_late_reduction", &mut bold.late_reduction),
+            ("search_doubt_reduction", &mut bold.doubt_reduction),
+            ("search_doubt_weight", &mut bold.doubt_weight),
+        ];
+        term_names().zip(&mut self.terms).chain(others.map(|(name, weight)| (name.into(), weight)))
+    }
+}
 
 /// Keeps every sum and product of weights within range.
 const MAX_WEIGHT: f64 = 10_000.0;
@@ -30,8 +57,7 @@ const MAX_WEIGHT: f64 = 10_000.0;
 /// fitted to self-play. It also rates moves, which lets alpha-beta prune boldly.
 #[derive(Clone, Debug)]
 pub struct Patterns {
-    terms: [Value; TERMS],
-    settings: [i32; SETTINGS.len()],
+    weights: Weights,
     source: Source,
     state: Option<Box<State>>,
 }
@@ -56,7 +82,8 @@ impl Patterns {
 
     fn of(source: Source, terms: [f32; TERMS]) -> Self {
         let terms = terms.map(|weight| bounded((weight * VALUE_SCALE).into()));
-        Self { terms, settings: SETTINGS.map(|(_, value)| value), source, state: None }
+        let weights = Weights { terms, network: 100, futility_margin: 60, selectivity: SELECTIVITY };
+        Self { weights, source, state: None }
     }
 
     #[inline(always)]
@@ -91,9 +118,9 @@ impl Heuristic<Gomoku> for Patterns {
     #[inline(never)]
     fn value(&mut self, board: &Gomoku) -> Value {
         dispatch!(board.level, simd => {
-            let share = self.settings[0] as f32 * (VALUE_SCALE / 100.0);
+            let share = self.weights.network as f32 * (VALUE_SCALE / 100.0);
             let network = (self.state(board).value(simd, board) * share) as Value;
-            network.saturating_add(weighted_terms(board, &self.terms)).saturating_mul(board.next.sign())
+            network.saturating_add(weighted_terms(board, &self.weights.terms)).saturating_mul(board.next.sign())
         })
     }
 
@@ -104,46 +131,20 @@ impl Heuristic<Gomoku> for Patterns {
 
     #[inline]
     fn margin(&self) -> Option<Value> {
-        Some(self.settings[1])
+        Some(self.weights.futility_margin)
     }
 
     #[inline]
     fn selectivity(&self) -> Option<Selectivity> {
-        let [
-            _,
-            _,
-            razor_margin,
-            doubt_limit,
-            doubt_per_ply,
-            move_limit,
-            moves_per_square,
-            late_reduction,
-            doubt_reduction,
-            doubt_weight,
-        ] = self.settings;
-        Some(Selectivity {
-            razor_margin,
-            doubt_limit,
-            doubt_per_ply,
-            move_limit,
-            moves_per_square,
-            late_reduction,
-            doubt_reduction,
-            doubt_weight,
-            foresees_forcing_moves: true,
-        })
+        Some(self.weights.selectivity)
     }
 
     fn weights(&self) -> Vec<Weight> {
-        let names = term_names().chain(SETTINGS.map(|(name, _)| name.into()));
-        names
-            .zip(self.terms.into_iter().chain(self.settings))
-            .map(|(name, value)| Weight::new(name, value))
-            .collect()
+        { self.weights }.named().map(|(name, value)| Weight::new(name, *value)).collect()
     }
 
     fn set_weights(&mut self, values: &[f64]) {
-        for (weight, &value) in self.terms.iter_mut().chain(&mut self.settings).zip(values) {
+        for ((_, weight), &value) in self.weights.named().zip(values) {
             *weight = bounded(value);
         }
     }

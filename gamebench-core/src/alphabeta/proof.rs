@@ -29,6 +29,16 @@ impl<M> Claim<M> {
     }
 }
 
+/// One pass over the claims.
+#[derive(Clone, Copy)]
+struct Round {
+    /// How many of the claims, from the first, are the root's lines.
+    wanted: usize,
+    last_depth: i32,
+    /// Only the first tries to prove likely results.
+    is_first: bool,
+}
+
 impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     /// Tries to prove the root's likely results at the current depth, then looks for quicker ends of
     /// the proven ones, one depth after another up to `last_depth`.
@@ -49,10 +59,10 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             let unknown = if last < 0 { last } else { -WIN };
             claims.extend(others.map(|mv| Claim { line: line(vec![mv], unknown), depth: 1 }));
         }
-        let mut is_first_round = true;
-        while is_first_round || claims[..wanted].iter().any(|claim| claim.is_open(last_depth)) {
-            self.hasten_wins(isa, &mut claims, wanted, last_depth, is_first_round);
-            self.hasten_losses(isa, &mut claims, wanted, last_depth, is_first_round);
+        let mut round = Round { wanted, last_depth, is_first: true };
+        while round.is_first || claims[..wanted].iter().any(|claim| claim.is_open(last_depth)) {
+            self.hasten_wins(isa, &mut claims, round);
+            self.hasten_losses(isa, &mut claims, round);
             // Half way through the losses, a move may be in front only because it has not been tried.
             if !self.is_halted || last > -LIKELY_WIN {
                 root.adopt(claims[..wanted].iter().map(|claim| claim.line.clone()).collect());
@@ -61,33 +71,26 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             if self.is_halted {
                 break;
             }
-            is_first_round = false;
+            round.is_first = false;
         }
     }
 
     /// The depth at which to test `claim` in this round, if at all.
-    fn test_depth(&self, claim: &Claim<B::Move>, last_depth: i32, is_first_round: bool) -> Option<i32> {
+    fn test_depth(&self, claim: &Claim<B::Move>, round: Round) -> Option<i32> {
         if claim.line.value.abs() == LIKELY_WIN {
-            is_first_round.then_some(self.root_depth)
+            round.is_first.then_some(self.root_depth)
         } else {
-            claim.is_open(last_depth).then_some(claim.depth)
+            claim.is_open(round.last_depth).then_some(claim.depth)
         }
     }
 
     /// Each winning line must beat its own value, and every other move that of the last line.
-    fn hasten_wins(
-        &mut self,
-        isa: impl Isa,
-        claims: &mut [Claim<B::Move>],
-        wanted: usize,
-        last_depth: i32,
-        is_first_round: bool,
-    ) {
-        let mut depth = None;
+    fn hasten_wins(&mut self, isa: impl Isa, claims: &mut [Claim<B::Move>], round: Round) {
+        let (wanted, mut depth) = (round.wanted, None);
         for index in 0..claims.len() {
             let floor = claims[index.min(wanted - 1)].line.value;
             if index < wanted {
-                depth = self.test_depth(&claims[index], last_depth, is_first_round).filter(|_| floor > 0);
+                depth = self.test_depth(&claims[index], round).filter(|_| floor > 0);
                 depth.inspect(|_| claims[index].depth += i32::from(floor > LIKELY_WIN));
             }
             let Some(test_depth) = depth.filter(|_| index < wanted || floor > LIKELY_WIN) else { continue };
@@ -105,20 +108,12 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     }
 
     /// A losing line that turns out to end sooner gives way to the next move, until the lines hold.
-    fn hasten_losses(
-        &mut self,
-        isa: impl Isa,
-        claims: &mut [Claim<B::Move>],
-        wanted: usize,
-        last_depth: i32,
-        is_first_round: bool,
-    ) {
+    fn hasten_losses(&mut self, isa: impl Isa, claims: &mut [Claim<B::Move>], round: Round) {
         let mut index = 0;
-        while index < wanted && !self.is_halted {
+        while index < round.wanted && !self.is_halted {
             let claim = &mut claims[index];
             let ceiling = claim.line.value;
-            let Some(depth) = self.test_depth(claim, last_depth, is_first_round).filter(|_| ceiling < 0)
-            else {
+            let Some(depth) = self.test_depth(claim, round).filter(|_| ceiling < 0) else {
                 index += 1;
                 continue;
             };
