@@ -156,6 +156,18 @@ impl Go {
         }
     }
 
+    /// Black is to move again. If every move so far was a black stone, the next adds to a handicap.
+    pub(crate) fn extend_handicap(&mut self) {
+        let count = self.history.len();
+        let is_handicap = count > 0
+            && !self.has_forgotten_moves
+            && self.stones().count() == count
+            && self.stones().all(|(_, colour)| colour == BLACK);
+        if is_handicap {
+            self.handicap_stones = count as u32 + 1;
+        }
+    }
+
     /// What was agreed before the game.
     pub fn settings(&self) -> &Settings {
         &self.settings

@@ -19,6 +19,10 @@ pub(crate) struct History {
 }
 
 impl History {
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
     pub fn last(&self) -> Option<&State> {
         self.states.last().map(|(state, _)| state)
     }

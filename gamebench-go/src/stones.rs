@@ -36,6 +36,9 @@ impl StoneBoard for Go {
     fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
         if changes.is_empty() {
             if next != self.state.next {
+                if next == Player::First {
+                    self.extend_handicap();
+                }
                 self.state.next = next;
                 self.state.ko = NOWHERE as u16;
             }

@@ -1,6 +1,6 @@
 //! Reading SGF.
 
-use gamebench_core::{Board, Player};
+use gamebench_core::{Board, Player, StoneBoard};
 use gamebench_records::stones;
 
 use crate::{assert_refused, moves, open, setting, utf16};
@@ -109,4 +109,14 @@ fn nesting_breaks_and_values_have_limits() {
     assert_refused("go", nested(500_000), "more than 10000 nodes");
     assert_eq!(moves("go", format!("(;B[aa](;W[bb]){})", nested(500_000))), "A19 B18");
     assert_refused("go", format!("(;TR{})", "[aa:ZZ]".repeat(100_000)), "more than 1000 rectangles");
+}
+
+#[test]
+fn a_handicap_written_as_moves_is_paid_for_like_one_that_is_set_up() {
+    let points = |handicap: &str| {
+        let game = open("go", format!("(;SZ[9]RU[Chinese]KM[0.5]HA[3]{handicap};W[ee];B[ed])"));
+        game.history.board().scoring(Some(&[])).unwrap().points
+    };
+    assert_eq!(points("AB[cc][gg][cg]"), [4.0, 4.5]);
+    assert_eq!(points(";B[cc];B[gg];B[cg]"), [4.0, 4.5]);
 }
