@@ -13,7 +13,7 @@ use crate::error::Result;
 #[command(after_help = "Without a limit, a move gets 0.5s.")]
 pub struct EngineArgs {
     /// The engine and its options, such as alphabeta:heuristic=columns [default: the game's own choice]
-    #[arg(long)]
+    #[arg(short, long)]
     engine: Option<String>,
     #[command(flatten)]
     limits: LimitArgs,

@@ -21,7 +21,10 @@ impl Args {
             if self.json { write_json(out, game)? } else { write_text(out, game)? }
         }
         if !self.json {
-            writeln!(out, "engines; each also takes name, time, depth and nodes")?;
+            writeln!(
+                out,
+                "engines; each also takes name, time, depth and nodes, and with a heuristic weights=FILE"
+            )?;
             for engine in engines() {
                 writeln!(out, "  {:<11} {} ({})", engine.name, engine.about, engine.options.join(", "))?;
             }

@@ -97,10 +97,10 @@ fn split(mut text: &str, actions: &HashSet<&str>) -> Option<Vec<String>> {
                 route.push(action.into());
                 rest
             }
-            None => text.strip_prefix(LINKS).filter(|_| !route.is_empty())?,
+            None => text.strip_prefix(LINKS).filter(|_| !route.is_empty() || text.starts_with('x'))?,
         };
     }
-    Some(route)
+    (!route.is_empty()).then_some(route)
 }
 
 #[cfg(test)]
@@ -111,11 +111,11 @@ mod tests {
     fn a_move_is_cut_into_its_cells() {
         let actions = HashSet::from(["a1", "a10", "b2", "x1"]);
         for (text, route) in
-            [("a10", "a10"), ("a1a10", "a1 a10"), ("a1-b2xx1", "a1 b2 x1"), ("a1x1", "a1 x1")]
+            [("a10", "a10"), ("a1a10", "a1 a10"), ("a1-b2xx1", "a1 b2 x1"), ("a1x1", "a1 x1"), ("xb2", "b2")]
         {
             assert_eq!(split(text, &actions).unwrap().join(" "), route);
         }
-        for text in ["pass", "-a1", "a1=Q", "a1é"] {
+        for text in ["pass", "x", "-a1", "a1=Q", "a1é"] {
             assert_eq!(split(text, &actions), None);
         }
     }
