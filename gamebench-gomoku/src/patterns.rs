@@ -71,7 +71,7 @@ enum Source {
 impl Patterns {
     /// The heuristic that was fitted under `set`. It suits any size.
     pub fn new(set: RuleSet) -> Self {
-        let terms = read_head(built_in_file(set).1).map_or([0.0; TERMS], |(head, _)| head.terms);
+        let terms = read_head(built_in_file(set)).map_or([0.0; TERMS], |(head, _)| head.terms);
         Self::of(Source::BuiltIn(set), terms)
     }
 

@@ -51,9 +51,9 @@ pub struct Parameters {
 pub struct FormatError;
 
 impl Parameters {
-    /// Those that come with the crate. `42` shares those of `captures`.
+    /// Those that come with the crate.
     pub fn built_in(set: RuleSet) -> Self {
-        Self::from_bytes(built_in_file(set).1).unwrap_or_default()
+        Self::from_bytes(built_in_file(set)).unwrap_or_default()
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
@@ -98,14 +98,14 @@ pub(crate) fn read_head(bytes: &[u8]) -> Result<(Head, &[u8]), FormatError> {
     Ok((head, rest))
 }
 
-/// A number for each built-in network, and its file.
-pub(crate) fn built_in_file(set: RuleSet) -> (usize, &'static [u8]) {
+pub(crate) fn built_in_file(set: RuleSet) -> &'static [u8] {
     match set {
-        RuleSet::Captures | RuleSet::FortyTwo => (0, include_bytes!("../../networks/captures.bin")),
-        RuleSet::Pente => (1, include_bytes!("../../networks/pente.bin")),
-        RuleSet::Freestyle => (2, include_bytes!("../../networks/freestyle.bin")),
-        RuleSet::Standard => (3, include_bytes!("../../networks/standard.bin")),
-        RuleSet::Renju => (4, include_bytes!("../../networks/renju.bin")),
+        RuleSet::Captures => include_bytes!("../../networks/captures.bin"),
+        RuleSet::FortyTwo => include_bytes!("../../networks/42.bin"),
+        RuleSet::Pente => include_bytes!("../../networks/pente.bin"),
+        RuleSet::Freestyle => include_bytes!("../../networks/freestyle.bin"),
+        RuleSet::Standard => include_bytes!("../../networks/standard.bin"),
+        RuleSet::Renju => include_bytes!("../../networks/renju.bin"),
     }
 }
 
@@ -141,8 +141,8 @@ impl Network {
 
     /// Laid out when a search first needs it, so that other commands start at once.
     pub fn built_in(set: RuleSet) -> Arc<Self> {
-        static NETWORKS: [OnceLock<Arc<Network>>; 5] = [const { OnceLock::new() }; 5];
-        NETWORKS[built_in_file(set).0].get_or_init(|| Arc::new(Self::new(&Parameters::built_in(set)))).clone()
+        static NETWORKS: [OnceLock<Arc<Network>>; RuleSet::ALL.len()] = [const { OnceLock::new() }; _];
+        NETWORKS[set as usize].get_or_init(|| Arc::new(Self::new(&Parameters::built_in(set)))).clone()
     }
 
     #[inline(always)]

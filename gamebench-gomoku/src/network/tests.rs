@@ -8,7 +8,7 @@ use crate::{Gomoku, Patterns, Rules};
 #[test]
 fn the_built_in_files_are_whole() {
     for set in RuleSet::ALL {
-        let bytes = built_in_file(set).1;
+        let bytes = built_in_file(set);
         assert!(Parameters::from_bytes(bytes).unwrap().to_bytes() == bytes, "{set}");
         assert_eq!(Parameters::from_bytes(&bytes[..bytes.len() - 1]), Err(FormatError));
         assert_eq!(Parameters::from_bytes(&bytes[1..]), Err(FormatError));
