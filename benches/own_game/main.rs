@@ -16,13 +16,14 @@ mod side_by_side;
 use std::time::{Duration, Instant};
 
 use gamebench_connect4::Connect4;
-use gamebench_core::{AlphaBeta, Board, Engine, Limits, Mcts, Player, Position, Rng, Solve, Solver};
+use gamebench_core::{AlphaBeta, Board, Engine, Limits, Mcts, Player, Position, Solve, Solver};
 use gamebench_go::{Go, Settings};
 use gamebench_gomoku::Gomoku;
 use kalah::Kalah;
 use masked::{Hook, Masked};
 use minimax::{MCTSOptions, MonteCarloTreeSearch, Strategy};
 use othello::Othello;
+use side_by_side::positions;
 
 fn main() {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
@@ -33,23 +34,6 @@ fn main() {
         ("hooks-strength", hooks_strength),
     ];
     parts.into_iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, part)| part());
-}
-
-/// Unfinished positions after `plies` random ones of the moves worth searching.
-fn positions<B: Board>(start: &B, plies: usize, count: usize) -> Vec<B> {
-    let play = |seed| {
-        let (mut board, mut rng) = (start.clone(), Rng::with_seed(seed));
-        for _ in 0..plies {
-            let mut moves = Vec::new();
-            board.search_moves(&mut moves);
-            board.do_move(rng.choice(moves)?);
-            if board.is_end_position() {
-                return None;
-            }
-        }
-        Some(board)
-    };
-    (0..).filter_map(play).take(count).collect()
 }
 
 /// The best of three runs.

@@ -3,10 +3,28 @@
 use std::marker::PhantomData;
 use std::time::Instant;
 
-use gamebench_core::{AlphaBeta, AlphaBetaConfig, Board, Engine, Limits, Value};
+use gamebench_core::{AlphaBeta, AlphaBetaConfig, Board, Engine, Limits, Rng, Value};
 use minimax::{Evaluation, IterativeOptions, IterativeSearch, Strategy, Winner};
 
 const TABLE_MB: usize = 64;
+
+/// Unfinished positions after `plies` random ones of the moves worth searching.
+#[allow(dead_code, reason = "not every benchmark draws its positions")]
+pub fn positions<B: Board>(start: &B, plies: usize, count: usize) -> Vec<B> {
+    let play = |seed| {
+        let (mut board, mut rng) = (start.clone(), Rng::with_seed(seed));
+        for _ in 0..plies {
+            let mut moves = Vec::new();
+            board.search_moves(&mut moves);
+            board.do_move(rng.choice(moves)?);
+            if board.is_end_position() {
+                return None;
+            }
+        }
+        Some(board)
+    };
+    (0..).filter_map(play).take(count).collect()
+}
 
 /// A board as `minimax` wants it. Its players must take turns.
 pub struct Rules<B>(PhantomData<B>);
