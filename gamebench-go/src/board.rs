@@ -145,26 +145,24 @@ impl Go {
         cells.filter(|&(_, colour)| colour != EMPTY)
     }
 
+    /// The number of stones, if all are black.
+    fn black_stones_alone(&self) -> Option<u32> {
+        self.stones().try_fold(0, |count, (_, colour)| (colour == BLACK).then_some(count + 1))
+    }
+
     /// Before the first move, black stones alone with White to play are a handicap. After it, that stands.
     pub(crate) fn settle_handicap(&mut self) {
         if self.history.last().is_none() && !self.has_forgotten_moves {
-            let count = self.stones().count() as u32;
-            let is_handicap = self.state.next == Player::Second
-                && count >= 2
-                && self.stones().all(|(_, colour)| colour == BLACK);
-            self.handicap_stones = if is_handicap { count } else { 0 };
+            let is_handicap = |&count: &u32| count >= 2 && self.state.next == Player::Second;
+            self.handicap_stones = self.black_stones_alone().filter(is_handicap).unwrap_or(0);
         }
     }
 
     /// Black is to move again. If every move so far was a black stone, the next adds to a handicap.
     pub(crate) fn extend_handicap(&mut self) {
-        let count = self.history.len();
-        let is_handicap = count > 0
-            && !self.has_forgotten_moves
-            && self.stones().count() == count
-            && self.stones().all(|(_, colour)| colour == BLACK);
-        if is_handicap {
-            self.handicap_stones = count as u32 + 1;
+        let moves = self.history.len() as u32;
+        if moves > 0 && !self.has_forgotten_moves && self.black_stones_alone() == Some(moves) {
+            self.handicap_stones = moves + 1;
         }
     }
 
