@@ -20,6 +20,7 @@ pub(crate) struct Watch {
     stop: Option<StopHandle>,
     next_poll: u64,
     poll_nodes: u64,
+    max_poll_nodes: u64,
     last_poll: Duration,
 }
 
@@ -32,6 +33,7 @@ impl Watch {
             stop: stop.cloned(),
             next_poll: 0,
             poll_nodes: 1,
+            max_poll_nodes: MAX_POLL_NODES,
             last_poll: Duration::ZERO,
         }
     }
@@ -53,6 +55,11 @@ impl Watch {
     /// This watch, with the node limit lowered to `nodes`.
     pub fn until(&self, nodes: u64) -> Self {
         Self { node_limit: self.node_limit.min(nodes), next_poll: self.next_poll.min(nodes), ..self.clone() }
+    }
+
+    /// This watch, due at least once in so many `nodes`.
+    pub fn due_every(&self, nodes: u64) -> Self {
+        Self { max_poll_nodes: nodes, ..self.clone() }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -89,7 +96,7 @@ impl Watch {
         }
         let period = now.saturating_sub(self.last_poll).max(Duration::from_nanos(1));
         let fitting = self.poll_nodes as f32 * POLL_PERIOD.div_duration_f32(period);
-        self.poll_nodes = (fitting as u64).clamp(1, MAX_POLL_NODES.min(4 * self.poll_nodes));
+        self.poll_nodes = (fitting as u64).clamp(1, self.max_poll_nodes.min(4 * self.poll_nodes));
         self.last_poll = now;
         self.next_poll = (nodes + self.poll_nodes).min(self.node_limit);
         false

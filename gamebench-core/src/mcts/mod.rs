@@ -210,7 +210,7 @@ impl<B: Board + Send + Sync> Job<'_, B> {
     fn search(&self, worker: &mut Worker<B>, poll: Poll<'_, B>) -> Result<(), EngineError> {
         let mut board = self.board.clone();
         worker.begin(&mut board, self.max_depth, self.natural)?;
-        let (mut watch, mut playouts) = (self.watch.clone(), 0);
+        let (mut watch, mut playouts) = (self.watch.due_every(MAX_UNWATCHED_PLAYOUTS), 0);
         while !worker.is_solved && !self.done.is_stopped() && !watch.has_expired(playouts) {
             let before = playouts;
             playouts =
@@ -235,8 +235,7 @@ fn simulate_until_due<B: Board>(
     isa.run(
         #[inline(always)]
         || {
-            let last = playouts + MAX_UNWATCHED_PLAYOUTS;
-            while !watch.is_due(playouts) && playouts < last && !worker.is_solved {
+            while !watch.is_due(playouts) && !worker.is_solved {
                 worker.simulate(isa.simd(), board)?;
                 playouts += 1;
             }
