@@ -3,7 +3,8 @@
 use criterion::Criterion;
 use gamebench_connect4::Connect4;
 use gamebench_core::cpu::Cpu;
-use gamebench_core::{AlphaBeta, Engine, Limits, Position, Solve, Solver, SolverConfig, perft};
+use gamebench_core::engines::SolverConfig;
+use gamebench_core::{AlphaBeta, Engine, Limits, Position, Solve, Solver, perft};
 
 fn position(moves: &str) -> Connect4 {
     *Position::parse(Connect4::new(), moves).expect("legal moves").board()

@@ -3,7 +3,8 @@
 #![allow(missing_docs, reason = "criterion's macros make public functions")]
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use gamebench_core::{Board, Engine, Limits, Mcts, MctsSettings, Position, Rng, perft};
+use gamebench_core::guides::MctsSettings;
+use gamebench_core::{Board, Engine, Limits, Mcts, Position, Rng, perft};
 use gamebench_go::{Go, Rules, Settings};
 
 const SIZES: [u8; 2] = [9, 19];

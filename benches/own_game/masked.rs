@@ -1,9 +1,7 @@
 //! A board with some of its hooks switched off.
 
-use gamebench_core::{
-    Board, Candidate, Key, MctsSettings, MoveList, Omitted, Outcome, Player, Prior, Rng, Tactics,
-    ThreatScope, Trace, Value,
-};
+use gamebench_core::guides::{Candidate, MctsSettings, Omitted, Prior, ThreatScope, Trace};
+use gamebench_core::{Board, Key, MoveList, Outcome, Player, Rng, Tactics, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {

@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 use std::time::Instant;
 
-use gamebench_core::{AlphaBeta, AlphaBetaConfig, Board, Engine, Limits, Rng, Value};
+use gamebench_core::engines::AlphaBetaConfig;
+use gamebench_core::{AlphaBeta, Board, Engine, Limits, Rng, Value};
 use minimax::{Evaluation, IterativeOptions, IterativeSearch, Strategy, Winner};
 
 const TABLE_MB: usize = 64;

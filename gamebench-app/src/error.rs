@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use gamebench_core::{EngineError, MoveListError, OptionError};
+use gamebench_core::EngineError;
+use gamebench_core::host::OptionError;
+use gamebench_core::rules::MoveListError;
 use thiserror::Error;
 
 pub type Result<T> = std::result::Result<T, Error>;

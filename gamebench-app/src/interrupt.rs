@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use gamebench_core::StopHandle;
+use gamebench_core::engines::StopHandle;
 
 use crate::error::INTERRUPTED;
 

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use gamebench_arena::{Entrant, Experiment, GameRecord, Runner};
 use gamebench_connect4::{Columns, Connect4, Standard, Threats};
-use gamebench_core::{AlphaBeta, AnyBoard, Engine, Limits, Notation, Options, Position, Spec, Variant};
+use gamebench_core::host::{Options, Spec};
+use gamebench_core::{AlphaBeta, AnyBoard, Engine, Limits, Notation, Position, Variant};
 
 const NODES: u64 = 1000;
 const ROUNDS: usize = 9;

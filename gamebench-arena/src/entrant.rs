@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use gamebench_core::{AnyEngine, EngineError, Limits, OptionError, Spec, Variant, Weight};
+use gamebench_core::host::{AnyEngine, OptionError, Spec};
+use gamebench_core::{EngineError, Limits, Variant, Weight};
 
 use crate::ArenaError;
 

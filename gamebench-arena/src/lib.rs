@@ -2,7 +2,7 @@
 //! heuristics' weights.
 //!
 //! Is one heuristic better than another? Any closure is a heuristic, and any
-//! [`Playable`](gamebench_core::Playable) board a game:
+//! [`Playable`](gamebench_core::host::Playable) board a game:
 //!
 //! ```
 //! use gamebench_arena::{Entrant, Experiment};

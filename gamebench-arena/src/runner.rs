@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::path::PathBuf;
 
-use gamebench_core::StopHandle;
+use gamebench_core::engines::StopHandle;
 
 use crate::experiment::{Stage, in_game_code};
 use crate::log::{LogWriter, header, write_line};

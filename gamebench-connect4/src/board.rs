@@ -1,6 +1,7 @@
 //! The rules, and the hooks for the engines.
 
-use gamebench_core::{Board, Candidate, Key, MoveList, Omitted, Player, Tactics, Value};
+use gamebench_core::guides::{Candidate, Omitted};
+use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 
 use crate::lines::{has_four, safe_cells, threats};
 use crate::size::{Geometry, MAX_WIDTH};

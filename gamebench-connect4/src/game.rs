@@ -1,6 +1,7 @@
 //! Connect Four by name.
 
-use gamebench_core::{Game, OptionError, Options, Variant};
+use gamebench_core::host::{OptionError, Options};
+use gamebench_core::{Game, Variant};
 
 use crate::size::{HEIGHTS, WIDTHS};
 use crate::{Columns, Connect4, Custom, Largest, Size, Standard, Threats};

@@ -3,7 +3,8 @@
 //! The loop over lanes has no branches and a fixed length, so the compiler turns it into whatever
 //! vector instructions the solver was dispatched for.
 
-use gamebench_core::{Candidate, Value};
+use gamebench_core::Value;
+use gamebench_core::guides::Candidate;
 
 use crate::follow_up::{Sides, secured_score};
 use crate::lines::{completions, safe_cells, threats};

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::Value;
+use crate::value::Value;
 
 /// Why an engine gave no answer.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum EngineError {
     /// A solve met a line that does not end.
     #[error(
         "a line is longer than {} plies: a game that can go on forever has no exact score",
-        crate::MAX_PLY
+        crate::value::MAX_PLY
     )]
     Endless,
     /// A solve reached its limit or was stopped before it knew the score.

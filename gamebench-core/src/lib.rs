@@ -46,55 +46,23 @@
 //! # Ok::<(), gamebench_core::EngineError>(())
 //! ```
 
-mod alphabeta;
-mod any;
-mod appearance;
-mod baseline;
-mod board;
-mod catalog;
 pub mod cpu;
-mod engine;
+pub mod engines;
 mod error;
-mod game;
-mod heuristic;
-mod limits;
-mod mcts;
-mod notation;
-mod options;
-mod perft;
+pub mod guides;
+pub mod host;
 mod player;
-mod position;
-mod random;
-mod ranking;
-mod solver;
-mod stones;
-mod table;
+pub mod rules;
 pub mod testkit;
-mod threads;
 mod value;
-mod watch;
 
-pub use alphabeta::{AlphaBeta, AlphaBetaConfig, Selectivity};
-pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
-pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
-pub use baseline::Baseline;
-pub use board::{Board, Candidate, Key, MoveList, Omitted, Tactics, ThreatScope};
-pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
-pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};
+pub use engines::{
+    AlphaBeta, Analysis, BoardValue, Choice, Engine, Heuristic, Limits, Mcts, Random, Request, Solve, Solver,
+    Weight,
+};
 pub use error::{ContractError, EngineError};
 pub use fastrand::Rng;
-pub use game::{Game, OptionInfo, Variant, VariantBuilder};
-pub use heuristic::{BoardValue, Heuristic, Weight};
-pub use limits::{Clock, Limits, StopHandle};
-pub use mcts::{Mcts, MctsSettings, Natural, Prior, Trace};
-pub use notation::{MoveError, MoveListError, Notation, split_moves};
-pub use options::{OptionError, Options, Spec};
-pub use perft::perft;
-pub use player::{Outcome, Player};
-pub use position::Position;
-pub use random::Random;
-pub use solver::{Progress, Solution, Solve, SolveRequest, Solver, SolverConfig};
-pub use stones::{Point, Scoring, StoneBoard, StoneFamily};
-pub use table::MAX_TABLE_MB;
-pub use threads::MAX_THREADS;
-pub use value::{MAX_HEURISTIC, MAX_PLY, Value, WIN};
+pub use host::{AnyBoard, Appearance, Cell, Counter, Game, Grid, Look, Mark, Surface, Variant};
+pub use rules::{
+    Board, Key, MoveError, MoveList, Notation, Outcome, Player, Position, Tactics, Value, perft,
+};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Value;
+use crate::value::Value;
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use gamebench_core::{
-    Board, Key, MctsSettings, MoveList, Natural, Omitted, Outcome, Player, Prior, Rng, Scoring, Trace, Value,
-};
+use gamebench_core::guides::{MctsSettings, Natural, Omitted, Prior, Trace};
+use gamebench_core::host::Scoring;
+use gamebench_core::{Board, Key, MoveList, Outcome, Player, Rng, Value};
 
 use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, Shape, colour_of, other};
 use crate::chains::Chains;
@@ -13,7 +13,7 @@ use crate::history::History;
 use crate::{Ending, GoError, MAX_SIZE, Rules, Settings, handicap, play};
 
 /// A stone on a point, a pass or a resignation. A stone's move belongs to boards of one size;
-/// [`StoneBoard`](gamebench_core::StoneBoard) converts it to and from a point.
+/// [`StoneBoard`](gamebench_core::host::StoneBoard) converts it to and from a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move(u16);
 

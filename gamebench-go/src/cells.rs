@@ -2,7 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 
 /// The number of a point or of a cell of the frame.
 pub(crate) type Cell = usize;

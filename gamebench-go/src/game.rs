@@ -1,7 +1,8 @@
 //! Go by name, with its options.
 
 use gamebench_core::cpu::Widest;
-use gamebench_core::{Board, Game, Heuristic, OptionError, Options, Value, Variant};
+use gamebench_core::host::{OptionError, Options};
+use gamebench_core::{Board, Game, Heuristic, Value, Variant};
 
 use crate::settings::MAX_KOMI;
 use crate::{Go, GoError, Letters, MAX_SIZE, Rules, Settings};

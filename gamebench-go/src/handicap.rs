@@ -1,6 +1,6 @@
 //! Star points, and handicap stones where GTP puts them.
 
-use gamebench_core::Point;
+use gamebench_core::host::Point;
 
 /// The near, middle and far star lines along a side.
 fn lines(side: u8) -> [u8; 3] {

@@ -1,8 +1,7 @@
 //! What the frontends show.
 
-use gamebench_core::{
-    Appearance, Board, Cell, Counter, Grid, Look, Mark, Notation, Player, Point, StoneBoard, Surface,
-};
+use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::{Appearance, Board, Cell, Counter, Grid, Look, Mark, Notation, Player, Surface};
 
 use crate::board::Ban;
 use crate::{Ending, Go, Move, handicap};

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use gamebench_core::{MoveError, Notation, Player, Point, StoneBoard};
+use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::{MoveError, Notation, Player};
 
 use crate::board::Ban;
 use crate::{Go, Letters, Move};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use gamebench_core::{Player, Point, Scoring, StoneBoard, Value};
+use gamebench_core::host::{Point, Scoring, StoneBoard};
+use gamebench_core::{Player, Value};
 
 use crate::cells::{BLACK, EDGE, EMPTY, WHITE};
 use crate::{Diagram, Go, GoError, Rules};

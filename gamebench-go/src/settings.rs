@@ -1,6 +1,6 @@
 //! What is agreed before a game.
 
-use gamebench_core::Point;
+use gamebench_core::host::Point;
 use thiserror::Error;
 
 use crate::handicap;

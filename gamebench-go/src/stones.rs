@@ -1,6 +1,7 @@
 //! Go as a game of stones on points, for GTP and SGF.
 
-use gamebench_core::{MoveError, Notation, Player, Point, Scoring, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, Scoring, StoneBoard, StoneFamily};
+use gamebench_core::{MoveError, Notation, Player};
 
 use crate::cells::{EDGE, EMPTY, NOWHERE, colour_of, player_of};
 use crate::liberties::Liberties;

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use gamebench_core::{Appearance, Cell, Counter, Grid, Look, Mark, Notation, Player, Point, Surface};
+use gamebench_core::host::Point;
+use gamebench_core::{Appearance, Cell, Counter, Grid, Look, Mark, Notation, Player, Surface};
 
 use crate::rules::COLOURS;
 use crate::{Gomoku, Refusal, Rules};

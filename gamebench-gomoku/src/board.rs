@@ -3,7 +3,8 @@
 use std::fmt;
 
 use fearless_simd::{Level, dispatch};
-use gamebench_core::{Key, Outcome, Player, Point};
+use gamebench_core::host::Point;
+use gamebench_core::{Key, Outcome, Player};
 
 use crate::geometry::{MAX_POINTS, point_index};
 use crate::shapes::Shape;

@@ -1,7 +1,8 @@
 //! Fives, and the captures that answer them.
 
 use arrayvec::ArrayVec;
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 
 use crate::geometry::Line;
 use crate::point_set::PointSet;

@@ -1,7 +1,8 @@
 //! Gomoku as the command line, the arena and the frontends see it.
 
 use gamebench_core::cpu::Widest;
-use gamebench_core::{Game, Heuristic, OptionError, Options, Player, Value, Variant};
+use gamebench_core::host::{OptionError, Options};
+use gamebench_core::{Game, Heuristic, Player, Value, Variant};
 
 use crate::{Gomoku, Patterns, RuleSet, Rules, SIZES, captures, lines};
 

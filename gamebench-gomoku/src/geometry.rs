@@ -1,6 +1,6 @@
 //! The rows, columns and diagonals of a board, each of which fits in one word.
 
-use gamebench_core::Point;
+use gamebench_core::host::Point;
 
 use crate::SIZES;
 

@@ -1,8 +1,8 @@
 //! The [`Board`] trait, with the hooks that tell a search which moves matter.
 
-use gamebench_core::{
-    Board, Key, MoveList, Omitted, Outcome, Player, Point, Rng, Tactics, ThreatScope, Value,
-};
+use gamebench_core::guides::{Omitted, ThreatScope};
+use gamebench_core::host::Point;
+use gamebench_core::{Board, Key, MoveList, Outcome, Player, Rng, Tactics, Value};
 
 use crate::geometry::{Line, MAX_POINTS, point_index};
 use crate::heuristics::weighted_terms;

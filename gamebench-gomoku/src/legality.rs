@@ -1,6 +1,7 @@
 //! Which moves the rules refuse, and why.
 
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 use thiserror::Error;
 
 use crate::geometry::{Line, distance};

@@ -1,6 +1,7 @@
 //! Points as text. Each rule set writes them as its players do.
 
-use gamebench_core::{MoveError, Notation, Point};
+use gamebench_core::host::Point;
+use gamebench_core::{MoveError, Notation};
 
 use crate::{Gomoku, Refusal, RuleSet, Rules};
 

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use fearless_simd::dispatch;
-use gamebench_core::{Heuristic, Point, Selectivity, Value, Weight};
+use gamebench_core::guides::Selectivity;
+use gamebench_core::host::Point;
+use gamebench_core::{Heuristic, Value, Weight};
 
 use crate::heuristics::{term_names, weighted_terms};
 use crate::network::{Network, Parameters, State, VALUE_SCALE, built_in_file, read_head};

@@ -1,6 +1,7 @@
 //! The moves of a Monte Carlo playout.
 
-use gamebench_core::{Board, Point, Rng};
+use gamebench_core::host::Point;
+use gamebench_core::{Board, Rng};
 
 use crate::Gomoku;
 use crate::shapes::Shape;

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use gamebench_core::Point;
+use gamebench_core::host::Point;
 
 use crate::geometry::{MAX_SIZE, places};
 

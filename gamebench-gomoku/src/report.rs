@@ -1,6 +1,7 @@
 //! What a stone would achieve at a point.
 
-use gamebench_core::{Outcome, Player, Point};
+use gamebench_core::host::Point;
+use gamebench_core::{Outcome, Player};
 
 use crate::geometry::Line;
 use crate::rules::COLOURS;

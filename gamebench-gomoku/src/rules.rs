@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 use thiserror::Error;
 
 /// The sizes that a board may have.

@@ -1,6 +1,7 @@
 //! Positions that are set up stone by stone.
 
-use gamebench_core::{MoveError, Player, Point, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, StoneBoard, StoneFamily};
+use gamebench_core::{MoveError, Player};
 use thiserror::Error;
 
 use crate::{Ending, Gomoku, PAIRS_TO_WIN};

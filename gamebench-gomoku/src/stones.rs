@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u64x4};
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 
 use crate::Rules;
 use crate::geometry::{CROSSINGS, INSIDE, LINES, Line, point_index};

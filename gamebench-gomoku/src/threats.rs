@@ -1,6 +1,7 @@
 //! Threats to win, and every move that might answer them.
 
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 
 use crate::geometry::Line;
 use crate::point_set::PointSet;

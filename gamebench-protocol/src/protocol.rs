@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gamebench_core::{EngineError, OptionError, StoneFamily, Variant};
+use gamebench_core::host::{OptionError, StoneFamily};
+use gamebench_core::{EngineError, Variant};
 
 /// A way for a referee and an engine to talk over standard input and output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

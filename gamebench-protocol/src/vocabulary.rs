@@ -1,6 +1,7 @@
 //! The words that both ends of a protocol must agree on.
 
-use gamebench_core::{Player, Point, Variant};
+use gamebench_core::host::Point;
+use gamebench_core::{Player, Variant};
 
 /// The UGI option through which our programs name the game and its settings.
 pub const UGI_GAME_OPTION: &str = "GamebenchGame";

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use gamebench_core::{MoveListError, OptionError};
+use gamebench_core::host::OptionError;
+use gamebench_core::rules::MoveListError;
 use thiserror::Error;
 
 /// Why a record could not be read or written.

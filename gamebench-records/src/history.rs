@@ -1,6 +1,7 @@
 //! A game that is more than moves in turn.
 
-use gamebench_core::{Board, MoveError, Notation, Player, Point, Position, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, StoneBoard, StoneFamily};
+use gamebench_core::{Board, MoveError, Notation, Player, Position};
 
 /// Each break keeps a board, which may remember every earlier position, so memory grows with the square.
 const LAST_BREAK: usize = 2_000;

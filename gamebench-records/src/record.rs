@@ -3,7 +3,9 @@
 use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8};
-use gamebench_core::{Game, MoveListError, Notation, Options, Position, StoneBoard, StoneFamily};
+use gamebench_core::host::{Options, StoneBoard, StoneFamily};
+use gamebench_core::rules::MoveListError;
+use gamebench_core::{Game, Notation, Position};
 
 use crate::error::excerpt;
 use crate::{History, RecordError, RecordedGame, Step, psq, sgf, text};

@@ -1,6 +1,7 @@
 //! A game with its settings, ready to play on or to save.
 
-use gamebench_core::{AnyBoard, Board, Position, Scoring, Variant};
+use gamebench_core::host::Scoring;
+use gamebench_core::{AnyBoard, Board, Position, Variant};
 
 use crate::{History, RecordError, sgf, stones, text};
 

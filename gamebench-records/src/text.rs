@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
-use gamebench_core::{
-    Board, MoveError, MoveListError, Notation, Outcome, Player, Point, Position, Spec, StoneFamily,
-    split_moves,
-};
+use gamebench_core::host::{Point, Spec, StoneFamily};
+use gamebench_core::rules::{MoveListError, split_moves};
+use gamebench_core::{Board, MoveError, Notation, Outcome, Player, Position};
 
 use crate::error::excerpt;
 use crate::{Format, MAX_MOVES, Record, RecordError, RecordedGame, Step};

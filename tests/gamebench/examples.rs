@@ -10,10 +10,11 @@ mod othello;
 #[path = "../../examples/tictactoe.rs"]
 mod tictactoe;
 
+use gamebench_core::engines::Baseline;
 use gamebench_core::testkit::check_game;
 use gamebench_core::{
-    Appearance, Baseline, Board, Engine, Heuristic, Limits, Mcts, Notation, Player, Position, Rng, Solve,
-    Solver, Value, perft,
+    Appearance, Board, Engine, Heuristic, Limits, Mcts, Notation, Player, Position, Rng, Solve, Solver,
+    Value, perft,
 };
 use kalah::Kalah;
 use othello::{Othello, PASS};

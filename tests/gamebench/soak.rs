@@ -1,6 +1,7 @@
 //! Many quick games over every game, rule set and engine.
 
-use gamebench_core::{AnyBoard, AnyEngine, Board, Engine, Game, Limits, Position, Rng, Spec, Variant};
+use gamebench_core::host::{AnyEngine, Spec};
+use gamebench_core::{AnyBoard, Board, Engine, Game, Limits, Position, Rng, Variant};
 
 const GAMES: [&str; 14] = [
     "connect4",

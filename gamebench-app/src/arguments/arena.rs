@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gamebench_arena::{ArenaError, Entrant, MAX_JOBS, Rules, Setup};
-use gamebench_core::{Clock, Game, Limits, OptionError, Variant};
+use gamebench_core::engines::Clock;
+use gamebench_core::host::OptionError;
+use gamebench_core::{Game, Limits, Variant};
 
 use super::duration;
 use super::engine::EngineChoice;

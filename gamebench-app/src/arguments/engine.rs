@@ -1,9 +1,9 @@
 //! ENGINE: which engine plays, under what name and within what limits.
 
 use gamebench_arena::WeightsFile;
-use gamebench_core::{
-    AnyEngine, EngineError, Game, Limits, MAX_PLY, OptionError, Options, Spec, Variant, Weight,
-};
+use gamebench_core::host::{AnyEngine, OptionError, Options, Spec};
+use gamebench_core::rules::MAX_PLY;
+use gamebench_core::{EngineError, Game, Limits, Variant, Weight};
 
 use super::limits::LimitArgs;
 use crate::error::Result;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use gamebench_core::{Limits, MAX_PLY};
+use gamebench_core::Limits;
+use gamebench_core::rules::MAX_PLY;
 
 /// What one move may cost.
 #[derive(Clone, Copy, Debug, clap::Args)]

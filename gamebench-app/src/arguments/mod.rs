@@ -8,7 +8,8 @@ pub mod position;
 
 use std::time::Duration;
 
-use gamebench_core::{Game, Spec, Variant};
+use gamebench_core::host::Spec;
+use gamebench_core::{Game, Variant};
 
 use crate::error::Result;
 

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gamebench_core::{AnyBoard, Game, Spec, Variant};
+use gamebench_core::host::Spec;
+use gamebench_core::{AnyBoard, Game, Variant};
 use gamebench_records::{Record, RecordError, RecordedGame};
 
 use super::batch::Batch;

@@ -1,9 +1,9 @@
 //! `analyse`
 
-use gamebench_core::{
-    Analysis, AnyBoard, AnyEngine, AnyMove, Board, Choice, Game, Limits, Line, Outcome, Position, Request,
-    Statistics, Value, WIN,
-};
+use gamebench_core::engines::{Line, Statistics};
+use gamebench_core::host::{AnyEngine, AnyMove};
+use gamebench_core::rules::WIN;
+use gamebench_core::{Analysis, AnyBoard, Board, Choice, Game, Limits, Outcome, Position, Request, Value};
 use serde::Serialize;
 
 use super::show::names;

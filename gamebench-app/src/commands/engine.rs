@@ -2,7 +2,8 @@
 
 use std::io;
 
-use gamebench_core::{Game, Spec};
+use gamebench_core::Game;
+use gamebench_core::host::Spec;
 use gamebench_protocol::{Host, Protocol, ServeError, serve};
 
 use crate::arguments::engine::{EngineArgs, EngineChoice};

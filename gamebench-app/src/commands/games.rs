@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use gamebench_core::{EngineInfo, Game, Options, built_in_engines};
+use gamebench_core::Game;
+use gamebench_core::host::{EngineInfo, Options, built_in_engines};
 use serde_json::{Map, json};
 
 use crate::error::Result;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use gamebench_core::{Game, Position, Spec, Variant};
+use gamebench_core::host::Spec;
+use gamebench_core::{Game, Position, Variant};
 use gamebench_records::RecordedGame;
 
 use crate::arguments::duration;

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
-use gamebench_core::{Game, Spec};
+use gamebench_core::Game;
+use gamebench_core::host::Spec;
 
 use crate::error::{Error, Result, warn};
 use crate::session::{Opening, PACE, SECONDS, Seat};

@@ -1,6 +1,7 @@
 //! `show`
 
-use gamebench_core::{AnyBoard, AnyMove, Appearance, Board, Game, Look, Mark, Notation, Outcome};
+use gamebench_core::host::AnyMove;
+use gamebench_core::{AnyBoard, Appearance, Board, Game, Look, Mark, Notation, Outcome};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 

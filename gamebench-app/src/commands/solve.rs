@@ -1,9 +1,8 @@
 //! `solve`
 
-use gamebench_core::{
-    AnyMove, AnySolver, Board, EngineError, Game, Outcome, Progress, Solution, SolveRequest, SolverConfig,
-    Value,
-};
+use gamebench_core::engines::{Progress, Solution, SolveRequest, SolverConfig};
+use gamebench_core::host::{AnyMove, AnySolver};
+use gamebench_core::{Board, EngineError, Game, Outcome, Value};
 use serde::Serialize;
 
 use super::analyse::cost_text;

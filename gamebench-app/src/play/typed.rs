@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use gamebench_core::{Notation, OptionError, Player};
+use gamebench_core::host::OptionError;
+use gamebench_core::{Notation, Player};
 use gamebench_records::{Record, RecordError};
 
 use crate::error::{Error, Result};

@@ -1,6 +1,7 @@
 //! A session as JSON. The page's side of it is `web/page/types.d.ts`.
 
-use gamebench_core::{Cell, Game, Grid, Mark, Options, Player, Surface};
+use gamebench_core::host::Options;
+use gamebench_core::{Cell, Game, Grid, Mark, Player, Surface};
 use serde_json::{Map, Value, json};
 
 use crate::commands::show::names;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gamebench_core::Options;
+use gamebench_core::host::Options;
 use serde::Deserialize;
 
 use super::Seat;

@@ -18,9 +18,8 @@ mod timeline;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use gamebench_core::{
-    AnyEngine, Board, Game, MoveError, Notation, Options, Outcome, Player, Rng, StoneBoard, Variant,
-};
+use gamebench_core::host::{AnyEngine, Options, StoneBoard};
+use gamebench_core::{Board, Game, MoveError, Notation, Outcome, Player, Rng, Variant};
 
 pub use self::command::{Command, GameChoice};
 use self::routes::Progress;

@@ -1,6 +1,7 @@
 //! Games on their way to and from records.
 
-use gamebench_core::{AnyBoard, Board, Game, Options, Player, Position, StoneBoard};
+use gamebench_core::host::{Options, StoneBoard};
+use gamebench_core::{AnyBoard, Board, Game, Player, Position};
 use gamebench_records::{Record, RecordedGame, SavedFile, Step, points, score_text};
 
 use super::timeline::{Event, Timeline, Turn};

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use gamebench_core::{AnyMove, Grid, Look};
+use gamebench_core::host::AnyMove;
+use gamebench_core::{Grid, Look};
 
 /// What may stand between the cells in the text of a move, as in `a1-a2xb2`.
 const LINKS: [char; 2] = ['-', 'x'];

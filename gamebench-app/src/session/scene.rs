@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use gamebench_core::{
-    AnyBoard, AnyMove, Appearance, Board, Cell, Grid, Look, Mark, Outcome, Player, Point, Scoring, StoneBoard,
-};
+use gamebench_core::host::{AnyMove, Point, Scoring, StoneBoard};
+use gamebench_core::{AnyBoard, Appearance, Board, Cell, Grid, Look, Mark, Outcome, Player};
 
 use super::routes::{Routes, places_of};
 use super::timeline::{Event, Timeline};

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use gamebench_core::{Analysis, AnyBoard, AnyMove, Board, Choice, Limits, Outcome, Player, Position, WIN};
+use gamebench_core::host::AnyMove;
+use gamebench_core::rules::WIN;
+use gamebench_core::{Analysis, AnyBoard, Board, Choice, Limits, Outcome, Player, Position};
 
 use super::thinker::{Job, News, Report};
 use super::timeline::{Event, Turn};

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use gamebench_core::{Analysis, AnyEngine, AnyMove, Choice, Limits, Line, OptionError, Rng, Spec, Variant};
+use gamebench_core::engines::Line;
+use gamebench_core::host::{AnyEngine, AnyMove, OptionError, Spec};
+use gamebench_core::{Analysis, Choice, Limits, Rng, Variant};
 use serde::Deserialize;
 
 use crate::arguments::engine::EngineChoice;

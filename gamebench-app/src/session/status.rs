@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use gamebench_core::{AnyMove, Appearance, Game, Line, MAX_HEURISTIC, Options, Player, Value, Variant};
+use gamebench_core::engines::Line;
+use gamebench_core::host::{AnyMove, Options};
+use gamebench_core::rules::MAX_HEURISTIC;
+use gamebench_core::{Appearance, Game, Player, Value, Variant};
 
 use super::routes::places_of;
 use super::schedule::Task;

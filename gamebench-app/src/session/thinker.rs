@@ -7,9 +7,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use gamebench_arena::{Attempt, Entrant, Suite, SuiteRunner};
-use gamebench_core::{
-    Analysis, AnyBoard, AnyEngine, AnyMove, Limits, Position, Request, StopHandle, Variant,
-};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::host::{AnyEngine, AnyMove};
+use gamebench_core::{Analysis, AnyBoard, Limits, Position, Request, Variant};
 
 use crate::error::{Error, Result};
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use gamebench_core::{AnyBoard, AnyMove, Board, Player, Point, Position, StoneBoard, Value};
+use gamebench_core::host::{AnyMove, Point, StoneBoard};
+use gamebench_core::{AnyBoard, Board, Player, Position, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use gamebench_core::{AnyBoard, AnyMove, Board, Point, StoneBoard};
+use gamebench_core::host::{AnyMove, Point, StoneBoard};
+use gamebench_core::{AnyBoard, Board};
 
 use super::{Openings, move_list, play_opening};
 use crate::text::{check_lines, content_lines, read_text};

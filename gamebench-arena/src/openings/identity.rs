@@ -1,6 +1,7 @@
 //! Tells when two openings are the same position.
 
-use gamebench_core::{AnyBoard, AnyMove, Appearance, Board, Key, Player, Point, StoneBoard};
+use gamebench_core::host::{AnyMove, Point, StoneBoard};
+use gamebench_core::{AnyBoard, Appearance, Board, Key, Player};
 
 use crate::digest::Digest;
 

@@ -7,7 +7,8 @@ mod random;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use gamebench_core::{AnyBoard, AnyMove, Board, Key, Position, Variant};
+use gamebench_core::host::AnyMove;
+use gamebench_core::{AnyBoard, Board, Key, Position, Variant};
 
 use crate::digest::Digest;
 use crate::error::require;

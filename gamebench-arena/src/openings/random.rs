@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use gamebench_core::{AnyBoard, AnyEngine, AnyMove, Board, Key, Limits, Rng, Spec, StoneBoard, Variant};
+use gamebench_core::host::{AnyEngine, AnyMove, Spec, StoneBoard};
+use gamebench_core::{AnyBoard, Board, Key, Limits, Rng, Variant};
 
 use super::{digest, identity};
 use crate::play::caught;

@@ -4,7 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use gamebench_core::{AnyEngine, EngineError, Limits, StopHandle};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::host::AnyEngine;
+use gamebench_core::{EngineError, Limits};
 
 use crate::entrant::Competitor;
 use crate::{ArenaError, Reason, Rules};

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use gamebench_core::StopHandle;
+use gamebench_core::engines::StopHandle;
 
 use super::desk::GRACE;
 use super::{Desk, Failure, Fault, caught};

@@ -3,8 +3,10 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use gamebench_core::engines::Clock;
+use gamebench_core::host::AnyMove;
 use gamebench_core::{
-    AnyBoard, AnyMove, Appearance, Board, Choice, Clock, Limits, Notation, Outcome, Player, Position, Request,
+    AnyBoard, Appearance, Board, Choice, Limits, Notation, Outcome, Player, Position, Request,
 };
 
 use super::{Allowance, Desk, Failure, Fault, Job};

@@ -3,7 +3,7 @@
 mod file;
 mod run;
 
-use gamebench_core::AnyMove;
+use gamebench_core::host::AnyMove;
 
 pub use run::{Attempt, EngineAttempts, SuiteResults, SuiteRunner};
 

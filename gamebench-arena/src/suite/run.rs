@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use gamebench_core::{Analysis, AnyBoard, AnyMove, Limits, Position, Request, StopHandle, Variant};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::host::AnyMove;
+use gamebench_core::{Analysis, AnyBoard, Limits, Position, Request, Variant};
 use serde::Serialize;
 
 use super::{Case, Suite};

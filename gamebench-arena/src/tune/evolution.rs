@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use gamebench_core::{AnyMove, Player, Rng, Weight};
+use gamebench_core::host::AnyMove;
+use gamebench_core::{Player, Rng, Weight};
 use serde::Serialize;
 
 use super::checkpoint::Checkpoint;

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use gamebench_core::{AnyBoard, Board, Evaluator, Key, MAX_HEURISTIC, Notation, Omitted, Player, Weight};
+use gamebench_core::guides::Omitted;
+use gamebench_core::host::Evaluator;
+use gamebench_core::rules::MAX_HEURISTIC;
+use gamebench_core::{AnyBoard, Board, Key, Notation, Player, Weight};
 use serde::Serialize;
 
 use super::checkpoint::Checkpoint;

@@ -8,7 +8,9 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 
-use gamebench_core::{HeuristicInfo, Key, Limits, OptionError, Spec, StopHandle, Variant, Weight};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::host::{HeuristicInfo, OptionError, Spec};
+use gamebench_core::{Key, Limits, Variant, Weight};
 
 use crate::digest::Digest;
 use crate::error::require;

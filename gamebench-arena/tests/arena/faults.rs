@@ -4,9 +4,11 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use gamebench_arena::{ArenaError, Entrant, Experiment, GameRecord, Reason, Rules, Runner, Setup};
+use gamebench_core::engines::{Clock, StopHandle};
+use gamebench_core::host::AnyMove;
 use gamebench_core::{
-    Analysis, AnyBoard, AnyMove, Board, Choice, Clock, ContractError, Engine, EngineError, Limits, Notation,
-    Outcome, Player, Position, Request, StopHandle,
+    Analysis, AnyBoard, Board, Choice, ContractError, Engine, EngineError, Limits, Notation, Outcome, Player,
+    Position, Request,
 };
 
 use crate::{play, variant};

@@ -12,7 +12,8 @@ mod suites;
 mod tuning;
 
 use gamebench_arena::{Entrant, Experiment, GameRecord, Run, Runner};
-use gamebench_core::{Game, Limits, Spec, Variant};
+use gamebench_core::host::Spec;
+use gamebench_core::{Game, Limits, Variant};
 
 /// The variant that a GAME argument names.
 fn variant(text: &str) -> Variant {

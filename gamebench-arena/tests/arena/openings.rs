@@ -1,9 +1,8 @@
 use std::collections::HashSet;
 
 use gamebench_arena::{Entrant, Experiment, GameRecord, Openings, Rules, Run, Runner};
-use gamebench_core::{
-    Appearance, Board, Limits, MoveList, Notation, Player, Position, StoneBoard, Value, Variant,
-};
+use gamebench_core::host::StoneBoard;
+use gamebench_core::{Appearance, Board, Limits, MoveList, Notation, Player, Position, Value, Variant};
 
 use crate::{play, variant};
 
@@ -80,7 +79,7 @@ fn the_default_length_grows_with_the_pairs() {
 
 #[test]
 fn a_long_match_gets_a_length_with_enough_positions() {
-    let stop = gamebench_core::StopHandle::new();
+    let stop = gamebench_core::engines::StopHandle::new();
     stop.stop();
     let run = Runner::new().stop(&stop).run(&crate::connect4(100_000, &["random"; 2])).unwrap();
     // Nine plies make 558,186 positions, and so fewer than 400,000 without their mirror images.

@@ -1,7 +1,8 @@
 use std::fs;
 
 use gamebench_arena::{ArenaError, Evolution, Fit, Runner, Tuned, Tuner, WeightsFile};
-use gamebench_core::{Limits, StopHandle, Weight};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::{Limits, Weight};
 
 use crate::{connect4, variant};
 

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use gamebench_core::{Solve, Solver, SolverConfig};
+use gamebench_core::engines::SolverConfig;
+use gamebench_core::{Solve, Solver};
 
 #[test]
 #[ignore = "needs GAMEBENCH_CORPUS"]

@@ -2,9 +2,8 @@ use std::collections::HashMap;
 
 use gamebench_connect4::{Connect4, Custom, Largest, Size, Standard};
 use gamebench_core::cpu::Cpu;
-use gamebench_core::{
-    AlphaBeta, Board, Engine, Key, Limits, Player, Rng, Solve, SolveRequest, Solver, SolverConfig, Value,
-};
+use gamebench_core::engines::{SolveRequest, SolverConfig};
+use gamebench_core::{AlphaBeta, Board, Engine, Key, Limits, Player, Rng, Solve, Solver, Value};
 
 use crate::{after, position, random_position};
 

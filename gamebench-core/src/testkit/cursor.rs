@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::{Board, Key, MoveList, Outcome, Player, Value};
+use crate::rules::{Board, Key, MoveList, Outcome, Player, Value};
 
 pub(super) struct Cursor<B: Board> {
     pub board: B,

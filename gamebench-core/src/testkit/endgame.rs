@@ -6,7 +6,9 @@ use super::Rule;
 use super::cursor::Cursor;
 use super::failure::{Checked, Fault, require};
 use super::position::check_ending;
-use crate::{Board, Key, Omitted, Player, Rng, Tactics, Value};
+use crate::Rng;
+use crate::guides::Omitted;
+use crate::rules::{Board, Key, Player, Tactics, Value};
 
 /// Keeps the recursion within a test thread's stack.
 const MAX_DEPTH: u16 = 40;

@@ -2,7 +2,9 @@
 
 use super::cursor::{Cursor, moves_of};
 use super::failure::{Checked, require};
-use crate::{Board, Heuristic, MAX_HEURISTIC, MAX_PLY, Player, Rng, Value};
+use crate::Rng;
+use crate::engines::Heuristic;
+use crate::rules::{Board, MAX_HEURISTIC, MAX_PLY, Player, Value};
 
 /// A named heuristic of any type.
 pub(super) trait Judge<B: Board> {

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::cursor::{Cursor, Snapshot, digest, replay};
 use super::failure::{Checked, Fault};
 use super::{Rule, TestKit};
-use crate::{Board, Key, MAX_PLY, Outcome, Player, Rng, Value};
+use crate::Rng;
+use crate::rules::{Board, Key, MAX_PLY, Outcome, Player, Value};
 
 /// Fewer transpositions than this decide nothing.
 const ENOUGH_TRANSPOSITIONS: usize = 12;

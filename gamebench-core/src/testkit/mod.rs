@@ -26,10 +26,12 @@ pub use failure::{Failure, Rule};
 use heuristics::Judge;
 use text::Presentation;
 
-use crate::{Board, BoardValue, Heuristic, Playable};
+use crate::engines::{BoardValue, Heuristic};
+use crate::host::Playable;
+use crate::rules::Board;
 
 #[cfg(doc)]
-use crate::Notation;
+use crate::rules::Notation;
 
 /// Checks the rules, the hooks, the notation and the look of the game that starts from `board`.
 ///

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::failure::{Checked, require};
-use crate::{Board, Key, Natural, Omitted, Outcome, Player, Rng, ThreatScope, Trace};
+use crate::Rng;
+use crate::guides::{Natural, Omitted, ThreatScope, Trace};
+use crate::rules::{Board, Key, Outcome, Player};
 
 /// Checks how the game ends, before anything else relies on that.
 pub(super) fn check_ending<B: Board>(board: &B) -> Checked<B::Move> {

@@ -7,7 +7,8 @@ use super::endgame::Oracle;
 use super::failure::{Checked, Fault, require};
 use super::keys::Keys;
 use super::{Failure, Report, Rule, TestKit, heuristics, position};
-use crate::{Board, MAX_PLY, Rng};
+use crate::Rng;
+use crate::rules::{Board, MAX_PLY};
 
 /// The moves of each position that are played and undone.
 const PROBES: usize = 8;

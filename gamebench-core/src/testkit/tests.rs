@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::*;
-use crate::{
-    Appearance, Candidate, Cell, Grid, Key, Look, MoveError, MoveList, Notation, Omitted, Player, Position,
-    Prior, Rng, Surface, Tactics, Value,
-};
+use crate::Rng;
+use crate::guides::{Candidate, Omitted, Prior};
+use crate::host::{Appearance, Cell, Grid, Look, Surface};
+use crate::rules::{Key, MoveError, MoveList, Notation, Player, Position, Tactics, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Bug {
@@ -163,11 +163,11 @@ impl Board for Cards {
     fn forcing_moves(&self, moves: &mut Vec<u8>) {
         moves.extend(self.has(Bug::IllegalForcingMove).then_some(7));
     }
-    fn threat_moves(&self, _scope: crate::ThreatScope<u8>, moves: &mut Vec<u8>) {
+    fn threat_moves(&self, _scope: crate::guides::ThreatScope<u8>, moves: &mut Vec<u8>) {
         moves.extend(self.has(Bug::IllegalThreat).then_some(7));
     }
-    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> crate::Natural<u8> {
-        crate::Natural::Prefer(self.has(Bug::IllegalNaturalMove).then_some(7).into_iter().collect())
+    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> crate::guides::Natural<u8> {
+        crate::guides::Natural::Prefer(self.has(Bug::IllegalNaturalMove).then_some(7).into_iter().collect())
     }
     fn random_move(&self, _rng: &mut Rng) -> Option<u8> {
         if self.has(Bug::IllegalRandomMove) { Some(7) } else { self.free().next() }

@@ -1,7 +1,8 @@
 //! Checks a game's notation and look.
 
 use super::failure::{Checked, require};
-use crate::{AnyMove, Board, Look, Notation, Playable, Position};
+use crate::host::{AnyMove, Look, Playable};
+use crate::rules::{Board, Notation, Position};
 
 type MoveCheck<B> = fn(&B, &[<B as Board>::Move]) -> Checked<<B as Board>::Move>;
 

@@ -1,10 +1,9 @@
 //! Values, scores and claimed wins are right.
 
 use gamebench_core::cpu::Cpu;
-use gamebench_core::{
-    AlphaBeta, AlphaBetaConfig, Board, Engine, Limits, MAX_HEURISTIC, Position, Request, Solve, SolveRequest,
-    Solver, SolverConfig, WIN, perft,
-};
+use gamebench_core::engines::{AlphaBetaConfig, SolveRequest, SolverConfig};
+use gamebench_core::rules::{MAX_HEURISTIC, WIN};
+use gamebench_core::{AlphaBeta, Board, Engine, Limits, Position, Request, Solve, Solver, perft};
 use proptest::prelude::*;
 
 use crate::maze::{Keys, Maze, Plan};

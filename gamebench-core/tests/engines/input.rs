@@ -1,6 +1,8 @@
 //! GAME and ENGINE strings, and move lists.
 
-use gamebench_core::{MoveError, Spec, split_moves};
+use gamebench_core::MoveError;
+use gamebench_core::host::Spec;
+use gamebench_core::rules::split_moves;
 use proptest::prelude::*;
 
 #[test]

@@ -3,10 +3,8 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gamebench_core::{
-    Analysis, Board, Clock, Engine, EngineError, Limits, Player, Position, Request, Solve, SolveRequest,
-    StopHandle,
-};
+use gamebench_core::engines::{Clock, SolveRequest, StopHandle};
+use gamebench_core::{Analysis, Board, Engine, EngineError, Limits, Player, Position, Request, Solve};
 
 use crate::exactness::{alpha_beta, solver};
 use crate::maze::{Fault, Maze, Plan};

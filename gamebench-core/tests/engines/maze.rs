@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use gamebench_core::{Board, Key, MoveList, Omitted, Player, Tactics, Value};
+use gamebench_core::guides::Omitted;
+use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 use proptest::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use gamebench_core::{Board, Player, Value, WIN};
+use gamebench_core::rules::WIN;
+use gamebench_core::{Board, Player, Value};
 
 use crate::maze::{Maze, Room};
 

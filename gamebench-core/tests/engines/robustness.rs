@@ -1,9 +1,7 @@
 //! Games that collide, repeat or break the contract.
 
-use gamebench_core::{
-    AlphaBeta, AlphaBetaConfig, Board, ContractError, Engine, EngineError, Limits, Solve, Solver,
-    SolverConfig,
-};
+use gamebench_core::engines::{AlphaBetaConfig, SolverConfig};
+use gamebench_core::{AlphaBeta, Board, ContractError, Engine, EngineError, Limits, Solve, Solver};
 use proptest::prelude::*;
 
 use crate::exactness::{alpha_beta, solver};

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use gamebench_core::{
-    AlphaBeta, Board, Engine, Limits, MoveList, Player, Position, Request, Solver, StopHandle, Value,
-};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::{AlphaBeta, Board, Engine, Limits, MoveList, Player, Position, Request, Solver, Value};
 
 const WIDTH: u32 = 1_000;
 

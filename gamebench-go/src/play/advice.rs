@@ -1,7 +1,8 @@
 //! The answers that [`Go`] gives to the search's hooks.
 
 use gamebench_core::cpu::{Cpu, Isa};
-use gamebench_core::{Board, MctsSettings, Outcome, Player, Rng, Trace, dispatch};
+use gamebench_core::guides::{MctsSettings, Trace};
+use gamebench_core::{Board, Outcome, Player, Rng, dispatch};
 
 use super::policy::Policy;
 use super::rollout::{Rollout, Turn, sign};

@@ -1,6 +1,8 @@
 //! When to pass. Once a game is decided every move wins or loses alike, so the search cannot tell.
 
-use gamebench_core::{Board, Natural, Point};
+use gamebench_core::Board;
+use gamebench_core::guides::Natural;
+use gamebench_core::host::Point;
 
 use crate::cells::{BLACK, Cells};
 use crate::score::Estimate;

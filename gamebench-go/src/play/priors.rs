@@ -1,6 +1,6 @@
 //! First opinions of moves, as the results of imaginary playouts.
 
-use gamebench_core::Prior;
+use gamebench_core::guides::Prior;
 
 use super::patterns::PATTERNS;
 use crate::cells::{Cell, Cells, EDGE, EMPTY, NOWHERE, colour_of, other};

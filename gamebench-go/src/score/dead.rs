@@ -1,6 +1,6 @@
 //! Finds the dead stones: those that are lost in most playouts, or that the players took to be lost.
 
-use gamebench_core::Point;
+use gamebench_core::host::Point;
 
 use super::{Diagram, Set};
 use crate::cells::{BLACK, Cell, Colour, EDGE, EMPTY, WHITE, other};

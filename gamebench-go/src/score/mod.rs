@@ -6,7 +6,8 @@ mod groups;
 mod set;
 mod survey;
 
-use gamebench_core::{Player, Point, Scoring};
+use gamebench_core::Player;
+use gamebench_core::host::{Point, Scoring};
 
 use crate::cells::{CELLS, Cell, Colour, EDGE, EMPTY, Shape, colour_of};
 use crate::{GoError, Rules};
@@ -17,7 +18,8 @@ use survey::Survey;
 /// Stones on a rectangle of any size, to be counted.
 ///
 /// ```
-/// use gamebench_core::{Player, Point};
+/// use gamebench_core::host::Point;
+/// use gamebench_core::Player;
 /// use gamebench_go::{Diagram, Rules};
 ///
 /// let rows = [".x.xo.o.", "xxxxoooo", ".o.xo..."];

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use gamebench_core::{Notation, Options, Player, StoneBoard};
+use gamebench_core::host::{Options, StoneBoard};
+use gamebench_core::{Notation, Player};
 use gamebench_go::{Go, Rules};
 use gamebench_records::{Record, score_text};
 

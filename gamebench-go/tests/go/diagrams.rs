@@ -1,6 +1,7 @@
 //! Positions drawn as text: `x` and `o` are living stones, `b` and `w` dead ones.
 
-use gamebench_core::{Player, Point, Position, StoneBoard};
+use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::{Player, Position};
 use gamebench_go::{Diagram, Go, Settings};
 
 pub fn points(rows: &[&str], letters: &str) -> Vec<Point> {

@@ -1,7 +1,8 @@
 //! How the search plays with Go's hooks.
 
 use gamebench_core::cpu::Cpu;
-use gamebench_core::{Board, Choice, Engine, Limits, Mcts, MctsSettings, Notation, Player, Position, Rng};
+use gamebench_core::guides::MctsSettings;
+use gamebench_core::{Board, Choice, Engine, Limits, Mcts, Notation, Player, Position, Rng};
 use gamebench_go::{Ending, Go, Rules, Settings};
 
 use crate::diagrams::{board, play};

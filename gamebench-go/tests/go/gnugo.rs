@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use gamebench_core::{Board, Notation, Player, Rng, StoneBoard};
+use gamebench_core::host::StoneBoard;
+use gamebench_core::{Board, Notation, Player, Rng};
 use gamebench_go::{Ending, Go, Move};
 
 use crate::diagrams::play;

@@ -1,6 +1,7 @@
 //! The counts of `perft.txt`.
 
-use gamebench_core::{Player, Point, StoneBoard, perft};
+use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::{Player, perft};
 use gamebench_go::{Go, Rules, Settings};
 
 /// Checks every count up to `limit`, and returns how many there were.

@@ -1,7 +1,8 @@
 //! Legal moves, endings, notation and the look.
 
+use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::testkit::TestKit;
-use gamebench_core::{Appearance, Board, Mark, Notation, Outcome, Player, Point, Position, Rng, StoneBoard};
+use gamebench_core::{Appearance, Board, Mark, Notation, Outcome, Player, Position, Rng};
 use gamebench_go::{Ending, Go, Move, Rules, Settings};
 
 use crate::diagrams::{board, play};

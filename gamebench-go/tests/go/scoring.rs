@@ -1,6 +1,7 @@
 //! Dead stones, seki and the count.
 
-use gamebench_core::{Board, Player, Point, Position};
+use gamebench_core::host::Point;
+use gamebench_core::{Board, Player, Position};
 use gamebench_go::{Diagram, GoError, Rules, Settings};
 
 use crate::diagrams::{board, diagram, play, points};

@@ -1,6 +1,8 @@
 //! Positions in the form that training reads.
 
-use gamebench_core::{Board, MAX_HEURISTIC, Point, StoneBoard, Tactics};
+use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::rules::MAX_HEURISTIC;
+use gamebench_core::{Board, Tactics};
 use gamebench_gomoku::network::{Pattern, VALUE_SCALE, contexts};
 use gamebench_gomoku::{Gomoku, TERMS, threat_terms};
 

@@ -3,9 +3,9 @@
 use std::error::Error;
 use std::fmt;
 
-use gamebench_core::{
-    AlphaBeta, AlphaBetaConfig, Board, Engine, EngineError, Limits, Notation, Point, Rng, Value,
-};
+use gamebench_core::engines::AlphaBetaConfig;
+use gamebench_core::host::Point;
+use gamebench_core::{AlphaBeta, Board, Engine, EngineError, Limits, Notation, Rng, Value};
 use gamebench_gomoku::{Gomoku, Patterns, RuleSet};
 
 /// Longer games are dull draws.

@@ -1,6 +1,7 @@
 //! What a point sees along one line, as a number.
 
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 
 use crate::Gomoku;
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i8x32, i16x32, i32x16, u32x16};
-use gamebench_core::{Player, Point};
+use gamebench_core::Player;
+use gamebench_core::host::Point;
 
 use super::pattern::{DIGITS, REACH, STEPS};
 use super::{FEATURES, HIDDEN, Network, POOL_SCALE, Pattern, UNIT, WIDTH, contexts};

@@ -1,5 +1,6 @@
 use fearless_simd::Level;
-use gamebench_core::{Board, Heuristic, Player, Point, Rng};
+use gamebench_core::host::Point;
+use gamebench_core::{Board, Heuristic, Player, Rng};
 
 use super::*;
 use crate::heuristics::weighted_terms;

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use gamebench_core::{Board, Player, Point};
+use gamebench_core::host::Point;
+use gamebench_core::{Board, Player};
 use gamebench_gomoku::{Ending, Gomoku, Refusal, RuleSet};
 use serde_json::Value;
 

@@ -1,8 +1,8 @@
 //! Alpha-beta on Gomoku. Node limits stand in for time, so that a loaded machine changes nothing.
 
-use gamebench_core::{
-    AlphaBeta, Analysis, Board, Engine, Limits, Notation, Player, Point, Position, Request, StopHandle,
-};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::host::Point;
+use gamebench_core::{AlphaBeta, Analysis, Board, Engine, Limits, Notation, Player, Position, Request};
 use gamebench_gomoku::{Gomoku, Patterns, RuleSet};
 
 use crate::hooks::wins_after;

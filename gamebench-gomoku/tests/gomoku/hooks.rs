@@ -1,7 +1,9 @@
 //! What the search hooks claim, against every legal move.
 
+use gamebench_core::guides::{Omitted, ThreatScope};
+use gamebench_core::host::Point;
 use gamebench_core::testkit::TestKit;
-use gamebench_core::{Board, Omitted, Player, Point, Rng, Tactics, ThreatScope};
+use gamebench_core::{Board, Player, Rng, Tactics};
 use gamebench_gomoku::{Gomoku, Patterns, RuleSet, lines};
 
 use crate::{random_game, sized};

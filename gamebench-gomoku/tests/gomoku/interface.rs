@@ -1,6 +1,7 @@
 //! Notation, appearance, move reports and options.
 
-use gamebench_core::{Appearance, Board, Mark, Notation, Player, Point};
+use gamebench_core::host::Point;
+use gamebench_core::{Appearance, Board, Mark, Notation, Player};
 use gamebench_gomoku::{Gomoku, RuleSet, captures, game, lines};
 
 use crate::{after, sized};

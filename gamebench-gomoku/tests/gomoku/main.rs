@@ -7,7 +7,8 @@ mod interface;
 mod referee;
 mod rules;
 
-use gamebench_core::{Board, Player, Point, Position, Rng, StoneBoard};
+use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::{Board, Player, Position, Rng};
 use gamebench_gomoku::{Gomoku, RuleSet, Rules};
 
 fn after(rules: impl Into<Rules>, moves: &str) -> Gomoku {

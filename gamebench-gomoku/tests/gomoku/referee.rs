@@ -1,6 +1,7 @@
 //! The rules stated plainly and slowly, to compare the real board with.
 
-use gamebench_core::{Board, Outcome, Player, Point, StoneBoard};
+use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::{Board, Outcome, Player};
 use gamebench_gomoku::{Refusal, RuleSet, Rules};
 
 use crate::{random_game, sized};

@@ -1,6 +1,7 @@
 //! Known games, and the incremental state.
 
-use gamebench_core::{Board, Notation, Outcome, Player, Point, Position, Rng};
+use gamebench_core::host::Point;
+use gamebench_core::{Board, Notation, Outcome, Player, Position, Rng};
 use gamebench_gomoku::{Ending, Gomoku, Refusal, RuleSet, Rules, RulesError, SetUpError};
 use serde_json::{Value, json};
 

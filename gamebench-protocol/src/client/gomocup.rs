@@ -3,10 +3,8 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use gamebench_core::{
-    AnyBoard, AnyMove, Board, EngineError, Limits, Options, Player, Point, Position, Request, StoneBoard,
-    Variant,
-};
+use gamebench_core::host::{AnyMove, Options, Point, StoneBoard};
+use gamebench_core::{AnyBoard, Board, EngineError, Limits, Player, Position, Request, Variant};
 use gamebench_records::stones;
 
 use super::{

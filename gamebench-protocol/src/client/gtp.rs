@@ -1,8 +1,8 @@
 //! The controller's end of GTP.
 
+use gamebench_core::host::{AnyMove, Options, StoneBoard};
 use gamebench_core::{
-    Analysis, AnyBoard, AnyMove, Board, Choice, EngineError, Limits, Options, Player, Position, Request,
-    StoneBoard, Variant,
+    Analysis, AnyBoard, Board, Choice, EngineError, Limits, Player, Position, Request, Variant,
 };
 use gamebench_records::{History, Step};
 

@@ -3,7 +3,8 @@
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use gamebench_core::{EngineError, StopHandle};
+use gamebench_core::EngineError;
+use gamebench_core::engines::StopHandle;
 
 use super::process::Process;
 use crate::lines::{Input, too_long};

@@ -10,9 +10,10 @@ mod ugi;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use gamebench_core::host::{AnyMove, Point, StoneBoard};
 use gamebench_core::{
-    Analysis, AnyBoard, AnyMove, Board, Choice, Engine, EngineError, Limits, Notation, Player, Point,
-    Position, Request, StoneBoard, Variant,
+    Analysis, AnyBoard, Board, Choice, Engine, EngineError, Limits, Notation, Player, Position, Request,
+    Variant,
 };
 
 use self::link::Link;
@@ -64,7 +65,7 @@ impl OutsideEngine {
 
     fn launch(
         &self,
-        stop: Option<gamebench_core::StopHandle>,
+        stop: Option<gamebench_core::engines::StopHandle>,
     ) -> Result<(Link, Box<dyn Dialect>), EngineError> {
         let mut link = Link::new(self.program.spawn()?, self.program.timeout);
         link.obey(stop);

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use gamebench_core::{AnyEngine, EngineError, EngineInfo, OptionError, Options, Spec, Variant, Weight};
+use gamebench_core::host::{AnyEngine, EngineInfo, OptionError, Options, Spec};
+use gamebench_core::{EngineError, Variant, Weight};
 
 use super::process::Process;
 use crate::{OutsideEngine, Protocol};

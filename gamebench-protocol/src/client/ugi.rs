@@ -3,9 +3,11 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use gamebench_core::engines::{Line, Statistics};
+use gamebench_core::host::{AnyMove, OptionError, Options};
+use gamebench_core::rules::{MAX_HEURISTIC, MAX_PLY, WIN};
 use gamebench_core::{
-    Analysis, AnyBoard, AnyMove, Board, Choice, EngineError, Limits, Line, MAX_HEURISTIC, MAX_PLY, Notation,
-    OptionError, Options, Player, Position, Request, Statistics, Variant, WIN,
+    Analysis, AnyBoard, Board, Choice, EngineError, Limits, Notation, Player, Position, Request, Variant,
 };
 
 use super::{Answer, Dialect, Link, illegal, milliseconds, require_usual_start, time_allowed};

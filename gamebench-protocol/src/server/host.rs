@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use gamebench_core::{
-    AnyEngine, EngineError, Game, Limits, OptionError, Options, Spec, Variant, Weight, built_in_engines,
-};
+use gamebench_core::host::{AnyEngine, OptionError, Options, Spec, built_in_engines};
+use gamebench_core::{EngineError, Game, Limits, Variant, Weight};
 
 use crate::build_engine;
 

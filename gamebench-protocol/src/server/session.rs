@@ -9,9 +9,9 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gamebench_core::{
-    Analysis, AnyBoard, AnyEngine, AnyMove, EngineError, Limits, Position, Request, StopHandle,
-};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::host::{AnyEngine, AnyMove};
+use gamebench_core::{Analysis, AnyBoard, EngineError, Limits, Position, Request};
 
 use crate::lines::{self, BACKLOG, Input};
 

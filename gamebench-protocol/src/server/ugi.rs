@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use gamebench_core::{
-    AlphaBetaConfig, Analysis, AnyBoard, AnyMove, Board, Clock, Limits, MAX_PLY, MAX_TABLE_MB, MAX_THREADS,
-    Outcome, Player, Position, Spec, Statistics,
-};
+use gamebench_core::engines::{AlphaBetaConfig, Clock, MAX_TABLE_MB, MAX_THREADS, Statistics};
+use gamebench_core::host::{AnyMove, Spec};
+use gamebench_core::rules::MAX_PLY;
+use gamebench_core::{Analysis, AnyBoard, Board, Limits, Outcome, Player, Position};
 
 use super::session::{Meaning, Search};
 use super::{AUTHOR, Host, NAME, ServeError, Session, VERSION};
@@ -133,7 +133,7 @@ impl Server {
         for (number, word) in (1..).zip(moves).skip(played) {
             position
                 .play_text(word)
-                .map_err(|cause| gamebench_core::MoveListError::new(number, word, cause))?;
+                .map_err(|cause| gamebench_core::rules::MoveListError::new(number, word, cause))?;
         }
         self.position = Some(position);
         Ok(None)

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use gamebench_core::{Choice, Clock, Engine, Limits};
+use gamebench_core::engines::Clock;
+use gamebench_core::{Choice, Engine, Limits};
 use gamebench_protocol::{OutsideEngine, Protocol};
 
 use crate::failures::{mock, script};

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use gamebench_core::{AnyBoard, Engine, EngineError, Limits, Position, Request, StopHandle};
+use gamebench_core::engines::StopHandle;
+use gamebench_core::{AnyBoard, Engine, EngineError, Limits, Position, Request};
 use gamebench_protocol::{OutsideEngine, Program, Protocol, build_engine};
 
 use crate::{assert_has, position, variant};

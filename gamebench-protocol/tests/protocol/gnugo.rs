@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use gamebench_core::{Board, Choice, Engine, Limits, Player, Random, StoneBoard};
+use gamebench_core::host::StoneBoard;
+use gamebench_core::{Board, Choice, Engine, Limits, Player, Random};
 use gamebench_protocol::build_engine;
 use gamebench_records::{RecordedGame, stones};
 

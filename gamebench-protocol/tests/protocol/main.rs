@@ -12,7 +12,8 @@ mod ugi;
 
 use std::io::Cursor;
 
-use gamebench_core::{AnyBoard, Game, Limits, Position, Spec, Variant};
+use gamebench_core::host::Spec;
+use gamebench_core::{AnyBoard, Game, Limits, Position, Variant};
 use gamebench_protocol::{Host, Protocol, serve};
 
 fn game(text: &str) -> (Game, Spec) {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use gamebench_core::{MoveError, MoveListError, Player, Point, Spec, StoneFamily};
+use gamebench_core::host::{Point, Spec, StoneFamily};
+use gamebench_core::rules::MoveListError;
+use gamebench_core::{MoveError, Player};
 use sgf_parse::go::{self, Move, Prop};
 use sgf_parse::{Color, SgfProp, SimpleText};
 

@@ -1,6 +1,7 @@
 //! From a game to SGF.
 
-use gamebench_core::{Board, Outcome, Player, Point, Spec, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, Spec, StoneBoard, StoneFamily};
+use gamebench_core::{Board, Outcome, Player};
 use sgf_parse::Color;
 use sgf_parse::go::Prop;
 

@@ -7,7 +7,8 @@ mod psq;
 mod saving;
 mod sgf;
 
-use gamebench_core::{Game, Spec};
+use gamebench_core::Game;
+use gamebench_core::host::Spec;
 use gamebench_records::{Record, RecordError, RecordedGame};
 
 fn games() -> [Game; 3] {

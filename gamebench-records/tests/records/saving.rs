@@ -1,6 +1,7 @@
 //! What is saved opens to the same game.
 
-use gamebench_core::{Appearance, Board, Game, Position, Rng, Spec};
+use gamebench_core::host::Spec;
+use gamebench_core::{Appearance, Board, Game, Position, Rng};
 use gamebench_records::{Record, RecordedGame};
 
 use crate::{games, open};

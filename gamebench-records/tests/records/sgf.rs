@@ -1,6 +1,7 @@
 //! Reading SGF.
 
-use gamebench_core::{Board, Player, StoneBoard};
+use gamebench_core::host::StoneBoard;
+use gamebench_core::{Board, Player};
 use gamebench_records::stones;
 
 use crate::{assert_refused, moves, open, setting, utf16};

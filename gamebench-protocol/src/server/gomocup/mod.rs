@@ -4,10 +4,9 @@ mod settings;
 
 use std::time::Instant;
 
-use gamebench_core::{
-    Analysis, AnyBoard, AnyMove, Board, Limits, MoveListError, Notation, Player, Point, Position, Rng,
-    StoneBoard, Value,
-};
+use gamebench_core::host::{AnyMove, Point, StoneBoard};
+use gamebench_core::rules::MoveListError;
+use gamebench_core::{Analysis, AnyBoard, Board, Limits, Notation, Player, Position, Rng, Value};
 
 use self::settings::Settings;
 use super::session::{Meaning, Search};

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use gamebench_core::{AlphaBetaConfig, Clock, EngineError, Limits, MAX_PLY, Spec};
+use gamebench_core::engines::{AlphaBetaConfig, Clock};
+use gamebench_core::host::Spec;
+use gamebench_core::rules::MAX_PLY;
+use gamebench_core::{EngineError, Limits};
 
 use crate::server::host::{Host, with_margin};
 use crate::vocabulary::{GOMOCUP_RULES, GOMOCUP_UNLIMITED, gomocup_rule, split_word};

@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use gamebench_core::{Board, Choice, Limits, MAX_PLY, Options, Player, Point, Position, Scoring, StoneBoard};
+use gamebench_core::host::{Options, Point, Scoring, StoneBoard};
+use gamebench_core::rules::MAX_PLY;
+use gamebench_core::{Board, Choice, Limits, Player, Position};
 use gamebench_records::{History, Record, RecordedGame, Step, score_text, stones};
 
 use super::clock::{Clocks, Overtime};

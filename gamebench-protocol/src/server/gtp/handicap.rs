@@ -1,6 +1,7 @@
 //! The three ways to place a handicap.
 
-use gamebench_core::{Player, Point, StoneBoard};
+use gamebench_core::Player;
+use gamebench_core::host::{Point, StoneBoard};
 use gamebench_records::{Step, stones};
 
 use super::{Fallible, Response, Server, argument};

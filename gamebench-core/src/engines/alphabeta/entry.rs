@@ -1,0 +1,102 @@
+//! What alpha-beta keeps in the table.
+
+use std::marker::PhantomData;
+
+use crate::engines::table::{Layout, Table};
+use crate::rules::{Board, Value};
+use crate::value::LIKELY_WIN;
+
+pub(super) type SearchTable<B> = Table<SearchLayout<B>>;
+
+pub(super) struct SearchLayout<B>(PhantomData<B>);
+
+impl<B: Board> Layout for SearchLayout<B> {
+    const KEY_BITS: u32 = B::KEY_BITS;
+    const PAYLOAD_BITS: u32 = 53;
+}
+
+const AGES: u8 = 64;
+
+/// The result of searching one position. The default, with neither bound, says nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    pub value: Value,
+    pub best: Option<u16>,
+    pub depth: i32,
+    /// The true value is at least `value`.
+    pub is_lower: bool,
+    /// The true value is at most `value`.
+    pub is_upper: bool,
+    /// No estimate went into it, so it holds at every greater depth.
+    pub is_complete: bool,
+    /// It was searched without reductions, so it hides no short win.
+    pub is_thorough: bool,
+    /// No run of threats wins for the side to move.
+    pub has_no_threats: bool,
+    /// Which search of the game stored it.
+    pub age: u8,
+}
+
+impl Entry {
+    /// Forced results are stored as seen from the position itself, which may recur at another ply.
+    #[inline(always)]
+    fn shift(value: Value, plies: Value) -> Value {
+        value + (Value::from(value > LIKELY_WIN) - Value::from(value < -LIKELY_WIN)) * plies
+    }
+
+    #[inline(always)]
+    pub fn pack(self, ply: usize) -> u64 {
+        u64::from(Self::shift(self.value, ply as Value) as u16)
+            | u64::from(self.best.map_or(0, |id| id.wrapping_add(1))) << 16
+            | (self.depth.clamp(0, 1023) as u64) << 32
+            | u64::from(self.is_lower) << 42
+            | u64::from(self.is_upper) << 43
+            | u64::from(self.is_complete) << 44
+            | u64::from(self.is_thorough) << 45
+            | u64::from(self.age % AGES) << 46
+            | u64::from(self.has_no_threats) << 52
+    }
+
+    #[inline(always)]
+    pub fn unpack(payload: u64, ply: usize) -> Self {
+        let bit = |index: u32| payload >> index & 1 != 0;
+        Self {
+            value: Self::shift(Value::from(payload as i16), -(ply as Value)),
+            best: ((payload >> 16) as u16).checked_sub(1),
+            depth: (payload >> 32) as i32 & 1023,
+            is_lower: bit(42),
+            is_upper: bit(43),
+            is_complete: bit(44),
+            is_thorough: bit(45),
+            has_no_threats: bit(52),
+            age: (payload >> 46) as u8 % AGES,
+        }
+    }
+
+    /// Deep entries of the current search are the last to be replaced.
+    #[inline(always)]
+    pub fn worth(payload: u64, age: u8) -> u32 {
+        let entry = Self::unpack(payload, 0);
+        let searches_ago = u32::from(age.wrapping_sub(entry.age) % AGES);
+        entry.depth as u32 + 4 * (u32::from(AGES) - searches_ago)
+    }
+
+    /// Whether the value lies outside the window on a side where it is a bound.
+    #[inline(always)]
+    pub fn decides(self, alpha: Value, beta: Value) -> bool {
+        (self.is_lower & (self.value >= beta)) | (self.is_upper & (self.value <= alpha))
+    }
+
+    /// [`decides`](Self::decides), by saying that somebody is likely or sure to win at least so soon.
+    /// No deeper search takes that back, though it may find a quicker win.
+    #[inline(always)]
+    pub fn decides_by_a_win(self, alpha: Value, beta: Value) -> bool {
+        self.decides(alpha.min(-LIKELY_WIN), beta.max(LIKELY_WIN))
+    }
+
+    /// Whether the bound says that somebody wins by force.
+    #[inline(always)]
+    pub fn is_proof(self) -> bool {
+        (self.is_lower & (self.value > LIKELY_WIN)) | (self.is_upper & (self.value < -LIKELY_WIN))
+    }
+}

@@ -1,0 +1,394 @@
+//! One thread's search: select, expand, play out, back up.
+
+mod proof;
+
+use std::array;
+use std::f32::consts::LN_2;
+
+use fearless_simd::Simd;
+
+use super::block::{Block, BlockId, LANES, NO_BLOCK, Rank, RaveBlock, Status, points_for};
+use super::playout::Playout;
+use super::tree::{Edge, Tree};
+use super::{MctsSettings, Prior, Trace};
+use crate::cpu::{Isa, Portable};
+use crate::guides::Omitted;
+use crate::rules::{Board, Outcome, Player, Tactics};
+use crate::{ContractError, EngineError, Rng};
+
+/// A move on the way from the root to a leaf.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    node: BlockId,
+    edge: Edge,
+    mover: Player,
+}
+
+/// Each move of a playout waits for the one before, which leaves most of the processor idle. So
+/// several playouts take turns to move. Until one ends, it counts as lost for everyone on its path.
+const SLOTS: usize = 4;
+
+#[derive(Debug)]
+struct Slot<B> {
+    path: Vec<Step>,
+    trace: Trace,
+    playout: Option<Playout<B>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Worker<B: Board> {
+    pub tree: Tree<B::Move>,
+    pub rng: Rng,
+    settings: MctsSettings,
+    /// The exploration term of a move tried once, by the binary logarithm of its node's playouts.
+    urges: [f32; 32],
+    /// On the heap, since each holds a board and those can be large.
+    slots: Box<[Slot<B>]>,
+    /// The slot that is free.
+    free: usize,
+    moves: Vec<B::Move>,
+    priors: Vec<Prior>,
+    /// The root's blocks with a bit for each of the game's natural moves, if it names any.
+    natural: Vec<(BlockId, u8)>,
+    max_depth: usize,
+    is_full: bool,
+    /// Whether the root's result is proven.
+    pub is_solved: bool,
+}
+
+/// At least one in so many playouts begins with a natural move.
+const NATURAL_PERIOD: i32 = 3;
+
+/// Stands for the omitted moves of a node that has none: any move is at least as good.
+const NONE_OMITTED: Status = Status::Loss(0);
+
+impl<B: Board> Worker<B> {
+    pub fn new(settings: MctsSettings) -> Result<Self, EngineError> {
+        let has_rave = settings.rave > 0;
+        Ok(Self {
+            tree: Tree::new(settings.table_mb.saturating_mul(1 << 20) / settings.threads, has_rave)?,
+            rng: Rng::with_seed(0),
+            settings,
+            urges: array::from_fn(|log| settings.exploration * ((log as f32 + 0.5) * LN_2).sqrt()),
+            slots: (0..SLOTS)
+                .map(|_| Slot {
+                    path: Vec::new(),
+                    trace: Trace::new(if has_rave { B::MOVE_INDICES } else { 0 }),
+                    playout: None,
+                })
+                .collect(),
+            free: 0,
+            moves: Vec::new(),
+            priors: Vec::new(),
+            natural: Vec::new(),
+            max_depth: 0,
+            is_full: false,
+            is_solved: false,
+        })
+    }
+
+    /// Readies the root, so that there is an answer even without a playout, and no win at once is missed.
+    pub fn begin(&mut self, board: &mut B, max_depth: usize, natural: &[B::Move]) -> Result<(), EngineError> {
+        (self.max_depth, self.is_full, self.free) = (max_depth, false, 0);
+        self.slots.iter_mut().for_each(|slot| slot.playout = None);
+        if self.tree.root == NO_BLOCK {
+            self.tree.root = self.expand(board)?;
+        }
+        let (root, mover) = (self.tree.root, board.next_player());
+        if root == NO_BLOCK {
+            return Err(EngineError::Resources("the moves do not fit in the tree; raise table-mb".into()));
+        }
+        for edge in self.tree.edges(root).collect::<Vec<_>>() {
+            let (mv, mut status) = (self.tree.mv(edge), self.tree.status(edge));
+            board.do_move(mv);
+            if board.is_end_position() && board.is_result_certain() {
+                status = Status::of_ending(mover, board.winner().into());
+            }
+            board.undo_move(mv);
+            self.set_status(root, edge, status);
+        }
+        self.is_solved = self.verdict(board, root)?.is_some();
+        self.choose(Portable.simd(), root);
+        self.tree.head_starts = self.tree.edges(root).map(|edge| self.tree.counts(edge)).collect();
+        let lanes = |id| {
+            let moves = self.tree.block(id).moves.into_iter().rev();
+            (id, moves.fold(0, |lanes, mv| lanes << 1 | u8::from(natural.contains(&mv))))
+        };
+        self.natural = self.tree.chain(root).filter(|_| !natural.is_empty()).map(lanes).collect();
+        Ok(())
+    }
+
+    /// Makes the next playout begin with a natural move, so that the best of them is measured well
+    /// even while another leads.
+    #[inline(always)]
+    fn choose_natural(&mut self, simd: impl Simd) {
+        let (mut best, urge) = (Rank::NOTHING, self.urge(self.tree.root));
+        for &(id, lanes) in &self.natural {
+            let rank = self.rank(simd, id, lanes, urge);
+            if rank > best {
+                let root = self.tree.block_mut(self.tree.root);
+                (best, root.chosen_block, root.chosen_lane) = (rank, id, rank.lane() as u8);
+            }
+        }
+    }
+
+    /// Starts one playout, and goes on until some playout ends. `board` is at the root before and after.
+    #[inline(always)]
+    pub fn simulate(&mut self, simd: impl Simd, board: &mut B) -> Result<(), ContractError> {
+        if self.is_full {
+            self.finish_playouts()?;
+            self.tree.prune();
+            self.is_full = false;
+        }
+        if !self.natural.is_empty() && self.tree.block(self.tree.root).total % NATURAL_PERIOD == 0 {
+            self.choose_natural(simd);
+        }
+        let (mut outcome, mut proof) = self.descend(simd, board)?;
+        let has_rave = self.has_rave();
+        let slot = &mut self.slots[self.free];
+        if has_rave {
+            slot.trace.clear();
+        }
+        if outcome.is_none() {
+            outcome = board.playout(&mut self.rng, &mut slot.trace);
+        }
+        if outcome.is_none() {
+            slot.playout = Some(Playout::new(board));
+        }
+        for ply in (0..slot.path.len()).rev() {
+            let (step, next) = (self.slots[self.free].path[ply], board.next_player());
+            board.undo_move(self.tree.mv(step.edge));
+            if let Some(status) = proof {
+                self.set_status(step.node, step.edge, status.one_ply_earlier(step.mover, next));
+                proof = self.verdict(board, step.node)?;
+            }
+        }
+        self.is_solved = proof.is_some();
+        let outcome = match outcome {
+            Some(outcome) => outcome,
+            None => match self.play_until_one_ends()? {
+                Some(outcome) => outcome,
+                None => return Ok(()),
+            },
+        };
+        self.back_up(simd, self.free, outcome);
+        Ok(())
+    }
+
+    /// Finds a free slot, if need be by playing on until a playout ends. Gives that one's result.
+    #[inline(always)]
+    fn play_until_one_ends(&mut self) -> Result<Option<Outcome>, ContractError> {
+        loop {
+            for (index, slot) in self.slots.iter_mut().enumerate() {
+                let outcome = match &mut slot.playout {
+                    Some(playout) => match playout.step(&mut self.rng, &mut slot.trace)? {
+                        None => continue,
+                        outcome => outcome,
+                    },
+                    None => None,
+                };
+                (slot.playout, self.free) = (None, index);
+                return Ok(outcome);
+            }
+        }
+    }
+
+    /// Plays to their end the playouts that are under way.
+    #[cold]
+    pub fn finish_playouts(&mut self) -> Result<(), ContractError> {
+        for index in 0..SLOTS {
+            while let Slot { playout: Some(playout), trace, .. } = &mut self.slots[index] {
+                if let Some(outcome) = playout.step(&mut self.rng, trace)? {
+                    self.slots[index].playout = None;
+                    self.back_up(Portable.simd(), index, outcome);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn has_rave(&self) -> bool {
+        B::MOVE_INDICES > 0 && self.settings.rave > 0
+    }
+
+    /// Goes down to a leaf. Returns its result if that is known, and any new proof for its side to move.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        simd: impl Simd,
+        board: &mut B,
+    ) -> Result<(Option<Outcome>, Option<Status>), ContractError> {
+        let mut node = self.tree.root;
+        self.slots[self.free].path.clear();
+        loop {
+            let (edge, mover) = (self.tree.chosen(node), board.next_player());
+            let path = &mut self.slots[self.free].path;
+            path.push(Step { node, edge, mover });
+            let may_descend = path.len() < self.max_depth;
+            self.tree.count_visit(node, edge);
+            board.do_move(self.tree.mv(edge));
+            let status = self.tree.status(edge);
+            let Status::Open(playouts) = status else { return Ok((status.outcome(mover), None)) };
+            node = self.tree.child(edge);
+            if node != NO_BLOCK && may_descend {
+                continue;
+            }
+            if playouts == 0
+                && let Some((outcome, proof)) = self.judge(board, edge)
+            {
+                return Ok((Some(outcome), proof));
+            }
+            self.tree.block_mut(edge.block).statuses[edge.lane] = Status::Open(playouts.saturating_add(1));
+            if playouts >= self.settings.expand_after && may_descend {
+                node = self.expand(board)?;
+                self.tree.block_mut(edge.block).children[edge.lane] = node;
+                if node != NO_BLOCK {
+                    self.choose(simd, node);
+                }
+            }
+            if node == NO_BLOCK || !may_descend || playouts == 0 {
+                return Ok((None, None));
+            }
+        }
+    }
+
+    /// What the rules and the game's tactics say of the position that `edge` has just led to.
+    #[inline(always)]
+    fn judge(&mut self, board: &B, edge: Edge) -> Option<(Outcome, Option<Status>)> {
+        let next = board.next_player();
+        if !board.is_result_certain()
+            && board.is_end_position()
+            && let Some(outcome) = board.playout(&mut self.rng, &mut Trace::default())
+        {
+            return Some((outcome, None));
+        }
+        let status = match board.outcome() {
+            Some(outcome) if !board.is_result_certain() => {
+                self.tree.block_mut(edge.block).statuses[edge.lane] = Status::Estimated(outcome);
+                return Some((outcome, None));
+            }
+            Some(Outcome::Draw) => Status::Draw,
+            Some(Outcome::Win(winner)) if winner == next => Status::Win(0),
+            Some(Outcome::Win(_)) => Status::Loss(0),
+            None => match board.tactics() {
+                Tactics::WinsIn(plies) => Status::Win(plies),
+                Tactics::LosesIn(plies) => Status::Loss(plies),
+                Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => return None,
+            },
+        };
+        Some((status.outcome(next)?, Some(status)))
+    }
+
+    /// Chooses the move for the next playout through `node`. Done on the way up, the choices of all
+    /// plies overlap in the processor; on the way down, each would wait for the one before.
+    #[inline(always)]
+    fn choose(&mut self, simd: impl Simd, node: BlockId) {
+        let urge = self.urge(node);
+        let (mut best, mut best_block) = (Rank::NOTHING, node);
+        let mut id = node;
+        while id != NO_BLOCK {
+            let rank = self.rank(simd, id, u8::MAX, urge);
+            (best, best_block) = if rank > best { (rank, id) } else { (best, best_block) };
+            id = self.tree.block(id).next;
+        }
+        let first = self.tree.block_mut(node);
+        (first.chosen_block, first.chosen_lane) = (best_block, best.lane() as u8);
+    }
+
+    #[inline(always)]
+    fn urge(&self, node: BlockId) -> f32 {
+        self.urges[(self.tree.block(node).total as u32 | 1).ilog2() as usize]
+    }
+
+    /// The best move among some `lanes` of a block.
+    #[inline(always)]
+    fn rank(&self, simd: impl Simd, id: BlockId, lanes: u8, urge: f32) -> Rank {
+        let block = self.tree.block(id);
+        let scores = if self.has_rave() {
+            block.rave_scores(simd, self.tree.rave(id), urge, 1.0 / self.settings.rave as f32)
+        } else {
+            block.uct_scores(simd, urge)
+        };
+        block.best(simd, scores, lanes)
+    }
+
+    #[inline(always)]
+    fn back_up(&mut self, simd: impl Simd, slot: usize, mut outcome: Outcome) {
+        while let Some(Step { node, edge, mover }) = self.slots[slot].path.pop() {
+            let points = points_for(mover, outcome);
+            self.tree.block_mut(edge.block).add_points(simd, edge.lane, points);
+            if self.has_rave() {
+                let trace = &mut self.slots[slot].trace;
+                trace.prepend(mover, self.tree.rave(edge.block).indices[edge.lane]);
+                let mut id = node;
+                while id != NO_BLOCK {
+                    self.tree.rave_mut(id).credit(simd, trace, mover, points);
+                    id = self.tree.block(id).next;
+                }
+            }
+            self.choose(simd, node);
+            // Proven moves get no playouts, so a sure draw stands in for the moves that promise less.
+            let block = self.tree.block(edge.block);
+            if self.tree.block(node).has_draw && block.points[edge.lane] < block.visits[edge.lane] {
+                outcome = Outcome::Draw;
+            }
+        }
+    }
+
+    /// Makes a node for an unfinished position, or [`NO_BLOCK`] if the tree is full.
+    #[inline(always)]
+    fn expand(&mut self, board: &B) -> Result<BlockId, ContractError> {
+        self.moves.clear();
+        let mut omitted = match board.search_moves(&mut self.moves) {
+            Omitted::Nothing => NONE_OMITTED,
+            Omitted::LoseWithin(plies) => Status::Loss(plies),
+            Omitted::Unlikely => Status::Open(0),
+        };
+        if self.moves.is_empty() {
+            self.moves.extend(board.valid_moves());
+            omitted = NONE_OMITTED;
+        }
+        if self.moves.is_empty() {
+            return Err(ContractError::NoMoves);
+        }
+        self.store_moves(board, omitted)
+    }
+
+    /// Stores `self.moves` as a chain of blocks.
+    #[inline(always)]
+    fn store_moves(&mut self, board: &B, omitted: Status) -> Result<BlockId, ContractError> {
+        // Blocks are reused only once the playouts that point to them have ended.
+        if self.is_full || !self.tree.has_room(self.moves.len().div_ceil(LANES)) {
+            self.is_full = true;
+            return Ok(NO_BLOCK);
+        }
+        self.priors.clear();
+        board.priors(&self.moves, &mut self.priors);
+        let (mut first, mut last) = (NO_BLOCK, NO_BLOCK);
+        for (index, moves) in self.moves.chunks(LANES).enumerate() {
+            let priors = self.priors.get(index * LANES..).unwrap_or_default();
+            let rave = if self.has_rave() { Some(rave_block(board, moves)?) } else { None };
+            let id = self.tree.add(Block::new(moves, priors, omitted), rave);
+            if last == NO_BLOCK {
+                first = id;
+            } else {
+                self.tree.block_mut(last).next = id;
+            }
+            last = id;
+        }
+        Ok(first)
+    }
+}
+
+fn rave_block<B: Board>(board: &B, moves: &[B::Move]) -> Result<RaveBlock, ContractError> {
+    let mut rave = RaveBlock::default();
+    for (slot, &mv) in rave.indices.iter_mut().zip(moves) {
+        let index = board.move_index(mv);
+        if index >= B::MOVE_INDICES {
+            return Err(ContractError::MoveIndexOutOfRange);
+        }
+        *slot = index as u16;
+    }
+    Ok(rave)
+}

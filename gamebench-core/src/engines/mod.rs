@@ -1,0 +1,25 @@
+//! Alpha-beta, the solver and Monte Carlo tree search, behind one [`Engine`] trait.
+
+pub(crate) mod alphabeta;
+mod baseline;
+mod engine;
+mod heuristic;
+mod limits;
+pub(crate) mod mcts;
+mod random;
+mod ranking;
+mod solver;
+mod table;
+mod threads;
+mod watch;
+
+pub use alphabeta::{AlphaBeta, AlphaBetaConfig};
+pub use baseline::Baseline;
+pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};
+pub use heuristic::{BoardValue, Heuristic, Weight};
+pub use limits::{Clock, Limits, StopHandle};
+pub use mcts::Mcts;
+pub use random::Random;
+pub use solver::{Progress, Solution, Solve, SolveRequest, Solver, SolverConfig};
+pub use table::MAX_TABLE_MB;
+pub use threads::MAX_THREADS;

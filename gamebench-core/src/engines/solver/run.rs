@@ -1,0 +1,148 @@
+//! One call of the solver: the tests that close in on a score, within one budget.
+
+use std::sync::OnceLock;
+
+use super::entry::{Bounds, Entries, ScoreTable};
+use super::expansion::static_bounds;
+use super::prover::{Interrupt, Prover, Workspace};
+use super::team::{PublicPath, Team};
+use super::{Progress, SolverConfig};
+use crate::engines::watch::Watch;
+use crate::engines::{Statistics, StopHandle, threads};
+use crate::rules::{Board, Value};
+use crate::{ContractError, EngineError, dispatch};
+
+/// A test this small is over before threads would pay.
+const SOLO_NODES: u64 = 5_000;
+
+pub(super) struct Run<'a, B: Board> {
+    pub table: &'a ScoreTable<B>,
+    pub workspaces: &'a mut [Workspace<B>],
+    pub config: SolverConfig,
+    pub watch: Watch,
+    pub statistics: Statistics,
+}
+
+impl<B: Board + Send> Run<'_, B> {
+    pub fn statistics(&self) -> Statistics {
+        Statistics { elapsed: self.watch.elapsed(), ..self.statistics }
+    }
+
+    pub fn has_expired(&mut self) -> bool {
+        self.watch.has_expired(self.statistics.nodes)
+    }
+
+    /// What the game and the table say of the score for the side to move.
+    pub fn known_bounds(&self, board: &B) -> Result<Bounds, EngineError> {
+        let bounds = static_bounds(board, board.next_player())?;
+        match board.solver_key().filter(|_| !board.is_end_position()) {
+            Some(key) if !ScoreTable::<B>::fits(key) => Err(ContractError::KeyTooWide.into()),
+            Some(key) => Ok(bounds.and(Entries::<B>::unpack(self.table.get(ScoreTable::<B>::hash(key))))),
+            None => Ok(bounds),
+        }
+    }
+
+    /// Narrows the bounds on the score until they meet or the budget ends.
+    pub fn narrow(&mut self, board: &B, mut progress: impl FnMut(&Progress)) -> Result<Bounds, EngineError> {
+        let mut bounds = self.known_bounds(board)?;
+        while bounds.lower < bounds.upper {
+            let target = next_target(bounds);
+            let nodes = self.statistics.nodes;
+            let Some(verdict) = self.test(board, target, u64::MAX)? else { break };
+            bounds = bounds.after(target, verdict.clamp(bounds.lower, bounds.upper));
+            if let Some(key) = board.solver_key() {
+                let payload = Entries::<B>::pack(bounds, self.statistics.nodes - nodes);
+                self.table.put(ScoreTable::<B>::hash(key), payload, Entries::<B>::worth);
+            }
+            progress(&Progress { lower: bounds.lower, upper: bounds.upper, nodes: self.statistics.nodes });
+        }
+        Ok(bounds)
+    }
+
+    /// The verdict on `target` in an unfinished position, unless `nodes` or the budget end first.
+    pub fn test(&mut self, board: &B, target: Value, nodes: u64) -> Result<Option<Value>, EngineError> {
+        if self.config.threads == 1 || nodes <= SOLO_NODES {
+            return self.test_on(1, board, target, nodes);
+        }
+        match self.test_on(1, board, target, SOLO_NODES)? {
+            None => self.test_on(self.config.threads, board, target, nodes),
+            verdict => Ok(verdict),
+        }
+    }
+
+    fn test_on(
+        &mut self,
+        count: usize,
+        board: &B,
+        target: Value,
+        nodes: u64,
+    ) -> Result<Option<Value>, EngineError> {
+        let watch = self.watch.for_part(self.statistics.nodes, nodes).shared_by(count);
+        let (table, cpu) = (self.table, self.config.cpu);
+        let work = |board, space: &mut Workspace<B>, team: Option<Team<'_>>| {
+            let (stack, cache, watch) = (std::mem::take(&mut space.stack), &space.cache, watch.clone());
+            let mut prover =
+                Prover { board, table, stack, cache, watch, nodes: 0, table_hits: 0, interrupt: None, team };
+            let verdict = dispatch!(cpu, isa => prover.test(isa, 0, target));
+            space.stack = prover.stack;
+            let answer = match prover.interrupt {
+                None => Some(Ok(verdict)),
+                Some(Interrupt::Fault(error)) => Some(Err(error)),
+                Some(Interrupt::Halt | Interrupt::Settled { .. }) => None,
+            };
+            Share { answer, nodes: prover.nodes, table_hits: prover.table_hits }
+        };
+        if count == 1 {
+            let share = work(board.clone(), &mut self.workspaces[0], None);
+            return self.collect([share]);
+        }
+
+        let done = StopHandle::new();
+        let paths: Vec<PublicPath> = (0..count).map(|_| PublicPath::default()).collect();
+        let shares: Vec<OnceLock<Share>> = (0..count).map(|_| OnceLock::new()).collect();
+        let mut members =
+            self.workspaces.iter_mut().zip(&shares).enumerate().map(|(index, (space, share))| {
+                let (board, team, work, done) =
+                    (board.clone(), Team::new(&paths, index, &done), &work, &done);
+                move || {
+                    share.get_or_init(|| work(board, space, Some(team)));
+                    done.stop();
+                }
+            });
+        let lead = members.next();
+        threads::with_helpers(members, &done, || lead.map(|lead| lead()))?;
+        self.collect(shares.into_iter().filter_map(OnceLock::into_inner))
+    }
+
+    fn collect(&mut self, shares: impl IntoIterator<Item = Share>) -> Result<Option<Value>, EngineError> {
+        let mut answer = None;
+        for share in shares {
+            self.statistics.nodes += share.nodes;
+            self.statistics.table_hits += share.table_hits;
+            answer = answer.or(share.answer);
+        }
+        answer.transpose()
+    }
+}
+
+/// What one thread brings back from a test.
+struct Share {
+    answer: Option<Result<Value, EngineError>>,
+    nodes: u64,
+    table_hits: u64,
+}
+
+/// The next target to test, above `bounds.lower` and at most `bounds.upper`.
+///
+/// Tests far from a draw are cheap, as few moves can still matter, and they catch quick wins. So large
+/// scores are bisected from the outside first. Of the rest, those near a draw are the likeliest.
+fn next_target(Bounds { lower, upper }: Bounds) -> Value {
+    /// Stepping outwards from a draw pays only so far.
+    const MAX_STEPS: Value = 9;
+    if upper <= MAX_STEPS && lower >= -MAX_STEPS {
+        return 1.clamp(lower + 1, upper);
+    }
+    let middle = lower + (upper - lower) / 2;
+    let outer = if middle <= 0 { middle.min(lower / 2) } else { middle.max(upper / 2) };
+    outer.min(upper - 1) + 1
+}

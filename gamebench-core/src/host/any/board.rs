@@ -1,0 +1,219 @@
+//! A board of any game.
+
+use std::any::Any;
+use std::fmt;
+
+use arrayvec::ArrayString;
+
+use super::erased::{Concrete, Erased};
+use super::{Playable, StoneMethods};
+use crate::EngineError;
+use crate::guides::Omitted;
+use crate::host::{Appearance, Look, Point, Scoring, StoneBoard, StoneFamily};
+use crate::rules::{Board, Key, MoveError, MoveList, MoveListError, Notation, Player, Position, Value};
+
+/// A move of an [`AnyBoard`]: the text that its game writes for it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AnyMove(ArrayString<{ Self::MAX_LENGTH }>);
+
+impl AnyMove {
+    /// The most bytes that a move's text may have.
+    pub const MAX_LENGTH: usize = 60;
+
+    pub(super) fn of<B: Notation>(board: &B, mv: B::Move) -> Self {
+        Self::named(&board.format_move(mv))
+    }
+
+    fn named(name: &str) -> Self {
+        // Longer text breaks the contract of `Notation`. Cut short, it is refused as illegal.
+        let fitting = (0..=name.len().min(Self::MAX_LENGTH)).rev().find_map(|end| name.get(..end));
+        Self(fitting.and_then(|name| ArrayString::from(name).ok()).unwrap_or_default())
+    }
+
+    /// The move as its game writes it.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for AnyMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for AnyMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// A board of a game that is chosen at run time. A [`Variant`](crate::Variant) makes one, and the
+/// engines for it.
+///
+/// The methods of [`StoneBoard`] apply when [`stone_family`](Self::stone_family) is `Some`. In any
+/// other game they describe a board without points.
+pub struct AnyBoard(Box<dyn Erased>);
+
+impl AnyBoard {
+    pub(crate) fn new<B: Playable>(board: B, stones: Option<&'static StoneMethods<B>>) -> Self {
+        Self(Box::new(Concrete { position: Position::new(board), stones }))
+    }
+
+    /// The game inside, if its board is a `B`.
+    pub fn downcast<B: Playable>(&self) -> Option<&Position<B>> {
+        let any: &dyn Any = &*self.0;
+        any.downcast_ref::<Concrete<B>>().map(|concrete| &concrete.position)
+    }
+
+    pub(crate) fn expect_game<B: Playable>(&self) -> Result<&Position<B>, EngineError> {
+        self.downcast().ok_or_else(|| EngineError::Unsupported("the position is of another game".into()))
+    }
+
+    /// Plays a move list, as [`Position::play_list`] does but at the speed of the game's own board.
+    ///
+    /// # Errors
+    ///
+    /// Names the first wrong move. None of the list is played then.
+    pub fn play_list(&mut self, text: &str) -> Result<(), MoveListError> {
+        self.0.play_list(text)
+    }
+
+    /// The moves played on this board since it was made or last set up.
+    pub fn move_names(&self) -> Vec<String> {
+        self.0.move_names()
+    }
+
+    /// The game that those moves make.
+    pub fn to_position(&self) -> Position<Self> {
+        let moves = self.move_names().iter().map(|name| AnyMove::named(name)).collect();
+        Position::from_parts(Self(self.0.start()), moves, self.clone())
+    }
+
+    /// [`perft`](crate::perft()) at the speed of the game's own board.
+    ///
+    /// # Errors
+    ///
+    /// As `perft`.
+    pub fn perft(&self, depth: u32) -> Result<u64, EngineError> {
+        self.0.perft(depth)
+    }
+
+    /// Which protocols and records apply, if this is a game of stones.
+    pub fn stone_family(&self) -> Option<StoneFamily> {
+        self.0.family()
+    }
+}
+
+impl Clone for AnyBoard {
+    fn clone(&self) -> Self {
+        Self(self.0.clone_box())
+    }
+}
+
+impl fmt::Debug for AnyBoard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnyBoard").field("next_player", &self.next_player()).finish_non_exhaustive()
+    }
+}
+
+impl Board for AnyBoard {
+    type Move = AnyMove;
+
+    fn next_player(&self) -> Player {
+        self.0.next_player()
+    }
+    fn valid_moves(&self) -> MoveList<AnyMove> {
+        self.0.valid_moves()
+    }
+    fn do_move(&mut self, mv: AnyMove) {
+        self.0.do_move(mv);
+    }
+    fn undo_move(&mut self, _mv: AnyMove) {
+        self.0.undo_move();
+    }
+    fn winner(&self) -> Option<Player> {
+        self.0.winner()
+    }
+    fn is_end_position(&self) -> bool {
+        self.0.is_end_position()
+    }
+    fn is_result_certain(&self) -> bool {
+        self.0.is_result_certain()
+    }
+    fn heuristic_value(&self) -> Value {
+        self.0.heuristic_value()
+    }
+    fn final_score(&self) -> Value {
+        self.0.final_score()
+    }
+    fn is_valid_move(&self, mv: AnyMove) -> bool {
+        self.0.is_valid_move(mv)
+    }
+    fn key(&self) -> Option<Key> {
+        self.0.key()
+    }
+    fn rules_key(&self) -> u64 {
+        self.0.rules_key()
+    }
+    fn solver_key(&self) -> Option<Key> {
+        self.0.solver_key()
+    }
+    fn search_moves(&self, moves: &mut Vec<AnyMove>) -> Omitted {
+        self.0.search_moves(moves)
+    }
+}
+
+impl Notation for AnyBoard {
+    fn format_move(&self, mv: AnyMove) -> String {
+        mv.as_str().into()
+    }
+    fn parse_move(&self, text: &str) -> Result<AnyMove, MoveError> {
+        self.0.parse_move(text)
+    }
+    fn refusal(&self, mv: AnyMove) -> Option<String> {
+        self.0.refusal(mv)
+    }
+    fn has_one_character_moves(&self) -> bool {
+        self.0.has_one_character_moves()
+    }
+    fn format_line(&self, moves: &[AnyMove]) -> Vec<String> {
+        moves.iter().map(|&mv| self.format_move(mv)).collect()
+    }
+}
+
+impl Appearance for AnyBoard {
+    fn look(&self) -> Look {
+        self.0.look()
+    }
+    fn move_report(&self, text: &str) -> Option<Vec<String>> {
+        self.0.move_report(text)
+    }
+}
+
+impl StoneBoard for AnyBoard {
+    fn family(&self) -> StoneFamily {
+        self.0.family().unwrap_or(StoneFamily::Gomoku)
+    }
+    fn dimensions(&self) -> (u8, u8) {
+        self.0.dimensions().unwrap_or_default()
+    }
+    fn move_at(&self, point: Point) -> Option<AnyMove> {
+        self.0.move_at(point)
+    }
+    fn point_of(&self, mv: AnyMove) -> Option<Point> {
+        self.0.point_of(mv)
+    }
+    fn pass_move(&self) -> Option<AnyMove> {
+        self.0.pass_move()
+    }
+    fn stone_at(&self, point: Point) -> Option<Player> {
+        self.0.stone_at(point)
+    }
+    fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
+        self.0.set_up(changes, next)
+    }
+    fn scoring(&self, dead: Option<&[Point]>) -> Option<Scoring> {
+        self.0.scoring(dead)
+    }
+}

@@ -1,0 +1,15 @@
+//! Games and engines chosen at run time, for the command line, the arena and the frontends.
+
+mod any;
+mod appearance;
+mod catalog;
+mod game;
+mod options;
+mod stones;
+
+pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
+pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
+pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
+pub use game::{Game, OptionInfo, Variant, VariantBuilder};
+pub use options::{OptionError, Options, Spec};
+pub use stones::{Point, Scoring, StoneBoard, StoneFamily};
