@@ -1,6 +1,7 @@
 //! The rules of play: legal moves, captures, ko and repetition.
 
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
 
 use gamebench_core::guides::{MctsSettings, Natural, Omitted, Prior, Trace};
@@ -10,7 +11,8 @@ use gamebench_core::{Board, Key, MoveList, Outcome, Player, Rng, Value};
 use crate::cells::{BLACK, Cell, Cells, Colour, EMPTY, NOWHERE, Shape, colour_of, other};
 use crate::chains::Chains;
 use crate::history::History;
-use crate::{Ending, GoError, MAX_SIZE, Rules, Settings, handicap, play};
+use crate::rules::{Clauses, Ko};
+use crate::{Ending, GoError, MAX_SIZE, Settings, handicap, play};
 
 /// A stone on a point, a pass or a resignation. A stone's move belongs to boards of one size;
 /// [`StoneBoard`](gamebench_core::host::StoneBoard) converts it to and from a point.
@@ -50,10 +52,20 @@ pub(crate) struct State {
     past: u64,
     pub ko: u16,
     pub ending: Option<Ending>,
+    /// The passes in a row that count towards the end.
+    pub passes: u8,
+    /// Who has taken the button, under rules that have one.
+    pub button: Option<Player>,
     /// The move that led here, and the one before it.
     pub recent: [Option<Move>; 2],
-    /// The stones taken by each player.
+    /// The stones taken by each player, and those that the other has lost by suicide.
     pub captures: [u32; 2],
+}
+
+impl State {
+    fn lead_in_prisoners(&self, player: Player) -> i64 {
+        i64::from(self.captures[player.index()]) - i64::from(self.captures[player.opponent().index()])
+    }
 }
 
 /// Why a stone may not be played.
@@ -69,6 +81,8 @@ pub(crate) enum Ban {
 #[derive(Clone)]
 pub struct Go {
     pub(crate) settings: Settings,
+    /// Those of the rules in `settings`.
+    pub(crate) clauses: Clauses,
     pub(crate) chains: Chains,
     pub(crate) state: State,
     /// The state before each move.
@@ -115,6 +129,7 @@ impl Go {
         }
         let mut go = Self {
             settings,
+            clauses: settings.rules.clauses(),
             chains,
             state: State::default(),
             history: History::default(),
@@ -131,7 +146,8 @@ impl Go {
     /// Makes the stones now on the board the first position of the game.
     pub(crate) fn restart(&mut self, next: Player) {
         let hash = self.stones().fold(0, |hash, (cell, colour)| hash ^ stone_hash(cell, colour));
-        self.state = State { next, hash, captures: self.state.captures, ..State::default() };
+        let State { captures, button, .. } = self.state;
+        self.state = State { next, hash, captures, button, ..State::default() };
         self.settle_handicap();
         self.has_forgotten_moves |= self.history.last().is_some();
         self.history = History::default();
@@ -195,37 +211,81 @@ impl Go {
         if self.chains.colour(cell) != EMPTY {
             Some(Ban::Occupied)
         } else if self.chains.is_suicide(cell, colour) {
-            Some(Ban::Suicide)
+            self.suicide_ban(cell, colour)
         } else if cell == self.state.ko.into() {
             Some(Ban::Ko)
-        } else if self.settings.rules == Rules::Chinese && self.vacated[cell] > 0 {
+        } else if self.clauses.ko != Ko::Simple && self.vacated[cell] > 0 {
             let captured = self.chains.victims(cell, colour).flat_map(|head| self.chains.stones(head));
             let placed = self.state.hash ^ stone_hash(cell, colour);
-            let hash = captured.fold(placed, |hash, stone| hash ^ stone_hash(stone, other(colour)));
-            self.history.with_stones(hash).next().map(|_| Ban::Superko)
+            self.superko_ban(captured.fold(placed, |hash, stone| hash ^ stone_hash(stone, other(colour))))
         } else {
             None
         }
     }
 
-    fn place(&mut self, cell: Cell, player: Player) {
-        let Self { chains, state, prisoners, vacated, .. } = self;
-        let colour = colour_of(player);
-        if self.settings.rules == Rules::Chinese {
-            state.past = state.past.wrapping_add(mix(state.hash));
+    #[inline]
+    fn suicide_ban(&self, cell: Cell, colour: Colour) -> Option<Ban> {
+        if !self.clauses.allows_suicide {
+            return Some(Ban::Suicide);
         }
+        // Its own chains there are in atari, so they are what the opponent's stone would take.
+        let lost = self.chains.victims(cell, other(colour)).flat_map(|head| self.chains.stones(head));
+        let hash = lost.fold(self.state.hash, |hash, stone| hash ^ stone_hash(stone, colour));
+        let changes_nothing = hash == self.state.hash;
+        match self.clauses.ko {
+            Ko::Simple => changes_nothing.then_some(Ban::Suicide),
+            Ko::Positional if changes_nothing => Some(Ban::Superko),
+            _ => self.superko_ban(hash),
+        }
+    }
+
+    /// Whether the side to move may not leave the stones that have this hash.
+    #[inline]
+    fn superko_ban(&self, hash: u64) -> Option<Ban> {
+        let is_same = |earlier: &State| self.clauses.ko == Ko::Positional || earlier.next != self.state.next;
+        self.history.with_stones(hash).any(is_same).then_some(Ban::Superko)
+    }
+
+    fn place(&mut self, cell: Cell, player: Player) {
+        let Self { chains, state, prisoners, vacated, clauses, .. } = self;
+        let colour = colour_of(player);
+        state.passes = 0;
         state.hash ^= stone_hash(cell, colour);
-        state.ko = chains.play(cell, colour, |stone| {
-            state.hash ^= stone_hash(stone, other(colour));
-            state.captures[player.index()] += 1;
+        let is_suicide = clauses.allows_suicide && chains.is_suicide(cell, colour);
+        let loser = if is_suicide { player } else { player.opponent() };
+        let capture = |stone| {
+            state.hash ^= stone_hash(stone, colour_of(loser));
+            state.captures[loser.opponent().index()] += 1;
             prisoners.push(stone as u16);
             vacated[stone] += 1;
-        }) as u16;
-        if self.settings.rules == Rules::Japanese
-            && vacated[cell] > 0
-            && self.history.with_stones(state.hash).any(|earlier| earlier.next == state.next)
-        {
-            state.ending = Some(Ending::Repetition);
+        };
+        if is_suicide {
+            chains.put(cell, colour);
+            chains.remove(cell, capture);
+        } else {
+            state.ko = chains.play(cell, colour, capture) as u16;
+        }
+        if clauses.ko == Ko::Simple && vacated[cell] > 0 {
+            self.state.ending = self.ending_by_cycle(player);
+        }
+    }
+
+    /// How the game ends if the stone that `player` has just played brings back a position.
+    fn ending_by_cycle(&self, player: Player) -> Option<Ending> {
+        let now = &self.state;
+        let earlier = self.history.with_stones(now.hash).filter(|earlier| earlier.next == now.next);
+        let gains = earlier.map(|earlier| now.lead_in_prisoners(player) - earlier.lead_in_prisoners(player));
+        // Whoever gains prisoners in a cycle is only answering, and plays on.
+        let gain = gains.filter(|&gain| gain <= 0).max()?;
+        Some(if gain == 0 { Ending::Repetition } else { Ending::LosingCycle(player) })
+    }
+
+    fn pass(&mut self, player: Player) {
+        if self.clauses.has_button && self.state.button.is_none() {
+            self.state.button = Some(player);
+        } else {
+            self.state.passes = (self.state.passes + 1).min(2);
+            self.state.ending = (self.state.passes == 2).then_some(Ending::Passes);
         }
     }
 }
@@ -259,11 +319,16 @@ impl Board for Go {
         let State { next: player, recent: [last, _], .. } = self.state;
         self.history.push(self.state);
         self.count.take();
+        // Under positional superko a pass bans nothing new.
+        if self.clauses.ko == Ko::Situational || (self.clauses.ko == Ko::Positional && mv.is_stone()) {
+            let turn = if self.clauses.ko == Ko::Situational { player.index() as u64 } else { 0 };
+            self.state.past = self.state.past.wrapping_add(mix(self.state.hash ^ turn));
+        }
         self.state.next = player.opponent();
         self.state.recent = [Some(mv), last];
         self.state.ko = NOWHERE as u16;
         match mv {
-            Move::PASS => self.state.ending = (last == Some(Move::PASS)).then_some(Ending::Passes),
+            Move::PASS => self.pass(player),
             Move::RESIGN => self.state.ending = Some(Ending::Resignation(player)),
             _ => self.place(mv.cell(), player),
         }
@@ -274,11 +339,15 @@ impl Board for Go {
         let Some(before) = self.history.pop() else { return };
         self.state = before;
         self.count.take();
-        if mv.is_stone() {
+        let was_suicide = self.chains.colour(mv.cell()) == EMPTY;
+        if mv.is_stone() && !was_suicide {
             self.chains.lift(mv.cell());
         }
+        let loser = if was_suicide { before.next } else { before.next.opponent() };
         for stone in self.prisoners.drain(kept..).map(Cell::from) {
-            self.chains.put(stone, other(colour_of(before.next)));
+            if stone != mv.cell() {
+                self.chains.put(stone, colour_of(loser));
+            }
             self.vacated[stone] -= 1;
         }
     }
@@ -298,15 +367,15 @@ impl Board for Go {
 
     #[inline]
     fn is_result_certain(&self) -> bool {
-        self.state.ending != Some(Ending::Passes)
+        !self.is_counted() || !self.settings.rules.removes_dead_stones()
     }
 
-    /// Black's lead in half points after two passes; a resignation counts as one.
+    /// Black's lead in half points in a game that is counted; a resignation counts as one.
     fn final_score(&self) -> Value {
         match self.state.ending {
             None | Some(Ending::Repetition) => 0,
             Some(Ending::Resignation(loser)) => -loser.sign(),
-            Some(Ending::Passes) => {
+            Some(Ending::Passes | Ending::LosingCycle(_)) => {
                 let [black, white] = self.score().points;
                 (2.0 * (black - white)).abs().ceil().copysign(black - white) as Value
             }
@@ -319,15 +388,17 @@ impl Board for Go {
 
     #[inline]
     fn key(&self) -> Option<Key> {
-        let State { next, hash, past, ko, ending, recent, captures } = self.state;
+        let State { next, hash, past, ko, ending, passes, button, captures, .. } = self.state;
         let phase = match ending {
-            None => u64::from(recent[0] == Some(Move::PASS)),
+            None => passes.into(),
             Some(Ending::Passes) => 2,
             Some(Ending::Repetition) => 3,
             Some(Ending::Resignation(_)) => 4,
+            Some(Ending::LosingCycle(_)) => 5,
         };
         let rest = u64::from(captures[0]) << 40
             | u64::from(captures[1]) << 16
+            | u64::from(button.map_or(0, colour_of)) << 14
             | u64::from(ko) << 4
             | phase << 1
             | next.index() as u64;
@@ -336,7 +407,8 @@ impl Board for Go {
 
     fn rules_key(&self) -> u64 {
         let Settings { width, height, rules, .. } = self.settings;
-        mix(self.compensation().to_bits()) ^ u64::from_le_bytes([width, height, rules as u8, 0, 0, 0, 0, 0])
+        let identity = (width, height, rules, self.compensation().to_bits());
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(identity)
     }
 
     #[inline]

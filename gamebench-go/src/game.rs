@@ -7,7 +7,6 @@ use gamebench_core::{Board, Game, Heuristic, Value, Variant};
 use crate::settings::MAX_KOMI;
 use crate::{Go, GoError, Letters, MAX_SIZE, Rules, Settings};
 
-const RULES: [Rules; 2] = [Rules::Japanese, Rules::Chinese];
 const LETTERS: [Letters; 2] = [Letters::WithoutI, Letters::WithI];
 
 /// The game `go`, with the options `size`, `komi`, `rules`, `handicap` and `letters`.
@@ -17,13 +16,13 @@ pub fn game() -> Game {
         .option("size", "lines a side, from 2 to 25, or WIDTHxHEIGHT; 19 by default", [9, 13, 19])
         .option(
             "komi",
-            "White's compensation; by default 6.5, under Chinese rules 7.5, and 0.5 with a handicap",
+            "White's compensation; by default 6.5, 7 or 7.5 as the rules have it, and at most 0.5 with a handicap",
             [0.5, 5.5, 6.5, 7.0, 7.5],
         )
         .option(
             "rules",
-            "japanese (territory, simple ko; the default) or chinese (area, superko)",
-            RULES.map(Rules::name),
+            "japanese (territory; the default), or by area: chinese, aga, nz or tromp-taylor (no dead stones)",
+            Rules::NAMED.map(Rules::name),
         )
         .option("handicap", "Black's stones on the star points, up to 9", [0, 2, 3, 4, 5, 6, 7, 8, 9])
         .option("letters", "the columns: a-t skips the I, a-s keeps it", LETTERS.map(Letters::name))
@@ -41,6 +40,13 @@ impl Heuristic<Go> for Area {
     }
 }
 
+fn rules(text: &str) -> Result<Rules, OptionError> {
+    text.parse().map_err(|_| {
+        let names = Rules::NAMED.map(Rules::name).join(", ");
+        OptionError::value("rules", text, format!("one of {names}, or KataGo's notation"))
+    })
+}
+
 fn variant(options: &Options) -> Result<Variant, OptionError> {
     let size = options.get("size").unwrap_or("19");
     let wrong_size = || OptionError::value("size", size, format!("2 to {MAX_SIZE}, or WIDTHxHEIGHT"));
@@ -49,7 +55,7 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
     let settings = Settings {
         width: side(width)?,
         height: side(height)?,
-        rules: options.choice("rules", &RULES.map(|rules| (rules.name(), rules)))?.unwrap_or_default(),
+        rules: options.get("rules").map(rules).transpose()?.unwrap_or_default(),
         komi: options.number("komi", -MAX_KOMI..=MAX_KOMI)?,
         handicap: options.number("handicap", 0..=9)?.unwrap_or(0),
         letters: options.choice("letters", &LETTERS.map(|set| (set.name(), set)))?.unwrap_or_default(),
@@ -65,7 +71,7 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
         .default_engine("mcts")
         .setting("size", if width == height { width.to_string() } else { format!("{width}x{height}") })
         .setting("komi", settings.komi())
-        .setting("rules", settings.rules.name())
+        .setting("rules", settings.rules)
         .setting("handicap", settings.handicap)
         .setting("letters", settings.letters.name())
         .build())

@@ -1,5 +1,5 @@
-//! Go: Japanese and Chinese rules, scoring that finds dead stones and seki, and the knowledge that
-//! core's Monte Carlo tree search needs to play it.
+//! Go: Japanese, Chinese, AGA, New Zealand and Tromp-Taylor rules, scoring that finds dead stones and
+//! seki, and the knowledge that core's Monte Carlo tree search needs to play it.
 //!
 //! ```
 //! use gamebench_core::{Board, Player, Position};
@@ -25,6 +25,7 @@ mod notation;
 mod play;
 mod result;
 mod ring;
+mod rules;
 mod score;
 mod settings;
 mod stones;
@@ -35,5 +36,6 @@ pub use board::{Go, Move};
 pub use game::game;
 pub use play::Playout;
 pub use result::Ending;
+pub use rules::{Clauses, Rules};
 pub use score::Diagram;
-pub use settings::{GoError, Letters, MAX_SIZE, Rules, Settings};
+pub use settings::{GoError, Letters, MAX_SIZE, Settings};

@@ -4,7 +4,7 @@ use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::{Appearance, Board, Cell, Counter, Grid, Look, Mark, Notation, Player, Surface};
 
 use crate::board::Ban;
-use crate::{Ending, Go, Move, handicap};
+use crate::{Ending, Go, handicap};
 
 const NAMES: [&str; 2] = ["Black", "White"];
 
@@ -27,14 +27,16 @@ impl Go {
         let stars = handicap::star_points(self.settings.width, self.settings.height);
         let mut marks: Vec<_> = stars.into_iter().map(|point| (point, Mark::Star)).collect();
         marks.extend(self.last_move().and_then(|mv| self.point_of(mv)).map(|point| (point, Mark::LastMove)));
-        let captured = Mark::Captured(self.history.last().unwrap_or(&self.state).next.opponent());
+        let black_gained =
+            self.history.last().is_some_and(|before| before.captures[0] < self.state.captures[0]);
+        let captured = Mark::Captured(if black_gained { Player::Second } else { Player::First });
         marks.extend(self.last_captured().iter().map(|&cell| (shape.point(cell.into()), captured.clone())));
         match self.ending() {
             None => marks.extend(shape.cells().filter_map(|cell| {
                 let ban = self.ban(cell).filter(|&ban| ban != Ban::Occupied)?;
                 Some((shape.point(cell), Mark::Forbidden(ban.reason().into())))
             })),
-            Some(Ending::Passes) => {
+            Some(Ending::Passes | Ending::LosingCycle(_)) => {
                 let score = self.score();
                 marks.extend(score.dead.iter().map(|&point| (point, Mark::Dead)));
                 for (player, territory) in Player::BOTH.into_iter().zip(&score.territory) {
@@ -52,6 +54,10 @@ impl Go {
                 let [black, white] = self.score().points;
                 format!("Black has {black} points and White {white}")
             }
+            Ending::LosingCycle(player) => {
+                let count = self.describe(Ending::Passes);
+                format!("{} repeated a position at a loss of stones. {count}", NAMES[player.index()])
+            }
             Ending::Resignation(loser) => format!("{} resigned", NAMES[loser.index()]),
             Ending::Repetition => "a position came back, so there is no result".into(),
         }
@@ -60,7 +66,7 @@ impl Go {
 
 impl Appearance for Go {
     fn look(&self) -> Look {
-        let has_passed = self.last_move() == Some(Move::PASS) && !self.is_end_position();
+        let has_passed = self.state.passes == 1 && !self.is_end_position();
         let passer = NAMES[self.next_player().opponent().index()];
         Look {
             grid: Some(self.grid()),

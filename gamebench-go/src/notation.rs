@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gamebench_core::host::{Point, StoneBoard};
-use gamebench_core::{MoveError, Notation, Player};
+use gamebench_core::{Board, MoveError, Notation, Player};
 
 use crate::board::Ban;
 use crate::{Go, Letters, Move};
@@ -62,6 +62,16 @@ impl Notation for Go {
 
     fn refusal(&self, mv: Move) -> Option<String> {
         self.ban(mv.cell()).filter(|_| mv.is_stone()).map(|ban| ban.reason().into())
+    }
+
+    /// Under AGA rules this also reads White's closing pass, although the game is over without it.
+    fn read_move(&self, text: &str) -> Result<Move, MoveError> {
+        match self.parse_move(text.trim()) {
+            Ok(Move::PASS) if self.awaits_closing_pass() => Ok(Move::PASS),
+            _ if self.is_end_position() => Err(MoveError::GameOver),
+            Ok(mv) => self.refusal(mv).map_or(Ok(mv), |reason| Err(MoveError::Illegal(reason))),
+            unreadable => unreadable,
+        }
     }
 }
 

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use gamebench_core::host::{Point, Scoring, StoneBoard};
-use gamebench_core::{Player, Value};
+use gamebench_core::{Board, Player, Value};
 
 use crate::cells::{BLACK, EDGE, EMPTY, WHITE};
-use crate::{Diagram, Go, GoError, Rules};
+use crate::rules::{Counting, HandicapBonus};
+use crate::{Diagram, Go, GoError, Move, Rules};
 
 /// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,14 +16,30 @@ pub enum Ending {
     Passes,
     /// This player resigned.
     Resignation(Player),
-    /// Under Japanese rules a position came back. There is no result, which counts as a draw.
+    /// Without superko, a position came back and both sides had lost as many stones on the way, as in a
+    /// triple ko. There is no result, which counts as a draw.
     Repetition,
+    /// Without superko, this player brought back a position at a loss of stones, as in "sending two,
+    /// returning one". The opponent has passed on the way, and the game is counted as it stood then.
+    LosingCycle(Player),
 }
 
 impl Go {
     /// Why the game is over, if it is.
     pub fn ending(&self) -> Option<Ending> {
         self.state.ending
+    }
+
+    pub(crate) fn is_counted(&self) -> bool {
+        matches!(self.ending(), Some(Ending::Passes | Ending::LosingCycle(_)))
+    }
+
+    /// Whether White, under AGA rules, has yet to add the pass that makes the last move White's. It only
+    /// evens out the pass stones, which area scoring does without, so the game is over already.
+    pub(crate) fn awaits_closing_pass(&self) -> bool {
+        self.settings.rules == Rules::Aga
+            && self.ending() == Some(Ending::Passes)
+            && self.next_player() == Player::Second
     }
 
     /// The stones alone.
@@ -34,18 +51,48 @@ impl Go {
     /// [corrected](Self::set_dead_stones), and the same stones always get the same estimate.
     pub fn score(&self) -> &Scoring {
         self.count.get_or_init(|| {
-            // Every board that can be played on is small enough for the estimate.
-            Arc::new(self.score_with(&self.diagram().dead_stones().unwrap_or_default()))
+            Arc::new(match self.ending() {
+                Some(Ending::LosingCycle(player)) => self.score_at_pass_of(player.opponent()),
+                _ => self.estimate_score(),
+            })
         })
+    }
+
+    fn estimate_score(&self) -> Scoring {
+        if !self.settings.rules.removes_dead_stones() {
+            return self.score_with(&[]);
+        }
+        // Every board that can be played on is small enough for the estimate.
+        self.score_with(&self.diagram().dead_stones().unwrap_or_default())
+    }
+
+    /// The count when `passer` last passed. A threat that was made since then has had no answer, and
+    /// must not be taken for a kill.
+    fn score_at_pass_of(&self, passer: Player) -> Scoring {
+        let mut earlier = self.clone();
+        while let Some(mv) = earlier.last_move() {
+            if mv == Move::PASS && earlier.next_player() != passer {
+                let mut scoring = earlier.estimate_score();
+                let still_stands = |&point: &Point| self.stone_at(point) == earlier.stone_at(point);
+                scoring.dead.retain(still_stands);
+                scoring.seki.retain(still_stands);
+                return scoring;
+            }
+            earlier.undo_move(mv);
+        }
+        self.estimate_score()
     }
 
     /// The count with the chains at `dead` taken as dead. Points without a stone are ignored.
     pub fn score_with(&self, dead: &[Point]) -> Scoring {
         let mut scoring = self.diagram().count(dead, self.settings.rules);
-        if self.settings.rules == Rules::Japanese {
+        if self.clauses.counting == Counting::Territory {
             for player in Player::BOTH {
                 scoring.points[player.index()] += f64::from(self.captures(player));
             }
+        }
+        if let Some(player) = self.state.button {
+            scoring.points[player.index()] += 0.5;
         }
         scoring.points[Player::Second.index()] += self.compensation();
         scoring
@@ -57,7 +104,7 @@ impl Go {
     ///
     /// If two passes have not ended the game, or a point holds no stone.
     pub fn set_dead_stones(&mut self, dead: &[Point]) -> Result<(), GoError> {
-        if self.ending() != Some(Ending::Passes) {
+        if !self.is_counted() {
             return Err(GoError::NotCounting);
         }
         if let Some(&point) = dead.iter().find(|&&point| self.stone_at(point).is_none()) {
@@ -73,7 +120,7 @@ impl Go {
     ///
     /// If two passes have not ended the game.
     pub fn resume(&mut self) -> Result<(), GoError> {
-        if self.ending() != Some(Ending::Passes) {
+        if !self.is_counted() {
             return Err(GoError::NotCounting);
         }
         self.reopen();
@@ -83,14 +130,18 @@ impl Go {
     pub(crate) fn reopen(&mut self) {
         if self.state.ending.take().is_some() {
             self.state.recent = [None; 2];
+            self.state.passes = 0;
         }
         self.count.take();
     }
 
-    /// What White gets on top of the board: the komi and, where stones count, a point for each
-    /// handicap stone.
+    /// What White gets on top of the board: the komi, and what the rules give for a handicap.
     pub(crate) fn compensation(&self) -> f64 {
-        let for_handicap = if self.settings.rules == Rules::Chinese { self.handicap_stones } else { 0 };
+        let for_handicap = match self.clauses.handicap_bonus {
+            HandicapBonus::None => 0,
+            HandicapBonus::AllButOne => self.handicap_stones.saturating_sub(1),
+            HandicapBonus::All => self.handicap_stones,
+        };
         self.settings.komi() + f64::from(for_handicap)
     }
 

@@ -3,33 +3,12 @@
 use gamebench_core::host::Point;
 use thiserror::Error;
 
-use crate::handicap;
+use crate::{Rules, handicap};
 
 /// The longest side of a board that is played on: the columns run out of letters after it.
 pub const MAX_SIZE: u8 = 25;
 
 pub(crate) const MAX_KOMI: f64 = 1000.0;
-
-/// How repetition is handled and how the game is counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Rules {
-    /// Territory and prisoners count. A ko may not be retaken at once, and a longer cycle ends the
-    /// game without result.
-    #[default]
-    Japanese,
-    /// Stones and territory count. No stone may bring back an earlier position.
-    Chinese,
-}
-
-impl Rules {
-    /// `"japanese"` or `"chinese"`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Japanese => "japanese",
-            Self::Chinese => "chinese",
-        }
-    }
-}
 
 /// The names of the columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -67,7 +46,7 @@ pub struct Settings {
     pub height: u8,
     /// The rules.
     pub rules: Rules,
-    /// White's compensation. Without one it is 6.5, 7.5 under Chinese rules, and 0.5 with a handicap.
+    /// White's compensation. Without one it is the rules' usual komi.
     pub komi: Option<f64>,
     /// Black's stones on the star points, after which White opens. 1 only takes away the komi.
     pub handicap: u8,
@@ -90,11 +69,7 @@ impl Settings {
 
     /// The komi given, or else the usual one.
     pub fn komi(&self) -> f64 {
-        self.komi.unwrap_or(match self.rules {
-            _ if self.handicap > 0 => 0.5,
-            Rules::Japanese => 6.5,
-            Rules::Chinese => 7.5,
-        })
+        self.komi.unwrap_or(self.rules.usual_komi(self.handicap > 0))
     }
 
     pub(crate) fn check(&self) -> Result<(), GoError> {
@@ -122,6 +97,9 @@ pub enum GoError {
     /// A side is too short or too long to play on.
     #[error("each side of the board must have 2 to {MAX_SIZE} lines")]
     Size,
+    /// The text names no rule set.
+    #[error("the rules must be japanese, chinese, aga, nz, tromp-taylor or in KataGo's notation")]
+    Rules,
     /// The komi is not a number of a sensible size.
     #[error("the komi must be from -{MAX_KOMI} to {MAX_KOMI}")]
     Komi,

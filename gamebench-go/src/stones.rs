@@ -5,7 +5,7 @@ use gamebench_core::{MoveError, Notation, Player};
 
 use crate::cells::{EDGE, EMPTY, NOWHERE, colour_of, player_of};
 use crate::liberties::Liberties;
-use crate::{Go, Move};
+use crate::{Ending, Go, Move, Rules};
 
 impl StoneBoard for Go {
     fn family(&self) -> StoneFamily {
@@ -36,6 +36,7 @@ impl StoneBoard for Go {
     /// first move and with White to play, are a handicap.
     fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
         if changes.is_empty() {
+            let keeps_passing = self.settings.rules == Rules::Aga && self.ending() == Some(Ending::Passes);
             if next != self.state.next {
                 if next == Player::First {
                     self.extend_handicap();
@@ -47,6 +48,10 @@ impl StoneBoard for Go {
                 self.settle_handicap();
             }
             self.reopen();
+            if keeps_passing {
+                // White must pass last, so a further pass closes the game and does not resume it.
+                self.state.passes = 1;
+            }
             return Ok(());
         }
         let mut chains = self.chains.clone();

@@ -7,7 +7,8 @@ use gamebench_core::{Board, Outcome, Player, Rng, dispatch};
 use super::policy::Policy;
 use super::rollout::{Rollout, Turn, sign};
 use crate::cells::{EMPTY, NOWHERE, colour_of, player_of};
-use crate::{Go, Move, Rules};
+use crate::rules::Counting;
+use crate::{Go, Move};
 
 const EXPLORATION: f32 = 0.0;
 const RAVE: u32 = 3000;
@@ -97,8 +98,8 @@ impl Go {
     /// played. From here on, that grows by one if the side to move also plays last: an even chance.
     #[inline(always)]
     fn par(&self, stone_lead: i32) -> f64 {
-        if self.settings.rules == Rules::Chinese {
-            return self.compensation();
+        if self.clauses.counting == Counting::Area {
+            return self.compensation() - 0.5 * f64::from(self.state.button.map_or(0, Player::sign));
         }
         let [by_black, by_white] = self.state.captures.map(f64::from);
         let to_come = if self.is_end_position() { 0 } else { sign(colour_of(self.state.next)) };
@@ -114,11 +115,14 @@ impl Go {
         ((HANDICAP_WORTH * handicap).min(0.6 * area) * (1.0 - progress).max(0.0)).round()
     }
 
-    /// The legal moves, but for those that fill an eye.
+    /// The legal moves, but for those that fill an eye and for suicides.
     pub(crate) fn sensible_moves(&self, moves: &mut Vec<Move>) {
         let (chains, colour) = (&self.chains, colour_of(self.state.next));
         let is_sensible = |&cell: &_| {
-            chains.colour(cell) == EMPTY && !chains.ring(cell).is_eye(colour) && self.ban(cell).is_none()
+            chains.colour(cell) == EMPTY
+                && !chains.ring(cell).is_eye(colour)
+                && !(self.clauses.allows_suicide && chains.is_suicide(cell, colour))
+                && self.ban(cell).is_none()
         };
         moves.extend(chains.shape.cells().filter(is_sensible).map(Move::at));
         moves.push(Move::PASS);

@@ -31,7 +31,10 @@ impl Go {
         }
         let mut estimate = Estimate::new(&diagram);
         let had_time = estimate.refine(has_time);
-        let mut moves = open_moves(&diagram.count(&estimate.dead(), Rules::Chinese).territory);
+        let dead = |estimate: &Estimate<'_>| {
+            if self.settings.rules.removes_dead_stones() { estimate.dead() } else { Vec::new() }
+        };
+        let mut moves = open_moves(&diagram.count(&dead(&estimate), Rules::Chinese).territory);
         if !moves.is_empty() {
             // An area with a gap in its wall is no territory yet, but only the gap is worth a stone.
             let certainty = |mv: &Move| estimate.ownership.hold(mv.cell(), BLACK).abs();
@@ -40,8 +43,8 @@ impl Go {
             return Natural::Prefer(moves);
         }
         // A second pass is scored at once, with no chance for the invasions that playouts fear.
-        if self.last_move() == Some(Move::PASS) && had_time && estimate.complete(has_time) {
-            let (points, player) = (self.score_with(&estimate.dead()).points, self.next_player());
+        if self.state.passes == 1 && had_time && estimate.complete(has_time) {
+            let (points, player) = (self.score_with(&dead(&estimate)).points, self.next_player());
             if points[player.index()] > points[player.opponent().index()] {
                 return Natural::Insist(Move::PASS);
             }

@@ -13,21 +13,26 @@ pub(super) struct Verdict {
     pub territory: Set,
     /// Its living stones that lack two eyes.
     pub seki: Set,
+    /// The number of its groups that have two.
+    pub groups: usize,
 }
 
 pub(super) fn judge(side: &Side<'_>) -> Verdict {
     let nothing = Set::none(side.diagram.shape);
-    let (mut scoring, mut seki) = (nothing.clone(), nothing);
+    let (mut scoring, mut seki, mut groups) = (nothing.clone(), nothing, 0);
     let is_open = |to| side.vacant.contains(to) || side.stones.contains(to);
     for group in
         side.sphere.split(|seed| seed.spread(|from, to| is_open(to) && !side.barriers.contains(from)))
     {
         match points_of(side, &group) {
-            Some(points) => scoring = &scoring | &points,
+            Some(points) => {
+                scoring = &scoring | &points;
+                groups += 1;
+            }
             None => seki = &seki | &(&group & side.stones),
         }
     }
-    Verdict { territory: &scoring & &side.enclosed(), seki }
+    Verdict { territory: &scoring & &side.enclosed(), seki, groups }
 }
 
 /// The points that a group may count, if it has two eyes.

@@ -10,6 +10,7 @@ use gamebench_core::Player;
 use gamebench_core::host::{Point, Scoring};
 
 use crate::cells::{CELLS, Cell, Colour, EDGE, EMPTY, Shape, colour_of};
+use crate::rules::{Clauses, Counting, Tax};
 use crate::{GoError, Rules};
 pub(crate) use dead::Estimate;
 use set::Set;
@@ -71,6 +72,7 @@ impl Diagram {
     /// Under Japanese rules a group in seki has no territory, and neither is a false eye that its
     /// owner would have to fill.
     pub fn count(&self, dead: &[Point], rules: Rules) -> Scoring {
+        let Clauses { counting, tax, .. } = rules.clauses();
         let marked = Set::of(self.shape, dead.iter().filter_map(|&point| self.shape.cell(point)));
         let dead = self.chains_at(marked.iter());
         let survey = Survey::new(self, &dead);
@@ -79,11 +81,10 @@ impl Diagram {
         for player in Player::BOTH {
             let side = survey.side(colour_of(player));
             let verdict = groups::judge(&side);
-            let (territory, stones) = match rules {
-                Rules::Japanese => (verdict.territory, side.prisoners.len()),
-                Rules::Chinese => (side.enclosed(), side.stones.len()),
-            };
-            scoring.points[player.index()] = (territory.len() + stones) as f64;
+            let territory = if tax == Tax::None { side.enclosed() } else { verdict.territory };
+            let stones = if counting == Counting::Area { side.stones } else { side.prisoners };
+            let group_tax = if tax == Tax::All { 2 * verdict.groups } else { 0 };
+            scoring.points[player.index()] = (territory.len() + stones.len()) as f64 - group_tax as f64;
             scoring.territory[player.index()] = self.points(&territory);
             seki = &seki | &verdict.seki;
         }

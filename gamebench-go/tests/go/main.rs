@@ -5,5 +5,6 @@ mod diagrams;
 mod engine;
 mod gnugo;
 mod perft;
+mod rule_sets;
 mod rules;
 mod scoring;

@@ -2,8 +2,8 @@
 
 use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::testkit::TestKit;
-use gamebench_core::{Appearance, Board, Mark, Notation, Outcome, Player, Position, Rng};
-use gamebench_go::{Ending, Go, Move, Rules, Settings};
+use gamebench_core::{Appearance, Board, Mark, Notation, Player, Position, Rng};
+use gamebench_go::{Go, Move, Rules, Settings};
 
 use crate::diagrams::{board, play};
 
@@ -21,9 +21,16 @@ fn marks(board: &Go, name: &str) -> Vec<Mark> {
 
 #[test]
 fn the_contract_is_kept() {
-    for options in
-        ["size=2", "size=3,rules=chinese,komi=0", "size=5x4,komi=1", "size=9,handicap=3,letters=a-s"]
-    {
+    for options in [
+        "size=2",
+        "size=3,rules=aga",
+        "size=3,rules=nz",
+        "size=3x2,rules=tromp-taylor",
+        "size=3,rules=aga-button",
+        "size=3,rules=chinese,komi=0",
+        "size=5x4,komi=1",
+        "size=9,handicap=3,letters=a-s",
+    ] {
         let report = TestKit::for_game(play(options, "").board().clone())
             .key_has_history()
             .positions(600)
@@ -62,18 +69,6 @@ fn refusals_name_their_cause() {
     for text in ["I5", "K1", "A0", "A10", "A+1", "5", "", "é1", "A999"] {
         assert_eq!(refusal(&game, text), "expected a point from A1 to J9 (there is no column I), or pass");
     }
-}
-
-#[test]
-fn a_long_cycle_ends_a_japanese_game_and_is_illegal_in_a_chinese_one() {
-    let moves = "A1 B2 A2 B1 A1 A2";
-    assert!(refusal(&play("size=2,rules=chinese", moves), "A1").starts_with("superko"));
-    let mut game = play("size=2", moves);
-    game.play_text("A1").unwrap();
-    assert_eq!(
-        (game.board().ending(), game.board().outcome()),
-        (Some(Ending::Repetition), Some(Outcome::Draw))
-    );
 }
 
 #[test]
@@ -159,7 +154,7 @@ fn options_are_checked_and_stated() {
         "go:size=19,komi=6.5,rules=japanese,handicap=0,letters=a-t"
     );
     for options in
-        ["size=1", "size=26", "size=9x", "komi=NaN", "size=8,handicap=5", "size=5,handicap=2", "rules=aga"]
+        ["size=1", "size=26", "size=9x", "komi=NaN", "size=8,handicap=5", "size=5,handicap=2", "rules=go"]
     {
         assert!(variant(options).is_err(), "{options}");
     }
