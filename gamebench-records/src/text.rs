@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use gamebench_core::host::{Point, Spec, StoneFamily};
-use gamebench_core::rules::{MoveListError, split_moves};
+use gamebench_core::rules::{MoveListError, split_joined_moves, split_moves};
 use gamebench_core::{Board, MoveError, Notation, Outcome, Player, Position};
 
 use crate::error::excerpt;
@@ -162,7 +162,9 @@ fn read_pente_org(mut record: Record, game: &str, list: &List) -> Result<Record,
     record.family = Some(StoneFamily::Gomoku);
     record.options.set("rules", excerpt(rules));
     record.set_dimensions(size, size);
-    for (index, (line, word)) in list.moves(0, false, |_| false)?.into_iter().enumerate() {
+    for (index, (line, word)) in
+        list.moves(0, |_| false, |text| split_moves(text, false))?.into_iter().enumerate()
+    {
         let point = pente_point(word, size).ok_or_else(|| {
             let cause = format!("a move is a letter other than I and a number from 1 to {size}, such as K10");
             RecordError::Move {
@@ -190,8 +192,11 @@ impl List {
     ) -> Result<(), RecordError> {
         let board = position.board();
         let start = if self.is_verbatim { 0 } else { self.skip_title(board, notes) };
-        let moves =
-            self.moves(start, board.has_one_character_moves(), |word| board.parse_move(word).is_ok())?;
+        let moves = self.moves(
+            start,
+            |word| board.parse_move(word).is_ok(),
+            |text| Ok(split_joined_moves(board, split_moves(text, board.has_one_character_moves())?)),
+        )?;
         for (index, (line, word)) in moves.into_iter().enumerate() {
             let wrong = |cause| RecordError::Move { line, error: MoveListError::new(index + 1, word, cause) };
             position.play_text(word).map_err(wrong)?;
@@ -221,8 +226,8 @@ impl List {
     fn moves(
         &self,
         start: usize,
-        one_character: bool,
         is_move: impl Fn(&str) -> bool,
+        split: impl Fn(&str) -> Result<Vec<&str>, MoveListError>,
     ) -> Result<Vec<(usize, &str)>, RecordError> {
         let text = &self.text[start..];
         let length = text.split_whitespace().map(str::len).sum();
@@ -230,7 +235,7 @@ impl List {
         let moves = if self.is_verbatim {
             text.split_whitespace().collect()
         } else {
-            split_moves(without_ending(text, is_move), one_character).map_err(|error| {
+            split(without_ending(text, is_move)).map_err(|error| {
                 let line = words(text).find(|word| word.ends_with(&error.text));
                 RecordError::Move {
                     line: self.text[..self.offset(line.unwrap_or(text))].split('\n').count(),

@@ -1,4 +1,4 @@
-//! POSITION: a move list, a record or a batch.
+//! POSITION: a move list, a `fen`, a record or a batch.
 
 use std::fs::File;
 use std::io;
@@ -13,13 +13,13 @@ use crate::error::{Error, Result, warn};
 
 #[derive(Debug, clap::Args)]
 pub struct PositionArgs {
-    /// The moves played so far; none for the empty board
+    /// The moves played so far, or "fen TEXT [moves MOVES]"; none for the start position
     #[arg(value_name = "POSITION")]
     moves: Vec<String>,
     /// Read the position from a file: SGF, .psq, pente.org text or a move list
     #[arg(long, value_name = "RECORD", conflicts_with_all = ["moves", "batch"])]
     file: Option<PathBuf>,
-    /// Answer each line of a file of move lists; - is standard input
+    /// Answer each line of a file of positions; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     batch: Option<PathBuf>,
 }

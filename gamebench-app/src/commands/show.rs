@@ -62,6 +62,7 @@ impl Args {
                 let forbidden = forbidden_points(look).map(|(point, why)| format!("{point} (!): {why}"));
                 let lines = [status()]
                     .into_iter()
+                    .chain(board.format_position().map(|text| format!("fen {text}")))
                     .chain(choices)
                     .chain(forbidden)
                     .chain(report.into_iter().flatten());
@@ -92,6 +93,7 @@ struct JsonAnswer<'a> {
     next: &'a str,
     result: Option<&'a str>,
     moves: Vec<&'a String>,
+    fen: Option<String>,
     valid_moves: Vec<&'a str>,
     details: Map<String, Value>,
 }
@@ -111,6 +113,7 @@ fn as_json(question: &Question<'_>, look: &Look, report: Option<Vec<String>>) ->
         next: board.next_player().name(),
         result: board.outcome().map(Outcome::name),
         moves: question.earlier_moves.iter().chain(&board.move_names()).collect(),
+        fen: board.format_position(),
         valid_moves: names(&sorted_moves(board)),
         details,
     })

@@ -1,12 +1,14 @@
 //! The facts of a game: its board, its moves and their notation.
 
 pub(crate) mod board;
+mod move_list;
 mod notation;
 mod perft;
 mod position;
 
 pub use board::{Board, Key, MoveList, Tactics};
-pub use notation::{MoveError, MoveListError, Notation, PositionError, split_moves};
+pub use move_list::{MoveListError, split_fen, split_joined_moves, split_moves};
+pub use notation::{MoveError, Notation, PositionError};
 pub use perft::perft;
 pub use position::Position;
 

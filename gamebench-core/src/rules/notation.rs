@@ -1,4 +1,4 @@
-//! Moves as text.
+//! Moves and positions as text.
 
 use thiserror::Error;
 
@@ -106,65 +106,3 @@ impl MoveError {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{0}")]
 pub struct PositionError(pub String);
-
-/// The first wrong move of a list.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("move {number} ({}): {cause}", text.escape_debug())]
-pub struct MoveListError {
-    /// Its place in the list, from 1.
-    pub number: usize,
-    /// The move as written, cut short if it is very long.
-    pub text: String,
-    /// What is wrong with it.
-    pub cause: MoveError,
-}
-
-impl MoveListError {
-    /// The error for the move `text`, the `number`th of its list.
-    pub fn new(number: usize, text: &str, cause: MoveError) -> Self {
-        Self { number, text: text.chars().take(60).collect(), cause }
-    }
-}
-
-const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "0.5-0.5", "½-½", "*"];
-
-/// Cuts a move list into its moves, as [`Position::play_list`](crate::Position::play_list) does.
-/// `one_character` is the game's [`Notation::has_one_character_moves`].
-///
-/// # Errors
-///
-/// If one-character moves come both with and without separators.
-pub fn split_moves(text: &str, one_character: bool) -> Result<Vec<&str>, MoveListError> {
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{feff}');
-    let mut words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
-    // A game whose moves look like results, such as `from-to`, has other moves of that shape.
-    let dashed = words.iter().filter(|word| word.contains('-')).count();
-    if words.len() > 1 && dashed <= 1 && words.last().is_some_and(|last| RESULTS.contains(last)) {
-        words.pop();
-    }
-    if words.first().is_some_and(|first| first.eq_ignore_ascii_case("start")) {
-        words.remove(0);
-    }
-    if words.first().is_some_and(|first| first.starts_with("1.") || first.starts_with("1)")) {
-        words.iter_mut().for_each(|word| *word = without_move_number(word));
-        words.retain(|word| !word.is_empty());
-    }
-    if !one_character {
-        return Ok(words);
-    }
-    if let [joined] = words[..] {
-        return Ok(joined.split_inclusive(|_| true).collect());
-    }
-    match words.iter().position(|word| word.chars().nth(1).is_some()) {
-        Some(index) => Err(MoveListError::new(index + 1, words[index], MoveError::Ambiguous)),
-        None => Ok(words),
-    }
-}
-
-/// `12.K10` is `K10`, and `12.` or `12)` is nothing.
-fn without_move_number(word: &str) -> &str {
-    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let after_dots = after_digits.trim_start_matches(['.', ')']);
-    let is_numbered = after_dots.len() < after_digits.len() && after_digits.len() < word.len();
-    if is_numbered { after_dots } else { word }
-}

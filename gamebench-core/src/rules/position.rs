@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::notation::split_moves;
-use crate::rules::{Board, MoveError, MoveListError, Notation};
+use crate::rules::{Board, MoveError, MoveListError, Notation, split_fen, split_joined_moves, split_moves};
 
 /// A start position, the moves played since, and the board that they lead to.
 #[derive(Clone, Debug)]
@@ -70,7 +69,7 @@ impl<B: Board> Position<B> {
 }
 
 impl<B: Notation> Position<B> {
-    /// The game that the move list `text` leads to from `start`.
+    /// The game that `text` describes: a move list from `start`, or `fen TEXT` under its rules.
     ///
     /// # Errors
     ///
@@ -93,14 +92,35 @@ impl<B: Notation> Position<B> {
     }
 
     /// Plays a move list as people type it: with commas, semicolons or white space between the moves,
-    /// with or without move numbers and a closing result. `start` is the empty list.
+    /// with or without move numbers and a closing result. `start` is the empty list. Moves of a letter
+    /// and a number need no separator, as in `h8i9j8`.
+    ///
+    /// `fen TEXT` and `fen TEXT moves MOVES` begin a new game from the position that
+    /// [`Notation::parse_position`] reads.
     ///
     /// # Errors
     ///
-    /// Names the first wrong move. None of the list is played then.
+    /// Names the first wrong move, or what is wrong with TEXT. Nothing changes then.
     pub fn play_list(&mut self, text: &str) -> Result<(), MoveListError> {
+        let (Some(fen), moves) = split_fen(text) else {
+            return self.play_moves(text).map_err(|mut error| {
+                if error.number == 1 && self.board.parse_position(text.trim()).is_ok() {
+                    error.cause =
+                        MoveError::Unreadable("this is a position, so write `fen` before it".into());
+                }
+                error
+            });
+        };
+        let start = self.board.parse_position(fen).map_err(|cause| MoveListError::in_fen(fen, cause))?;
+        let mut position = Self::new(start);
+        position.play_moves(moves)?;
+        *self = position;
+        Ok(())
+    }
+
+    fn play_moves(&mut self, text: &str) -> Result<(), MoveListError> {
         let before = self.moves.len();
-        let words = split_moves(text, self.board.has_one_character_moves())?;
+        let words = split_joined_moves(&self.board, split_moves(text, self.board.has_one_character_moves())?);
         self.moves.reserve(words.len());
         for (index, word) in words.into_iter().enumerate() {
             if let Err(cause) = self.play_text(word) {

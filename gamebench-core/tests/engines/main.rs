@@ -4,6 +4,7 @@ mod exactness;
 mod input;
 mod limits;
 mod maze;
+mod positions;
 mod reference;
 mod robustness;
 mod wide;

@@ -10,7 +10,9 @@ use super::{Playable, StoneMethods};
 use crate::EngineError;
 use crate::guides::Omitted;
 use crate::host::{Appearance, Look, Point, Scoring, StoneBoard, StoneFamily};
-use crate::rules::{Board, Key, MoveError, MoveList, MoveListError, Notation, Player, Position, Value};
+use crate::rules::{
+    Board, Key, MoveError, MoveList, MoveListError, Notation, Player, Position, PositionError, Value,
+};
 
 /// A move of an [`AnyBoard`]: the text that its game writes for it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,11 +72,11 @@ impl AnyBoard {
         self.downcast().ok_or_else(|| EngineError::Unsupported("the position is of another game".into()))
     }
 
-    /// Plays a move list, as [`Position::play_list`] does but at the speed of the game's own board.
+    /// Plays a move list or a `fen`, as [`Position::play_list`] does but at the speed of the game's own board.
     ///
     /// # Errors
     ///
-    /// Names the first wrong move. None of the list is played then.
+    /// Names the first wrong move, or what is wrong with the `fen`. Nothing changes then.
     pub fn play_list(&mut self, text: &str) -> Result<(), MoveListError> {
         self.0.play_list(text)
     }
@@ -126,11 +128,18 @@ impl Board for AnyBoard {
     fn valid_moves(&self) -> MoveList<AnyMove> {
         self.0.valid_moves()
     }
+    /// # Panics
+    ///
+    /// If `mv` is not legal here, as a move of another game or position may not be. The board stays as it
+    /// was. [`play_list`](AnyBoard::play_list) and [`Position::try_play`] return an error instead.
     fn do_move(&mut self, mv: AnyMove) {
         self.0.do_move(mv);
     }
-    fn undo_move(&mut self, _mv: AnyMove) {
-        self.0.undo_move();
+    /// # Panics
+    ///
+    /// If `mv` is not the last move played on this board. The board stays as it was.
+    fn undo_move(&mut self, mv: AnyMove) {
+        self.0.undo_move(mv);
     }
     fn winner(&self) -> Option<Player> {
         self.0.winner()
@@ -176,6 +185,12 @@ impl Notation for AnyBoard {
     }
     fn has_one_character_moves(&self) -> bool {
         self.0.has_one_character_moves()
+    }
+    fn format_position(&self) -> Option<String> {
+        self.0.format_position()
+    }
+    fn parse_position(&self, text: &str) -> Result<Self, PositionError> {
+        self.0.parse_position(text).map(Self)
     }
     fn format_line(&self, moves: &[AnyMove]) -> Vec<String> {
         moves.iter().map(|&mv| self.format_move(mv)).collect()

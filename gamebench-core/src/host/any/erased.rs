@@ -5,7 +5,7 @@ use std::any::Any;
 use super::{AnyMove, Playable};
 use crate::EngineError;
 use crate::host::{Look, Point, Scoring, StoneBoard, StoneFamily};
-use crate::rules::{Key, MoveError, MoveList, MoveListError, Player, Position, Value, perft};
+use crate::rules::{Key, MoveError, MoveList, MoveListError, Player, Position, PositionError, Value, perft};
 
 type Changes<'a> = &'a [(Point, Option<Player>)];
 
@@ -45,7 +45,7 @@ pub(super) trait Erased: Any + Send + Sync {
     fn next_player(&self) -> Player;
     fn valid_moves(&self) -> MoveList<AnyMove>;
     fn do_move(&mut self, mv: AnyMove);
-    fn undo_move(&mut self);
+    fn undo_move(&mut self, mv: AnyMove);
     fn winner(&self) -> Option<Player>;
     fn is_end_position(&self) -> bool;
     fn is_result_certain(&self) -> bool;
@@ -59,6 +59,8 @@ pub(super) trait Erased: Any + Send + Sync {
     fn parse_move(&self, text: &str) -> Result<AnyMove, MoveError>;
     fn refusal(&self, mv: AnyMove) -> Option<String>;
     fn has_one_character_moves(&self) -> bool;
+    fn format_position(&self) -> Option<String>;
+    fn parse_position(&self, text: &str) -> Result<Box<dyn Erased>, PositionError>;
     fn play_list(&mut self, text: &str) -> Result<(), MoveListError>;
     fn look(&self) -> Look;
     fn move_report(&self, text: &str) -> Option<Vec<String>>;
@@ -113,12 +115,17 @@ impl<B: Playable> Erased for Concrete<B> {
         self.board().valid_moves().into_iter().map(|mv| self.erase(mv)).collect()
     }
     fn do_move(&mut self, mv: AnyMove) {
-        if let Some(mv) = self.restore(mv) {
-            self.position.play_unchecked(mv);
+        if let Err(cause) = self.position.play_text(mv.as_str()) {
+            panic!("do_move({mv}): {cause}");
         }
     }
-    fn undo_move(&mut self) {
-        self.position.undo();
+    fn undo_move(&mut self, mv: AnyMove) {
+        let Some(last) = self.position.undo() else { panic!("undo_move({mv}): no move has been played") };
+        let name = self.erase(last);
+        if name != mv {
+            self.position.play_unchecked(last);
+            panic!("undo_move({mv}): the last move was {name}");
+        }
     }
     fn winner(&self) -> Option<Player> {
         self.board().winner()
@@ -161,6 +168,13 @@ impl<B: Playable> Erased for Concrete<B> {
     }
     fn has_one_character_moves(&self) -> bool {
         self.board().has_one_character_moves()
+    }
+    fn format_position(&self) -> Option<String> {
+        self.board().format_position()
+    }
+    fn parse_position(&self, text: &str) -> Result<Box<dyn Erased>, PositionError> {
+        let position = Position::new(self.board().parse_position(text)?);
+        Ok(Box::new(Self { position, ..*self }))
     }
     fn play_list(&mut self, text: &str) -> Result<(), MoveListError> {
         self.position.play_list(text)
