@@ -48,7 +48,7 @@ pub(crate) struct State {
     pub next: Player,
     /// The hash of the stones.
     pub hash: u64,
-    /// Under superko, a hash of the earlier positions: they decide what may be played later.
+    /// A hash of the earlier positions that decide what may be played later, or how the game ends.
     past: u64,
     pub ko: u16,
     pub ending: Option<Ending>,
@@ -63,6 +63,10 @@ pub(crate) struct State {
 }
 
 impl State {
+    pub fn has_captures(&self) -> bool {
+        self.captures != [0; 2]
+    }
+
     fn lead_in_prisoners(&self, player: Player) -> i64 {
         i64::from(self.captures[player.index()]) - i64::from(self.captures[player.opponent().index()])
     }
@@ -274,10 +278,38 @@ impl Go {
     fn ending_by_cycle(&self, player: Player) -> Option<Ending> {
         let now = &self.state;
         let earlier = self.history.with_stones(now.hash).filter(|earlier| earlier.next == now.next);
-        let gains = earlier.map(|earlier| now.lead_in_prisoners(player) - earlier.lead_in_prisoners(player));
-        // Whoever gains prisoners in a cycle is only answering, and plays on.
-        let gain = gains.filter(|&gain| gain <= 0).max()?;
-        Some(if gain == 0 { Ending::Repetition } else { Ending::LosingCycle(player) })
+        let gain = |earlier: &State| now.lead_in_prisoners(player) - earlier.lead_in_prisoners(player);
+        // The key holds no positions from before the first capture, so they cannot decide the game.
+        let is_in_key = |earlier: &State| {
+            earlier.has_captures()
+                || self.history.before_first_capture().is_some_and(|first| std::ptr::eq(first, earlier))
+        };
+        let mut ending = None;
+        for earlier in earlier {
+            match gain(earlier) {
+                0 => return Some(Ending::Repetition),
+                ..0 if is_in_key(earlier) => ending = Some(Ending::LosingCycle(player)),
+                // Whoever gains prisoners in a cycle is only answering, and plays on.
+                _ => {}
+            }
+        }
+        ending
+    }
+
+    /// Adds to the key what the rules of repetition need of `before`, the state that `mv` has left.
+    #[inline]
+    fn remember(&mut self, before: &State, mv: Move) {
+        let turn = before.next.index() as u64;
+        let detail = match self.clauses.ko {
+            Ko::Situational => turn,
+            Ko::Positional if mv.is_stone() => 0,
+            // Until the first capture, transposed openings keep the same key.
+            Ko::Simple if self.state.has_captures() => {
+                turn | (before.lead_in_prisoners(Player::First) as u64) << 1
+            }
+            Ko::Positional | Ko::Simple => return,
+        };
+        self.state.past = self.state.past.wrapping_add(mix(before.hash ^ detail));
     }
 
     fn pass(&mut self, player: Player) {
@@ -316,14 +348,9 @@ impl Board for Go {
     }
 
     fn do_move(&mut self, mv: Move) {
-        let State { next: player, recent: [last, _], .. } = self.state;
-        self.history.push(self.state);
+        let before @ State { next: player, recent: [last, _], .. } = self.state;
+        self.history.push(before);
         self.count.take();
-        // Under positional superko a pass bans nothing new.
-        if self.clauses.ko == Ko::Situational || (self.clauses.ko == Ko::Positional && mv.is_stone()) {
-            let turn = if self.clauses.ko == Ko::Situational { player.index() as u64 } else { 0 };
-            self.state.past = self.state.past.wrapping_add(mix(self.state.hash ^ turn));
-        }
         self.state.next = player.opponent();
         self.state.recent = [Some(mv), last];
         self.state.ko = NOWHERE as u16;
@@ -332,6 +359,7 @@ impl Board for Go {
             Move::RESIGN => self.state.ending = Some(Ending::Resignation(player)),
             _ => self.place(mv.cell(), player),
         }
+        self.remember(&before, mv);
     }
 
     fn undo_move(&mut self, mv: Move) {

@@ -27,6 +27,12 @@ impl History {
         self.states.last().map(|(state, _)| state)
     }
 
+    /// The state in which the first capture was made, or else the last.
+    pub fn before_first_capture(&self) -> Option<&State> {
+        let count = self.states.partition_point(|(state, _)| !state.has_captures());
+        self.states[..count].last().map(|(state, _)| state)
+    }
+
     #[inline]
     pub fn push(&mut self, state: State) {
         if self.states.len() == self.buckets.len() {
