@@ -1,10 +1,9 @@
 //! Files of named weights.
 
-use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use gamebench_core::Weight;
+use gamebench_records::output;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
@@ -101,14 +100,6 @@ impl WeightsFile {
         let weights = weights.into_iter().map(|weight| (weight.name, weight.value.into())).collect();
         let stored = Stored { version: WEIGHTS_VERSION, game, heuristic, weights, tuning };
         let text = toml::to_string(&stored).map_err(|error| ArenaError::content(path, error))?;
-        let mut draft = path.as_os_str().to_owned();
-        draft.push(".partial");
-        let write = || {
-            let mut file = fs::File::create(&draft)?;
-            file.write_all(text.as_bytes())?;
-            file.sync_data()?;
-            fs::rename(&draft, path)
-        };
-        write().map_err(ArenaError::io(path))
+        output::write(path, text).map_err(ArenaError::io(path))
     }
 }

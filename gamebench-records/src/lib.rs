@@ -5,6 +5,7 @@
 
 mod error;
 mod history;
+pub mod output;
 mod psq;
 mod record;
 mod recorded;

@@ -104,6 +104,8 @@ fn save(path: &Option<PathBuf>, content: impl FnOnce() -> Vec<u8>) -> Result<()>
     match path {
         None => Ok(()),
         Some(path) if is_standard_output(path) => Ok(io::stdout().write_all(&content())?),
-        Some(path) => std::fs::write(path, content()).map_err(|error| Error::in_file(path, error)),
+        Some(path) => {
+            gamebench_records::output::write(path, content()).map_err(|error| Error::in_file(path, error))
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! What a person types: a move or a command.
 
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use gamebench_core::host::OptionError;
 use gamebench_core::{Notation, Player};
-use gamebench_records::{Record, RecordError};
+use gamebench_records::{Record, RecordError, output};
 
 use crate::error::{Error, Result};
 use crate::session::{Command, Seat, Session};
@@ -98,8 +98,8 @@ fn save(session: &Session, name: &str, may_replace: bool) -> Result<String> {
         "" => (1..u32::MAX).map(numbered).find(|path| !path.exists()).unwrap_or_default(),
         name => name.into(),
     };
-    let file = if may_replace { File::create(&path) } else { File::create_new(&path) };
-    match file.and_then(|mut file| file.write_all(record.text.as_bytes())) {
+    let write = if may_replace { output::write } else { output::write_new };
+    match write(&path, &record.text) {
         Ok(()) => Ok(format!("Saved {}.", path.display())),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             Err(Error::in_file(&path, "the file exists; `save! FILE` replaces it"))

@@ -75,7 +75,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         if arguments.epochs > 0 {
             trainer.follow(&games, arguments.window);
             let report = trainer.fit(arguments.epochs, arguments.rate, &mut rng);
-            fs::write(&arguments.network, trainer.parameters().to_bytes())?;
+            gamebench_records::output::write(&arguments.network, trainer.parameters().to_bytes())?;
             println!("round {round}: {report}");
         }
     }

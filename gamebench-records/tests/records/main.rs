@@ -3,6 +3,7 @@
 mod corpus;
 mod fuzz;
 mod lists;
+mod output;
 mod psq;
 mod saving;
 mod sgf;

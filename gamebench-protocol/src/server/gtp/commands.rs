@@ -233,7 +233,8 @@ impl Server<'_, '_> {
         if matches!(words, [] | ["-"]) {
             return Ok(text);
         }
-        std::fs::write(words.join(" "), text).map_err(|cause| format!("cannot save file: {cause}"))?;
+        gamebench_records::output::write(words.join(" "), text)
+            .map_err(|cause| format!("cannot save file: {cause}"))?;
         done()
     }
 }
