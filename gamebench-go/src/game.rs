@@ -9,6 +9,23 @@ use crate::{Go, GoError, Letters, MAX_SIZE, Rules, Settings};
 
 const LETTERS: [Letters; 2] = [Letters::WithoutI, Letters::WithI];
 
+/// Any other `RU` is read as `rules=` is.
+const SGF: &[(&str, &str)] = &[
+    ("GM[1]", ""),
+    ("RU[Japanese]", "rules=japanese"),
+    ("RU[Chinese]", "rules=chinese"),
+    ("RU[AGA]", "rules=aga"),
+    ("RU[NZ]", "rules=nz"),
+    ("RU[Tromp-Taylor]", "rules=tromp-taylor"),
+];
+
+const KGS_RULES: &[(&str, &str)] = &[
+    ("japanese", "rules=japanese"),
+    ("chinese", "rules=chinese"),
+    ("aga", "rules=aga"),
+    ("new_zealand", "rules=nz"),
+];
+
 /// The game `go`, with the options `size`, `komi`, `rules`, `handicap` and `letters`.
 pub fn game() -> Game {
     Game::with_variants("go", variant)
@@ -26,6 +43,8 @@ pub fn game() -> Game {
         )
         .option("handicap", "Black's stones on the star points, up to 9", [0, 2, 3, 4, 5, 6, 7, 8, 9])
         .option("letters", "the columns: a-t skips the I, a-s keeps it", LETTERS.map(Letters::name))
+        .speaks("sgf", SGF)
+        .speaks("gtp", KGS_RULES)
 }
 
 /// The board's own value. Alpha-beta is no engine for Go, so it is compiled only once.

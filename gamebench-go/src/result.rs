@@ -75,7 +75,7 @@ impl Go {
                 let mut scoring = earlier.estimate_score();
                 let still_stands = |&point: &Point| self.stone_at(point) == earlier.stone_at(point);
                 scoring.dead.retain(still_stands);
-                scoring.seki.retain(still_stands);
+                scoring.marks.iter_mut().for_each(|(_, points)| points.retain(still_stands));
                 return scoring;
             }
             earlier.undo_move(mv);

@@ -1,6 +1,6 @@
 //! Go as a game of stones on points, for GTP and SGF.
 
-use gamebench_core::host::{Point, Scoring, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, Scoring, StoneBoard};
 use gamebench_core::{MoveError, Notation, Player};
 
 use crate::cells::{EDGE, EMPTY, NOWHERE, colour_of, player_of};
@@ -8,10 +8,6 @@ use crate::liberties::Liberties;
 use crate::{Ending, Go, Move, Rules};
 
 impl StoneBoard for Go {
-    fn family(&self) -> StoneFamily {
-        StoneFamily::Go
-    }
-
     fn dimensions(&self) -> (u8, u8) {
         (self.settings.width, self.settings.height)
     }
@@ -74,6 +70,24 @@ impl StoneBoard for Go {
         self.chains = chains;
         self.restart(next);
         Ok(())
+    }
+
+    fn play_foul(&mut self, point: Point) -> Result<(), MoveError> {
+        let cell = self.chains.shape.cell(point).filter(|&cell| self.chains.colour(cell) == EMPTY);
+        let cell = cell.ok_or_else(|| MoveError::Illegal("that is no empty point".into()))?;
+        let (player, captures) = (self.state.next, &mut self.state.captures);
+        if self.chains.is_suicide(cell, colour_of(player)) {
+            self.chains.put(cell, colour_of(player));
+            self.chains.remove(self.chains.head(cell), |_| captures[player.opponent().index()] += 1);
+        } else {
+            self.chains.play(cell, colour_of(player), |_| captures[player.index()] += 1);
+        }
+        self.restart(player.opponent());
+        Ok(())
+    }
+
+    fn set_dead(&mut self, dead: &[Point]) -> bool {
+        self.set_dead_stones(dead).is_ok()
     }
 
     fn scoring(&self, dead: Option<&[Point]>) -> Option<Scoring> {

@@ -8,6 +8,50 @@ use crate::{Gomoku, Patterns, RuleSet, Rules, SIZES, captures, lines};
 
 const OPENERS: [(&str, Player); 2] = [("black", Player::First), ("white", Player::Second)];
 
+/// The numbers are Gomocup's, as c-gomoku-cli writes them, and the last names are renju's opening rules.
+/// Other programs' files come from games without captures, whatever our default is.
+const SGF: &[(&str, &str)] = &[
+    ("GM[4]", ""),
+    ("PL[W]", "opens=white"),
+    ("", "rules=freestyle"),
+    ("RU[Freestyle]", "rules=freestyle"),
+    ("RU[Standard]", "rules=standard"),
+    ("RU[Renju]", "rules=renju"),
+    ("RU[0]", "rules=freestyle"),
+    ("RU[1]", "rules=standard"),
+    ("RU[4]", "rules=renju"),
+    ("RU[Gomoku]", "rules=freestyle"),
+    ("RU[Free]", "rules=freestyle"),
+    ("RU[RIF]", "rules=renju"),
+    ("RU[Yamaguchi]", "rules=renju"),
+    ("RU[Soosyrv]", "rules=renju"),
+    ("RU[Soosyrv-8]", "rules=renju"),
+    ("RU[Taraguchi]", "rules=renju"),
+    ("RU[Taraguchi-10]", "rules=renju"),
+];
+
+const GOMOCUP_LEAGUES: &[(&str, &str)] = &[("Fastgame", "rules=freestyle"), ("", "rules=freestyle")];
+
+/// D-Pente and G-Pente differ from Pente only in how the first moves are chosen.
+const PENTE_ORG_GAMES: &[(&str, &str)] = &[
+    ("Pente", "rules=pente,size=19"),
+    ("D-Pente", "rules=pente,size=19"),
+    ("G-Pente", "rules=pente,size=19"),
+    ("Gomoku", "rules=standard,size=19"),
+    ("Renju", "rules=renju,size=15"),
+    ("", "rules=pente,size=19"),
+];
+
+/// `INFO rule`. Yixin-Board sends 2 for renju, and renju has the "exactly five" of 5 in it already.
+const GOMOCUP_RULES: &[(&str, &str)] = &[
+    ("0", "rules=freestyle"),
+    ("1", "rules=standard"),
+    ("4", "rules=renju"),
+    ("2", "rules=renju"),
+    ("5", "rules=renju"),
+    ("", "rules=freestyle"),
+];
+
 /// One type for the simple heuristics, so that the engines are compiled once for them.
 #[derive(Clone, Copy)]
 struct Simple(fn(&Gomoku) -> Value);
@@ -28,6 +72,10 @@ pub fn game() -> Game {
         .option("size", "5 to 20; 15 for standard and renju, else 19", SIZES)
         .option("opens", "black, or white except in pente and renju", OPENERS.map(|(name, _)| name))
         .option("tournament", "true keeps Black's second stone in pente away from the centre", [false, true])
+        .speaks("sgf", SGF)
+        .speaks("psq", GOMOCUP_LEAGUES)
+        .speaks("pente.org", PENTE_ORG_GAMES)
+        .speaks("gomocup", GOMOCUP_RULES)
 }
 
 fn variant(options: &Options) -> Result<Variant, OptionError> {

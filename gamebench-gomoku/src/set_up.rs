@@ -1,6 +1,6 @@
 //! Positions that are set up stone by stone.
 
-use gamebench_core::host::{Point, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::{MoveError, Player};
 use thiserror::Error;
 
@@ -108,10 +108,6 @@ impl Gomoku {
 }
 
 impl StoneBoard for Gomoku {
-    fn family(&self) -> StoneFamily {
-        StoneFamily::Gomoku
-    }
-
     fn dimensions(&self) -> (u8, u8) {
         (self.rules.size, self.rules.size)
     }
@@ -130,5 +126,14 @@ impl StoneBoard for Gomoku {
 
     fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
         self.set_stones(changes, next).map_err(|error| MoveError::Illegal(error.to_string()))
+    }
+
+    fn play_foul(&mut self, point: Point) -> Result<(), MoveError> {
+        if self.ending.is_some() {
+            return Err(MoveError::GameOver);
+        }
+        self.check_empty(point).map_err(|refusal| MoveError::Illegal(refusal.to_string()))?;
+        self.play(point);
+        self.set_up(&[], self.next)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gamebench_core::host::{OptionError, StoneFamily};
+use gamebench_core::host::OptionError;
 use gamebench_core::{EngineError, Variant};
 
 /// A way for a referee and an engine to talk over standard input and output.
@@ -31,16 +31,11 @@ impl Protocol {
     }
 
     pub(crate) fn check_game(self, variant: &Variant) -> Result<(), EngineError> {
-        let family = match self {
-            Self::Ugi => return Ok(()),
-            Self::Gomocup => StoneFamily::Gomoku,
-            Self::Gtp => StoneFamily::Go,
-        };
-        if variant.start().stone_family() == Some(family) {
+        if self == Self::Ugi || variant.codes(self.name()).is_some() {
             return Ok(());
         }
         let game = &variant.spec().name;
-        Err(EngineError::Unsupported(format!("{self} is a protocol for {family:?}; for {game}, use ugi")))
+        Err(EngineError::Unsupported(format!("{game} does not speak {self}; use ugi")))
     }
 }
 

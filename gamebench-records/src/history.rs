@@ -1,6 +1,6 @@
 //! A game that is more than moves in turn.
 
-use gamebench_core::host::{Point, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::{Board, MoveError, Notation, Player, Position};
 
 /// Each break keeps a board, which may remember every earlier position, so memory grows with the square.
@@ -175,7 +175,7 @@ impl<B: Notation + StoneBoard> History<B> {
         if player == board.next_player() && !is_over {
             return play_in_turn(&mut self.current, point);
         }
-        if board.family() != StoneFamily::Go {
+        if board.pass_move().is_none() {
             if is_over {
                 return Err(MoveError::GameOver);
             }

@@ -1,10 +1,11 @@
 //! Piskvork's `.psq`: a header, one `x,y,milliseconds` a move counted from 1, then names and codes.
 
-use gamebench_core::host::{Point, StoneFamily};
+use gamebench_core::host::Point;
 use gamebench_core::rules::MoveListError;
 use gamebench_core::{MoveError, Player};
 
 use crate::error::excerpt;
+use crate::record::StoneFamily;
 use crate::{Format, Record, RecordError, Step};
 
 /// `None` if the text has no `.psq` header.

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8};
-use gamebench_core::host::{Options, StoneBoard, StoneFamily};
+use gamebench_core::host::{Codes, Options, StoneBoard};
 use gamebench_core::rules::MoveListError;
 use gamebench_core::{Game, Notation, Position};
 
@@ -28,6 +28,19 @@ pub enum Format {
     Psq,
     /// A move list, perhaps under a title or bracketed headers such as pente.org's.
     Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StoneFamily {
+    Gomoku,
+    Go,
+}
+
+impl StoneFamily {
+    pub fn of(sgf: Option<Codes>) -> Option<Self> {
+        let has = |code| sgf?.options(code);
+        has("GM[1]").map(|_| Self::Go).or(has("GM[4]").map(|_| Self::Gomoku))
+    }
 }
 
 /// What a file says. Of several games it holds the first, and of variations the main line.
@@ -224,7 +237,7 @@ fn count_moves(steps: &[Step]) -> usize {
 }
 
 fn family_of(game: &Game) -> Option<StoneFamily> {
-    game.variant(&Options::default()).ok()?.start().stone_family()
+    StoneFamily::of(game.codes("sgf"))
 }
 
 /// Also drops the Ctrl-Z with which DOS programs end a file.

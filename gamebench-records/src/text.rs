@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use gamebench_core::host::{Point, Spec, StoneFamily};
+use gamebench_core::host::{Point, Spec};
 use gamebench_core::rules::{MoveListError, split_joined_moves, split_moves};
 use gamebench_core::{Board, MoveError, Notation, Outcome, Player, Position};
 
 use crate::error::excerpt;
+use crate::record::StoneFamily;
 use crate::{Format, MAX_MOVES, Record, RecordError, RecordedGame, Step};
 
 const VERSION: &str = "1";

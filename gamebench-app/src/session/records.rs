@@ -85,7 +85,7 @@ impl Session {
                     continue;
                 }
                 Event::Resignation => {
-                    let style = usize::from(start.stone_family().is_none());
+                    let style = usize::from(!start.has_stones());
                     recorded.result = Some(RESIGNED[player.index()][style].into());
                     continue;
                 }

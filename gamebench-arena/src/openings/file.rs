@@ -37,7 +37,7 @@ impl Openings {
             }
             let line = line.split_once(" #").map_or(line, |(moves, _)| moves);
             let offsets = words(line).map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>();
-            let list = match offsets.filter(|_| start.stone_family().is_some()) {
+            let list = match offsets.filter(|_| start.has_stones()) {
                 Some(offsets) => {
                     from_offsets(start, &offsets).map_err(|cause| LineError::new(number, cause))?
                 }

@@ -12,7 +12,7 @@ pub(super) fn exact(board: &AnyBoard, moves: &[AnyMove]) -> Key {
 
 /// Equal for mirror images too, where the game lets that be seen: engines play those alike.
 pub(super) fn up_to_symmetry(board: &AnyBoard, moves: &[AnyMove]) -> Key {
-    if board.stone_family().is_some() {
+    if board.has_stones() {
         return by_stones(board, moves).into();
     }
     board.solver_key().unwrap_or_else(|| exact(board, moves))

@@ -75,7 +75,7 @@ fn walk(start: &AnyBoard, plies: u32, rng: &mut Rng) -> Option<(AnyBoard, Vec<An
         if candidates.is_empty() {
             candidates.extend(board.valid_moves());
         }
-        if board.stone_family().is_some() && candidates.iter().any(|&mv| is_inland(&board, mv)) {
+        if board.has_stones() && candidates.iter().any(|&mv| is_inland(&board, mv)) {
             candidates.retain(|&mv| is_inland(&board, mv));
         }
         // Drawn as a u32, which gives the same number on machines of any word size.

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use crate::EngineError;
 use crate::engines::{Baseline, BoardValue, Heuristic, Solver, SolverConfig, Weight};
-use crate::host::any::{StoneMethods, erase_engine, erase_solver};
+use crate::host::any::{AsStones, erase_engine, erase_solver};
 use crate::host::catalog::Catalog;
 use crate::host::{
-    AnyBoard, AnyEngine, AnySolver, Evaluator, HeuristicInfo, OptionError, Options, Playable, Spec,
+    AnyBoard, AnyEngine, AnySolver, Codes, Evaluator, HeuristicInfo, OptionError, Options, Playable, Spec,
     StoneBoard,
 };
+use crate::rules::Position;
 
 type Build = dyn Fn(&Options) -> Result<Variant, OptionError> + Send + Sync;
 
@@ -20,6 +21,7 @@ pub struct Game {
     name: &'static str,
     about: &'static str,
     options: Vec<OptionInfo>,
+    formats: Vec<(&'static str, Codes)>,
     build: Arc<Build>,
 }
 
@@ -45,7 +47,7 @@ impl Game {
         name: &'static str,
         build: impl Fn(&Options) -> Result<Variant, OptionError> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, about: "", options: Vec::new(), build: Arc::new(build) }
+        Self { name, about: "", options: Vec::new(), formats: Vec::new(), build: Arc::new(build) }
     }
 
     /// Adds a one-line description.
@@ -65,6 +67,19 @@ impl Game {
         let choices = choices.into_iter().map(|choice| choice.to_string()).collect();
         self.options.push(OptionInfo { name, about, choices });
         self
+    }
+
+    /// Declares a record format or a protocol, with the options that each of its codes stands for, as in
+    /// `.speaks("gomocup", &[("0", "rules=free"), ("1", "rules=exact")])`.
+    #[must_use]
+    pub fn speaks(mut self, format: &'static str, codes: &'static [(&'static str, &'static str)]) -> Self {
+        self.formats.push((format, Codes(codes)));
+        self
+    }
+
+    /// The codes of `format`, if the game speaks it.
+    pub fn codes(&self, format: &str) -> Option<Codes> {
+        self.formats.iter().find(|(name, _)| *name == format).map(|&(_, codes)| codes)
     }
 
     /// Its name on the command line.
@@ -92,6 +107,7 @@ impl Game {
         options.allow_only(self.name, &known)?;
         let mut variant = (self.build)(options)?;
         variant.spec.name = self.name.into();
+        variant.game = Some(self.clone());
         for (key, value) in options.iter() {
             if variant.spec.options.get(key).is_none() {
                 variant.spec.options.set(key, value);
@@ -121,6 +137,7 @@ impl fmt::Debug for Game {
 #[derive(Clone, Debug)]
 pub struct Variant {
     spec: Spec,
+    game: Option<Game>,
     start: AnyBoard,
     default_engine: &'static str,
     factory: Arc<dyn Factory>,
@@ -142,6 +159,11 @@ impl Variant {
     /// The game's name and every setting in force. [`Game::variant`] makes the same variant from it.
     pub fn spec(&self) -> &Spec {
         &self.spec
+    }
+
+    /// The codes of `format`, if its game speaks it.
+    pub fn codes(&self, format: &str) -> Option<Codes> {
+        self.game.as_ref()?.codes(format)
     }
 
     /// The start position.
@@ -193,7 +215,7 @@ impl Variant {
 #[must_use]
 pub struct VariantBuilder<B: Playable, const HAS_HEURISTIC: bool = false> {
     board: B,
-    stones: Option<&'static StoneMethods<B>>,
+    stones: Option<AsStones<B>>,
     settings: Options,
     default_engine: &'static str,
     catalog: Catalog<B>,
@@ -224,12 +246,12 @@ impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
         Self { default_engine: name, ..self }
     }
 
-    /// Opts in to the protocols and records of Go and Gomoku.
+    /// Lets the formats that the game [speaks](Game::speaks) use its [`StoneBoard`].
     pub fn stones(self) -> Self
     where
         B: StoneBoard,
     {
-        Self { stones: Some(StoneMethods::get()), ..self }
+        Self { stones: Some(|board| board), ..self }
     }
 
     /// The finished variant.
@@ -244,7 +266,8 @@ impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
         }
         Variant {
             spec: Spec { name: String::new(), options: self.settings },
-            start: AnyBoard::new(self.board, self.stones),
+            game: None,
+            start: AnyBoard::new(Position::new(self.board), self.stones),
             default_engine: self.default_engine,
             factory: Arc::new(self.catalog),
         }

@@ -3,6 +3,7 @@
 mod any;
 mod appearance;
 mod catalog;
+mod codes;
 mod game;
 mod options;
 mod stones;
@@ -10,6 +11,7 @@ mod stones;
 pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
 pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
 pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
+pub use codes::Codes;
 pub use game::{Game, OptionInfo, Variant, VariantBuilder};
 pub use options::{OptionError, Options, Spec};
-pub use stones::{Point, Scoring, StoneBoard, StoneFamily};
+pub use stones::{Point, Scoring, StoneBoard};

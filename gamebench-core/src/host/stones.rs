@@ -1,4 +1,4 @@
-//! What a game adds to take part in the protocols and record formats of Go and Gomoku.
+//! What a game adds for the protocols and record formats that name points and not moves.
 
 use crate::rules::{Board, MoveError, Player};
 
@@ -11,20 +11,8 @@ pub struct Point {
     pub y: u8,
 }
 
-/// Which protocols and records apply to a [`StoneBoard`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StoneFamily {
-    /// Five in a row: Gomocup, `.psq` and SGF's `GM[4]`.
-    Gomoku,
-    /// Go: GTP and SGF's `GM[1]`.
-    Go,
-}
-
 /// A game in which a move puts a stone on a point. `First` is Black.
 pub trait StoneBoard: Board {
-    /// Which protocols and records apply.
-    fn family(&self) -> StoneFamily;
-
     /// The width and the height.
     fn dimensions(&self) -> (u8, u8);
 
@@ -50,10 +38,25 @@ pub trait StoneBoard: Board {
     /// If a point is off the board or the rules allow no such position. Nothing changes then.
     fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError>;
 
+    /// Plays a stone that the rules forbid on an empty point, as a record may hold one. It cannot be
+    /// undone. The default makes no captures.
+    ///
+    /// # Errors
+    ///
+    /// As [`set_up`](Self::set_up).
+    fn play_foul(&mut self, point: Point) -> Result<(), MoveError> {
+        self.set_up(&[(point, Some(self.next_player()))], self.next_player().opponent())
+    }
+
     /// Counts the position as if the game ended here, in a game that is won by counting. The dead
     /// stones are `dead`, or else estimated.
     fn scoring(&self, _dead: Option<&[Point]>) -> Option<Scoring> {
         None
+    }
+
+    /// Replaces the estimate of the dead stones, until the position changes. Says whether it could.
+    fn set_dead(&mut self, _dead: &[Point]) -> bool {
+        false
     }
 }
 
@@ -66,6 +69,13 @@ pub struct Scoring {
     pub territory: [Vec<Point>; 2],
     /// The stones counted as dead.
     pub dead: Vec<Point>,
-    /// The stones that live in seki.
-    pub seki: Vec<Point>,
+    /// Other points that the game tells apart, under its own names for them.
+    pub marks: Vec<(&'static str, Vec<Point>)>,
+}
+
+impl Scoring {
+    /// The points among the [`marks`](Self::marks) that are called `name`.
+    pub fn marked(&self, name: &str) -> &[Point] {
+        self.marks.iter().find(|(mark, _)| *mark == name).map_or(&[], |(_, points)| points)
+    }
 }

@@ -38,6 +38,10 @@ impl<B: Board> Position<B> {
         &self.board
     }
 
+    pub(crate) fn board_mut(&mut self) -> &mut B {
+        &mut self.board
+    }
+
     /// Plays `mv`.
     ///
     /// # Errors

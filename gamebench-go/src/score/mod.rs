@@ -88,7 +88,7 @@ impl Diagram {
             scoring.territory[player.index()] = self.points(&territory);
             seki = &seki | &verdict.seki;
         }
-        Scoring { seki: self.points(&seki), ..scoring }
+        Scoring { marks: vec![("seki", self.points(&seki))], ..scoring }
     }
 
     fn cells_of(&self, colour: Colour) -> Set {

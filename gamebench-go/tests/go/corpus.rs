@@ -35,7 +35,9 @@ fn corpus_territory_is_exact() {
         let living = points(grids[1], "xo");
         let seki: Vec<_> =
             points(grids[3], "xo").into_iter().filter(|point| living.contains(point)).collect();
-        if scoring.territory != [points(grids[2], "z"), points(grids[2], "a")] || scoring.seki != seki {
+        if scoring.territory != [points(grids[2], "z"), points(grids[2], "a")]
+            || scoring.marked("seki") != seki
+        {
             wrong.push(name);
         }
     }

@@ -30,7 +30,7 @@ fn two_passes_count_the_game_without_capturing_dead_stones() {
 fn eyes_in_seki_count_only_under_chinese_rules() {
     check_dead(&SEKI);
     let japanese = diagram(&SEKI).count(&[], Rules::Japanese);
-    assert_eq!((japanese.points, japanese.seki.len()), ([16.0, 2.0], 9));
+    assert_eq!((japanese.points, japanese.marked("seki").len()), ([16.0, 2.0], 9));
     assert_eq!(diagram(&SEKI).count(&[], Rules::Chinese).points, [29.0, 15.0]);
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gamebench_core::host::{Point, Spec, StoneFamily};
+use gamebench_core::host::{Point, Spec};
 use gamebench_core::rules::MoveListError;
 use gamebench_core::{MoveError, Player};
 use sgf_parse::go::{self, Move, Prop};
@@ -10,6 +10,7 @@ use sgf_parse::{Color, SgfProp, SimpleText};
 
 use super::{APPLICATION, SPEC_PROPERTY, scan};
 use crate::error::excerpt;
+use crate::record::StoneFamily;
 use crate::{Format, Record, RecordError, Step};
 
 /// `tt` is a pass on boards up to this size, and a point on larger ones.

@@ -1,12 +1,13 @@
 //! From a game to SGF.
 
-use gamebench_core::host::{Point, Spec, StoneBoard, StoneFamily};
+use gamebench_core::host::{Point, Spec, StoneBoard};
 use gamebench_core::{Board, Outcome, Player};
 use sgf_parse::Color;
 use sgf_parse::go::Prop;
 
 use super::{APPLICATION, SPEC_PROPERTY};
 use crate::history::is_resignation;
+use crate::record::StoneFamily;
 use crate::{RecordError, RecordedGame, Step, score_text};
 
 const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -15,7 +16,8 @@ const NODES_PER_LINE: usize = 12;
 pub(crate) fn write(game: &RecordedGame) -> Result<String, RecordError> {
     let board = game.history.board();
     let (width, height) = board.dimensions();
-    let family = board.stone_family().filter(|_| usize::from(width.max(height)) <= LETTERS.len());
+    let family = StoneFamily::of(game.variant.codes("sgf"))
+        .filter(|_| usize::from(width.max(height)) <= LETTERS.len());
     let family = family
         .ok_or_else(|| RecordError::Mismatch(format!("SGF cannot hold a game of {}", game.variant.spec())))?;
     let steps = game.history.steps();

@@ -5,11 +5,12 @@ use std::fmt;
 
 use arrayvec::ArrayString;
 
+use super::Playable;
 use super::erased::{Concrete, Erased};
-use super::{Playable, StoneMethods};
+use super::stones::{AsStones, Stones};
 use crate::EngineError;
 use crate::guides::Omitted;
-use crate::host::{Appearance, Look, Point, Scoring, StoneBoard, StoneFamily};
+use crate::host::{Appearance, Look};
 use crate::rules::{
     Board, Key, MoveError, MoveList, MoveListError, Notation, Player, Position, PositionError, Value,
 };
@@ -52,14 +53,11 @@ impl fmt::Debug for AnyMove {
 
 /// A board of a game that is chosen at run time. A [`Variant`](crate::Variant) makes one, and the
 /// engines for it.
-///
-/// The methods of [`StoneBoard`] apply when [`stone_family`](Self::stone_family) is `Some`. In any
-/// other game they describe a board without points.
 pub struct AnyBoard(Box<dyn Erased>);
 
 impl AnyBoard {
-    pub(crate) fn new<B: Playable>(board: B, stones: Option<&'static StoneMethods<B>>) -> Self {
-        Self(Box::new(Concrete { position: Position::new(board), stones }))
+    pub(crate) fn new<B: Playable>(position: Position<B>, stones: Option<AsStones<B>>) -> Self {
+        Self(Box::new(Concrete { position, stones }))
     }
 
     /// The game inside, if its board is a `B`.
@@ -101,9 +99,13 @@ impl AnyBoard {
         self.0.perft(depth)
     }
 
-    /// Which protocols and records apply, if this is a game of stones.
-    pub fn stone_family(&self) -> Option<StoneFamily> {
-        self.0.family()
+    /// Whether the game is a [`StoneBoard`](crate::host::StoneBoard).
+    pub fn has_stones(&self) -> bool {
+        self.stones().is_some()
+    }
+
+    pub(super) fn stones(&self) -> Option<&dyn Stones> {
+        self.0.stones()
     }
 }
 
@@ -203,32 +205,5 @@ impl Appearance for AnyBoard {
     }
     fn move_report(&self, text: &str) -> Option<Vec<String>> {
         self.0.move_report(text)
-    }
-}
-
-impl StoneBoard for AnyBoard {
-    fn family(&self) -> StoneFamily {
-        self.0.family().unwrap_or(StoneFamily::Gomoku)
-    }
-    fn dimensions(&self) -> (u8, u8) {
-        self.0.dimensions().unwrap_or_default()
-    }
-    fn move_at(&self, point: Point) -> Option<AnyMove> {
-        self.0.move_at(point)
-    }
-    fn point_of(&self, mv: AnyMove) -> Option<Point> {
-        self.0.point_of(mv)
-    }
-    fn pass_move(&self) -> Option<AnyMove> {
-        self.0.pass_move()
-    }
-    fn stone_at(&self, point: Point) -> Option<Player> {
-        self.0.stone_at(point)
-    }
-    fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
-        self.0.set_up(changes, next)
-    }
-    fn scoring(&self, dead: Option<&[Point]>) -> Option<Scoring> {
-        self.0.scoring(dead)
     }
 }

@@ -2,41 +2,11 @@
 
 use std::any::Any;
 
+use super::stones::{AsStones, Stones};
 use super::{AnyMove, Playable};
 use crate::EngineError;
-use crate::host::{Look, Point, Scoring, StoneBoard, StoneFamily};
+use crate::host::Look;
 use crate::rules::{Key, MoveError, MoveList, MoveListError, Player, Position, PositionError, Value, perft};
-
-type Changes<'a> = &'a [(Point, Option<Player>)];
-
-/// The methods of [`StoneBoard`], for a board that is not known to have them.
-pub(crate) struct StoneMethods<B: Playable> {
-    family: fn(&B) -> StoneFamily,
-    dimensions: fn(&B) -> (u8, u8),
-    move_at: fn(&B, Point) -> Option<B::Move>,
-    point_of: fn(&B, B::Move) -> Option<Point>,
-    pass_move: fn(&B) -> Option<B::Move>,
-    stone_at: fn(&B, Point) -> Option<Player>,
-    set_up: fn(&mut B, Changes<'_>, Player) -> Result<(), MoveError>,
-    scoring: fn(&B, Option<&[Point]>) -> Option<Scoring>,
-}
-
-impl<B: Playable + StoneBoard> StoneMethods<B> {
-    pub fn get() -> &'static Self {
-        &const {
-            Self {
-                family: B::family,
-                dimensions: B::dimensions,
-                move_at: B::move_at,
-                point_of: B::point_of,
-                pass_move: B::pass_move,
-                stone_at: B::stone_at,
-                set_up: B::set_up,
-                scoring: B::scoring,
-            }
-        }
-    }
-}
 
 pub(super) trait Erased: Any + Send + Sync {
     fn clone_box(&self) -> Box<dyn Erased>;
@@ -65,32 +35,25 @@ pub(super) trait Erased: Any + Send + Sync {
     fn look(&self) -> Look;
     fn move_report(&self, text: &str) -> Option<Vec<String>>;
     fn perft(&self, depth: u32) -> Result<u64, EngineError>;
-    fn family(&self) -> Option<StoneFamily>;
-    fn dimensions(&self) -> Option<(u8, u8)>;
-    fn move_at(&self, point: Point) -> Option<AnyMove>;
-    fn point_of(&self, mv: AnyMove) -> Option<Point>;
-    fn pass_move(&self) -> Option<AnyMove>;
-    fn stone_at(&self, point: Point) -> Option<Player>;
-    fn set_up(&mut self, changes: Changes<'_>, next: Player) -> Result<(), MoveError>;
-    fn scoring(&self, dead: Option<&[Point]>) -> Option<Scoring>;
+    fn stones(&self) -> Option<&dyn Stones>;
 }
 
 /// It keeps the whole game, so that an engine gets its own moves without any conversion.
-pub(super) struct Concrete<B: Playable> {
+pub(crate) struct Concrete<B: Playable> {
     pub position: Position<B>,
-    pub stones: Option<&'static StoneMethods<B>>,
+    pub stones: Option<AsStones<B>>,
 }
 
 impl<B: Playable> Concrete<B> {
-    fn board(&self) -> &B {
+    pub fn board(&self) -> &B {
         self.position.board()
     }
 
-    fn erase(&self, mv: B::Move) -> AnyMove {
+    pub fn erase(&self, mv: B::Move) -> AnyMove {
         AnyMove::of(self.board(), mv)
     }
 
-    fn restore(&self, mv: AnyMove) -> Option<B::Move> {
+    pub fn restore(&self, mv: AnyMove) -> Option<B::Move> {
         self.board().parse_move(mv.as_str()).ok()
     }
 }
@@ -188,33 +151,7 @@ impl<B: Playable> Erased for Concrete<B> {
     fn perft(&self, depth: u32) -> Result<u64, EngineError> {
         perft(self.board(), depth)
     }
-    fn family(&self) -> Option<StoneFamily> {
-        Some((self.stones?.family)(self.board()))
-    }
-    fn dimensions(&self) -> Option<(u8, u8)> {
-        Some((self.stones?.dimensions)(self.board()))
-    }
-    fn move_at(&self, point: Point) -> Option<AnyMove> {
-        (self.stones?.move_at)(self.board(), point).map(|mv| self.erase(mv))
-    }
-    fn point_of(&self, mv: AnyMove) -> Option<Point> {
-        (self.stones?.point_of)(self.board(), self.restore(mv)?)
-    }
-    fn pass_move(&self) -> Option<AnyMove> {
-        (self.stones?.pass_move)(self.board()).map(|mv| self.erase(mv))
-    }
-    fn stone_at(&self, point: Point) -> Option<Player> {
-        (self.stones?.stone_at)(self.board(), point)
-    }
-    fn set_up(&mut self, changes: Changes<'_>, next: Player) -> Result<(), MoveError> {
-        let stones =
-            self.stones.ok_or_else(|| MoveError::Illegal("this game has no stones to set up".into()))?;
-        let mut board = self.board().clone();
-        (stones.set_up)(&mut board, changes, next)?;
-        self.position = Position::new(board);
-        Ok(())
-    }
-    fn scoring(&self, dead: Option<&[Point]>) -> Option<Scoring> {
-        (self.stones?.scoring)(self.board(), dead)
+    fn stones(&self) -> Option<&dyn Stones> {
+        self.stones.map(|as_stones| as_stones(self))
     }
 }

@@ -5,11 +5,12 @@
 mod board;
 mod engine;
 mod erased;
+mod stones;
 
 pub use board::{AnyBoard, AnyMove};
 pub use engine::{AnyEngine, AnySolver};
 pub(crate) use engine::{erase_engine, erase_solver};
-pub(crate) use erased::StoneMethods;
+pub(crate) use stones::AsStones;
 
 use crate::host::Appearance;
 use crate::rules::Notation;

@@ -175,7 +175,9 @@ impl Server<'_, '_> {
     }
 
     fn status_list(&self, status: &str) -> Response {
-        let Scoring { dead, seki, territory: [black, white], .. } = self.scoring()?;
+        let scoring = self.scoring()?;
+        let seki = scoring.marked("seki").to_vec();
+        let Scoring { dead, territory: [black, white], .. } = scoring;
         let all = stones(self.history.board()).map(|(point, _)| point);
         Ok(self.vertices(&match status.to_ascii_lowercase().as_str() {
             "alive" => all.filter(|point| !dead.contains(point) && !seki.contains(point)).collect(),
