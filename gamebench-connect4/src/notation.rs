@@ -58,4 +58,11 @@ impl<S: Size> Appearance for Connect4<S> {
             ..Look::default()
         }
     }
+
+    fn rules_text(&self) -> Option<String> {
+        let text = "Take turns to drop a disc into a column, where it falls to the lowest free place.\n\
+                    The first to have four in a row wins: across, down or diagonally.\n\
+                    If the board fills up before that, the game is a draw.";
+        Some(text.into())
+    }
 }

@@ -1,9 +1,10 @@
 //! What the frontends show.
 
-use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::host::{Point, StoneBoard, Unit};
 use gamebench_core::{Appearance, Board, Cell, Counter, Grid, Look, Mark, Notation, Player, Surface};
 
 use crate::board::Ban;
+use crate::rules::{Counting, Ko, Tax};
 use crate::{Ending, Go, handicap};
 
 const NAMES: [&str; 2] = ["Black", "White"];
@@ -48,11 +49,34 @@ impl Go {
         marks
     }
 
+    fn count_in_parts(&self, player: Player) -> String {
+        let score = self.score();
+        let territory = score.territory[player.index()].len();
+        let komi = if player == Player::Second { self.settings.komi() } else { 0.0 };
+        let for_handicap = if player == Player::Second { self.compensation() - komi } else { 0.0 };
+        let button = if self.state.button == Some(player) { 0.5 } else { 0.0 };
+        let rest =
+            (score.points[player.index()] - territory as f64 - komi - for_handicap - button).round() as i32;
+        let noun = if self.clauses.counting == Counting::Area { "stone" } else { "prisoner" };
+        let plural = if rest == 1 { "" } else { "s" };
+        let tax = if self.clauses.tax == Tax::All { " after tax" } else { "" };
+        let mut text =
+            format!("{}: {territory} territory + {rest} {noun}{plural}{tax}", NAMES[player.index()]);
+        let extras =
+            [(komi, "komi"), (for_handicap.round(), "for the handicap"), (button, "for the first pass")];
+        for (points, name) in extras.into_iter().filter(|&(points, _)| points != 0.0) {
+            text += &format!(" {} {} {name}", if points < 0.0 { '-' } else { '+' }, points.abs());
+        }
+        text + "."
+    }
+
     fn describe(&self, ending: Ending) -> String {
         match ending {
             Ending::Passes => {
                 let [black, white] = self.score().points;
-                format!("Black has {black} points and White {white}")
+                // Komi such as 6.3 leaves a rounding error in the difference.
+                let margin = (black - white).abs() as f32;
+                format!("Black has {black} points and White {white}, a margin of {margin}")
             }
             Ending::LosingCycle(player) => {
                 let count = self.describe(Ending::Passes);
@@ -72,9 +96,44 @@ impl Appearance for Go {
             grid: Some(self.grid()),
             player_names: NAMES,
             counters: vec![Counter { name: "captures", values: self.state.captures.map(|n| n as i32) }],
-            notice: has_passed.then(|| format!("{passer} passed. Another pass ends the game.")),
+            units: vec![Unit { one: "prisoner", many: "prisoners", goal: None }],
+            notice: match self.is_counted() {
+                true => Some(Player::BOTH.map(|player| self.count_in_parts(player)).join(" ")),
+                false => has_passed.then(|| format!("{passer} passed. Another pass ends the game.")),
+            },
             ending: self.ending().map(|ending| self.describe(ending)),
             ..Look::default()
         }
+    }
+
+    fn rules_text(&self) -> Option<String> {
+        let repetition = match self.clauses.ko {
+            Ko::Simple => "take a ko straight back",
+            Ko::Positional => "bring back an earlier position",
+            Ko::Situational => "bring back an earlier position with the same side to move",
+        };
+        let suicide = match self.clauses.allows_suicide {
+            true => "You may give up your own stones in that way, but not",
+            false => "You may not leave your own stones without such a point, nor",
+        };
+        let removal = match self.settings.rules.removes_dead_stones() {
+            true => "stones that could not escape capture are taken off",
+            false => "every stone on the board then counts as alive",
+        };
+        let stones = match self.clauses.counting {
+            Counting::Territory => "each stone that you have captured",
+            Counting::Area => "each of your stones on the board",
+        };
+        let tax = if self.clauses.tax == Tax::All { ", less two for each group" } else { "" };
+        let button =
+            if self.clauses.has_button { " The very first pass only earns half a point." } else { "" };
+        Some(format!(
+            "Take turns to place a stone on an empty point, or pass.{button}\n\
+             Stones joined along the lines are captured when no empty point is left next to them.\n\
+             {suicide} {repetition}.\n\
+             Two passes in a row end the game, and {removal}.\n\
+             You score each empty point that you surround and {stones}{tax}. White adds {}, and the higher score wins.",
+            self.compensation()
+        ))
     }
 }

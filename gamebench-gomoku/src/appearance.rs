@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use gamebench_core::host::Point;
+use gamebench_core::host::{Point, Unit};
 use gamebench_core::{Appearance, Cell, Counter, Grid, Look, Mark, Notation, Player, Surface};
 
-use crate::rules::COLOURS;
-use crate::{Gomoku, Refusal, Rules};
+use crate::rules::{COLOURS, TOURNAMENT_DISTANCE};
+use crate::{Gomoku, PAIRS_TO_WIN, Refusal, RuleSet, Rules};
+
+const PAIRS: Unit = Unit { one: "pair", many: "pairs", goal: Some(PAIRS_TO_WIN as i32) };
 
 impl Appearance for Gomoku {
     fn look(&self) -> Look {
@@ -15,10 +17,51 @@ impl Appearance for Gomoku {
             grid: Some(self.grid()),
             player_names: COLOURS,
             counters: self.rules.set.has_captures().then_some(captures).into_iter().collect(),
+            units: vec![PAIRS],
             notice: self.notice(),
             ending: self.ending.map(|ending| ending.to_string()),
             ..Look::default()
         }
+    }
+
+    fn rules_text(&self) -> Option<String> {
+        const FIVE: &str =
+            "Take turns to place a stone. Five or more in a row win: across, down or diagonally.";
+        const CAPTURE: &str = "Close in exactly two enemy stones between two of yours to capture them. Five captured pairs win too.";
+        const DOUBLE_THREE: &str = "Unless it captures, a move may not make two threes that could each become a four with both ends open.";
+        let sentences: &[&str] = match self.rules.set {
+            RuleSet::Captures => &[
+                FIVE,
+                CAPTURE,
+                "A five does not win yet if the opponent can capture a pair out of it at once.",
+                DOUBLE_THREE,
+                "You may not complete a pair of your own between two enemy stones.",
+            ],
+            RuleSet::FortyTwo => &[
+                FIVE,
+                CAPTURE,
+                "A five does not win yet if the opponent can at once capture a pair out of it, or a fifth pair.",
+                DOUBLE_THREE,
+            ],
+            RuleSet::Pente => &[FIVE, CAPTURE, "The first stone goes in the centre."],
+            RuleSet::Freestyle => &[FIVE, "Any empty point may be played, and no stone is ever captured."],
+            RuleSet::Standard => &[
+                "Take turns to place a stone. Exactly five in a row win: across, down or diagonally.",
+                "Six or more in a row count for nothing.",
+            ],
+            RuleSet::Renju => &[
+                "Take turns to place a stone. Five in a row win: across, down or diagonally.",
+                "Black needs exactly five, and White wins with more too.",
+                "Unless it makes five, Black's move may not make two open threes, two fours, or six or more in a row.",
+            ],
+        };
+        let mut text = sentences.join("\n");
+        if self.rules.tournament {
+            text += &format!(
+                "\nBlack's second stone must be {TOURNAMENT_DISTANCE} or more points from the centre."
+            );
+        }
+        Some(text)
     }
 
     fn move_report(&self, text: &str) -> Option<Vec<String>> {
@@ -51,6 +94,7 @@ impl Gomoku {
         self.last_move().into_iter().for_each(|point| mark(point, Mark::LastMove));
         self.last_captured().iter().for_each(|&point| mark(point, Mark::Captured(self.next)));
         self.winning_line().into_iter().for_each(|point| mark(point, Mark::Winning));
+        self.pending_five().into_iter().flatten().for_each(|point| mark(point, Mark::Pending));
         // A notice says that Pente opens in the centre, in place of a mark on every other point.
         for (point, why) in self.forbidden_points().into_iter().filter(|&(_, why)| why != Refusal::NotCentre)
         {

@@ -71,6 +71,7 @@ pub fn game() -> Game {
         .option("rules", "captures (the default), 42, pente, freestyle, standard or renju", RuleSet::ALL)
         .option("size", "5 to 20; 15 for standard and renju, else 19", SIZES)
         .option("opens", "black, or white except in pente and renju", OPENERS.map(|(name, _)| name))
+        .opener("opens", OPENERS.map(|(name, _)| name))
         .option("tournament", "true keeps Black's second stone in pente away from the centre", [false, true])
         .speaks("sgf", SGF)
         .speaks("psq", GOMOCUP_LEAGUES)

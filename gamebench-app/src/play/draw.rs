@@ -1,6 +1,6 @@
 //! The full screen's parts: the board, the panel beside it, and three lines below.
 
-use gamebench_core::{Mark, Player, Surface};
+use gamebench_core::{Mark, Player};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
@@ -11,9 +11,11 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 use super::board::{self, Highlights};
 use super::screen::{KEYS, Overlay, Screen, Target};
 use super::typed::HELP;
+use crate::board_text::dice_text;
 use crate::commands::show::names;
 
 const PANEL_WIDTH: u16 = 30;
+const MAX_MOVE_BUTTONS: usize = 4;
 const MENU_VALUE_WIDTH: usize = 20;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -66,6 +68,7 @@ impl Screen {
         let (session, width) = (&self.session, usize::from(area.width));
         let mut lines = vec![Line::from(session.headline()).bold()];
         lines.extend(session.detail().iter().flat_map(|detail| wrapped(detail, width)).map(Stylize::yellow));
+        lines.extend(dice_text(&session.scene().look).map(Line::from));
         lines.push(Line::default());
         lines.extend(Player::BOTH.into_iter().flat_map(|player| self.player_lines(player)));
         lines.push(Line::default());
@@ -79,15 +82,11 @@ impl Screen {
     }
 
     fn player_lines(&self, player: Player) -> Vec<Line<'static>> {
-        let (session, look) = (&self.session, &self.session.scene().look);
-        let (sign, style) =
-            board::piece(look.grid.as_ref().map_or(Surface::Pits, |grid| grid.surface), player);
+        let session = &self.session;
+        let (sign, style) = board::piece(session.scene().palette(), player);
         let name = format!(" {}: {}", session.scene().name(player), session.seat(player));
         let name = if session.scene().next == Some(player) { name.bold() } else { name.into() };
-        let counts = look
-            .counters
-            .iter()
-            .map(|counter| format!("    {} {}", counter.name, counter.values[player.index()]));
+        let counts = session.scene().counts(player).map(|count| format!("    {count}"));
         let chip = Span::styled(format!(" {sign} "), style.bg(Color::Indexed(242)));
         [Line::from(vec![chip, name])].into_iter().chain(counts.map(Line::from)).collect()
     }
@@ -131,6 +130,10 @@ impl Screen {
         if !self.message.is_empty() {
             return Line::from(self.message.as_str()).yellow();
         }
+        let choices: Vec<_> = self.session.scene().choices().map(|(mv, _)| mv.to_string()).collect();
+        if !choices.is_empty() {
+            return Line::from(format!("Click a button below, or type {}", choices.join(" or "))).yellow();
+        }
         let Some(cell) = self.cell_at_cursor() else { return Line::default() };
         let place = cell.action.as_deref().unwrap_or_default();
         match cell
@@ -151,14 +154,16 @@ impl Screen {
 
     fn draw_prompt(&mut self, frame: &mut Frame<'_>, area: Rect) {
         let scene = self.session.scene();
-        let offers = [
-            (scene.other_moves().any(|mv| mv.as_str() == "pass"), "pass"),
-            (self.session.is_waiting(), "continue"),
-            (scene.scoring.is_some(), "resume"),
-        ];
+        let other_moves = scene.other_moves().take(MAX_MOVE_BUTTONS).map(|mv| (mv, None));
+        let moves = scene
+            .choices()
+            .chain(other_moves)
+            .map(|(mv, kind)| (kind.map_or(mv.as_str(), |kind| kind.name).to_owned(), Target::Move(mv)));
+        let offers = [(self.session.is_waiting(), "continue"), (scene.scoring.is_some(), "resume")];
+        let commands = offers.into_iter().filter(|&(applies, _)| applies);
         let words: Vec<_> =
-            offers.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
-        let width = words.iter().map(|word| word.len() as u16 + 3).sum();
+            moves.chain(commands.map(|(_, word)| (word.into(), Target::Command(word)))).collect();
+        let width = words.iter().map(|(word, _)| word.len() as u16 + 3).sum();
         let [typing, buttons] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(area);
         let line = Line::from(format!("> {}", self.input));
@@ -167,8 +172,7 @@ impl Screen {
         let guide = if self.input.is_empty() { "type a move or a command" } else { "" };
         frame.render_widget(Paragraph::new(line + guide.dim()).scroll((0, hidden)), typing);
         frame.set_cursor_position((typing.x + end.saturating_sub(hidden), typing.y));
-        let labels =
-            words.into_iter().map(|word| (format!(" {word} ").reversed().into(), Target::Command(word)));
+        let labels = words.into_iter().map(|(word, target)| (format!(" {word} ").reversed().into(), target));
         self.draw_buttons(frame, buttons, labels);
     }
 

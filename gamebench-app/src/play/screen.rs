@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use gamebench_core::host::AnyMove;
 use gamebench_core::{Cell, Surface};
 use ratatui::crossterm::event::{
     self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -35,6 +36,7 @@ pub enum Overlay {
 #[derive(Clone, Copy)]
 pub enum Target {
     Place(usize, usize),
+    Move(AnyMove),
     Command(&'static str),
     Key(KeyCode),
     Choice { row: usize, by: isize },
@@ -210,6 +212,7 @@ impl Screen {
             }
             (Some(Target::Key(key)), _) => self.press(key.into())?,
             (Some(Target::Command(line)), None) => self.enter(line)?,
+            (Some(Target::Move(mv)), None) => self.enter(mv.as_str())?,
             _ => self.overlay = None,
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! A session as JSON. The page's side of it is `web/page/types.d.ts`.
 
-use gamebench_core::host::Options;
+use gamebench_core::host::{Options, PieceKind};
 use gamebench_core::{Cell, Game, Grid, Mark, Player, Surface};
 use serde_json::{Map, Value, json};
 
 use crate::commands::show::names;
-use crate::session::{SECONDS, Scene, Seat, Session};
+use crate::session::{Palette, SECONDS, Scene, Seat, Session};
 
 /// What can be chosen.
 pub fn menu(games: &[Game]) -> Value {
@@ -28,8 +28,7 @@ pub fn options(options: &Options) -> Value {
 pub fn view(session: &Session, revision: u64) -> Value {
     let (scene, timeline) = (session.scene(), session.timeline());
     let look = &scene.look;
-    let counters =
-        look.counters.iter().map(|counter| json!({ "name": counter.name, "values": counter.values }));
+    let choices = scene.choices().map(|(mv, piece)| json!({ "move": mv.as_str(), "kind": piece.map(kind) }));
     let history = timeline.turns().iter().map(|turn| {
         let seconds = turn.time.map(|time| time.as_secs_f64());
         json!({ "text": turn.text(), "player": turn.mover().map(Player::index), "seconds": seconds })
@@ -42,7 +41,10 @@ pub fn view(session: &Session, revision: u64) -> Value {
         "names": look.player_names,
         "grid": look.grid.as_ref().map(|shown| grid(session, shown)),
         "text": look.text,
-        "counters": Value::from_iter(counters),
+        "colours": colours(scene.palette()),
+        "counts": Player::BOTH.map(|player| Value::from_iter(scene.counts(player))),
+        "dice": look.dice,
+        "choices": Value::from_iter(choices),
         "status": session.headline(),
         "detail": session.detail(),
         "next": scene.next.map(Player::index),
@@ -74,6 +76,8 @@ fn grid(session: &Session, grid: &Grid) -> Value {
     });
     let surface = match grid.surface {
         Surface::Squares => "squares",
+        Surface::Chequered => "chequered",
+        Surface::Hexagons => "hexagons",
         Surface::Intersections => "intersections",
         Surface::Slots => "slots",
         Surface::Pits => "pits",
@@ -83,12 +87,27 @@ fn grid(session: &Session, grid: &Grid) -> Value {
         "rows": Value::from_iter(rows),
         "columnLabels": grid.column_labels,
         "rowLabels": grid.row_labels,
+        "edges": grid.edges.map(Player::index),
+        "stores": session.scene().look.counters.first().filter(|_| grid.surface == Surface::Pits).map(|it| it.values),
     })
+}
+
+/// Named as the page's style sheets name them.
+fn colours(Palette { players: [first, second], board }: Palette) -> Value {
+    let colours = [("first", first), ("second", second), ("board", board)].into_iter();
+    let with_inks =
+        colours.flat_map(|(name, it)| [(name.into(), it), (format!("on-{name}"), Palette::ink_on(it))]);
+    Value::from_iter(with_inks.map(|(name, colour): (String, _)| (name, format!("#{colour:06x}"))))
+}
+
+fn kind(kind: PieceKind) -> Value {
+    json!({ "name": kind.name, "shape": kind.shape })
 }
 
 fn cell(scene: &Scene, cell: &Cell, is_hinted: bool) -> Map<String, Value> {
     let facts = [
         cell.piece.map(|player| ("piece", player.index().into())),
+        cell.kind.map(|it| ("kind", kind(it))),
         cell.label.as_deref().map(|label| ("label", label.into())),
         cell.action.as_deref().map(|action| ("action", action.into())),
         scene.is_legal(cell).then(|| ("legal", true.into())),
@@ -98,6 +117,8 @@ fn cell(scene: &Scene, cell: &Cell, is_hinted: bool) -> Map<String, Value> {
     let marks = cell.marks.iter().map(|mark| match mark {
         Mark::LastMove => ("last", true.into()),
         Mark::Winning => ("winning", true.into()),
+        Mark::Pending => ("pending", true.into()),
+        Mark::Blocked => ("blocked", true.into()),
         Mark::Star => ("star", true.into()),
         Mark::Dead => ("dead", true.into()),
         Mark::Captured(player) => ("captured", player.index().into()),

@@ -5,6 +5,7 @@
 #![cfg_attr(not(all(feature = "play", feature = "serve")), allow(dead_code, unused_imports))]
 
 mod command;
+mod palette;
 mod records;
 mod routes;
 mod scene;
@@ -22,6 +23,7 @@ use gamebench_core::host::{AnyEngine, Options, StoneBoard};
 use gamebench_core::{Board, Game, MoveError, Notation, Outcome, Player, Rng, Variant};
 
 pub use self::command::{Command, GameChoice};
+pub use self::palette::Palette;
 use self::routes::Progress;
 pub use self::scene::Scene;
 use self::schedule::{Findings, Task};
@@ -37,9 +39,6 @@ pub const SECONDS: [f64; 6] = [0.5, 1.0, 1.5, 2.0, 2.5, 3.0];
 
 /// Long enough to see a move land before the reply comes.
 pub const PACE: Duration = Duration::from_millis(400);
-
-/// The option by which a game lets either player open. Its values are the players' names.
-const OPENS: &str = "opens";
 
 /// How a session begins.
 pub struct Opening {
@@ -172,8 +171,10 @@ impl Session {
     fn rematch_variant(&self) -> Result<Variant> {
         let last = self.final_scene();
         let mut options = self.options.clone();
-        if let Some(Outcome::Win(winner)) = last.outcome {
-            options.set(OPENS, last.name(winner).to_lowercase());
+        if let Some(Outcome::Win(winner)) = last.outcome
+            && let Some((key, value)) = self.game.option_to_open(winner)
+        {
+            options.set(key, value);
         }
         Ok(self.game.variant(&options).or_else(|_| self.game.variant(&self.options))?)
     }
@@ -223,8 +224,9 @@ impl Session {
         match self.scene.routes.choose(action) {
             Progress::Complete(mv) => self.play(mv.as_str()),
             Progress::Partial => Ok(()),
-            // The game says why not.
-            Progress::Nowhere => self.play(action),
+            // The game says why not, unless one cell alone is never a move.
+            Progress::Nowhere if self.timeline.board().parse_move(action).is_ok() => self.play(action),
+            Progress::Nowhere => Err(Error::Input(format!("no move starts at {action:.60}"))),
         }
     }
 

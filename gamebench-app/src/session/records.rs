@@ -4,8 +4,8 @@ use gamebench_core::host::{Options, StoneBoard};
 use gamebench_core::{AnyBoard, Board, Game, Player, Position};
 use gamebench_records::{Record, RecordedGame, SavedFile, Step, points, score_text};
 
+use super::Session;
 use super::timeline::{Event, Timeline, Turn};
-use super::{OPENS, Session};
 use crate::error::{Error, Result};
 
 /// The results of a game that the first or the second player has resigned: for SGF, and for the rest.
@@ -24,7 +24,7 @@ impl Session {
         let message = self.load(&recorded)?;
         if let Some(game) = named {
             (self.game, self.options) = (game, recorded.variant.spec().options.clone());
-            self.options.take(OPENS);
+            self.game.option_to_open(Player::First).and_then(|(key, _)| self.options.take(key));
         }
         Ok(message)
     }

@@ -6,12 +6,21 @@ use gamebench_core::host::AnyMove;
 use gamebench_core::{Grid, Look};
 
 /// What may stand between the cells in the text of a move, as in `a1-a2xb2`.
-const LINKS: [char; 2] = ['-', 'x'];
+const LINKS: [char; 3] = ['-', 'x', '/'];
+/// The most characters that may follow the cells, as in `e7e8q` and `e7e8=Q`.
+const MAX_ENDING: usize = 2;
+
+/// The text of a move, cut into parts.
+#[derive(Debug)]
+struct Route {
+    actions: Vec<String>,
+    ending: String,
+}
 
 /// The legal moves that the grid can express, and the cells chosen so far.
 #[derive(Debug)]
 pub struct Routes<M = AnyMove> {
-    routes: Vec<(M, Vec<String>)>,
+    routes: Vec<(M, Route)>,
     chosen: Vec<String>,
 }
 
@@ -44,7 +53,7 @@ impl<M: Copy + Eq> Routes<M> {
 
     /// Whether some move goes on with the cell whose action this is.
     pub fn leads_on(&self, action: &str) -> bool {
-        self.ahead().any(|(_, rest)| rest.first().is_some_and(|next| next == action))
+        self.ahead().any(|rest| rest.first().is_some_and(|next| next == action))
     }
 
     /// A cell that does not lead on starts afresh. Choosing the last cell again drops the choice, or
@@ -52,10 +61,10 @@ impl<M: Copy + Eq> Routes<M> {
     pub fn choose(&mut self, action: &str) -> Progress<M> {
         if self.leads_on(action) {
             self.chosen.push(action.into());
-            let can_go_on = self.ahead().any(|(_, rest)| !rest.is_empty());
-            return self.complete().filter(|_| !can_go_on).map_or(Progress::Partial, Progress::Complete);
+            let can_go_on = self.ahead().any(|rest| !rest.is_empty());
+            return self.sole_move().filter(|_| !can_go_on).map_or(Progress::Partial, Progress::Complete);
         }
-        let complete = self.complete();
+        let complete = self.sole_move();
         match std::mem::take(&mut self.chosen).last() {
             None => Progress::Nowhere,
             Some(last) if last == action => complete.map_or(Progress::Partial, Progress::Complete),
@@ -64,13 +73,20 @@ impl<M: Copy + Eq> Routes<M> {
         }
     }
 
-    /// The moves that begin with the cells chosen, and the rest of their cells.
-    fn ahead(&self) -> impl Iterator<Item = (M, &[String])> {
-        self.routes.iter().filter_map(|(mv, route)| Some((*mv, route.strip_prefix(&self.chosen[..])?)))
+    /// The moves whose cells have all been chosen, with what follows the cells in their text.
+    pub fn complete(&self) -> impl Iterator<Item = (M, &str)> {
+        let complete = self.routes.iter().filter(|(_, route)| route.actions == self.chosen);
+        complete.map(|(mv, route)| (*mv, route.ending.as_str()))
     }
 
-    fn complete(&self) -> Option<M> {
-        self.ahead().find(|(_, rest)| rest.is_empty()).map(|(mv, _)| mv)
+    /// The remaining cells of each move that begins with those chosen.
+    fn ahead(&self) -> impl Iterator<Item = &[String]> {
+        self.routes.iter().filter_map(|(_, route)| route.actions.strip_prefix(&self.chosen[..]))
+    }
+
+    fn sole_move(&self) -> Option<M> {
+        let mut moves = self.complete().map(|(mv, _)| mv);
+        moves.next().filter(|_| moves.next().is_none())
     }
 }
 
@@ -84,12 +100,12 @@ pub fn places_of(look: &Look, mv: AnyMove) -> Vec<(usize, usize)> {
         let cells = cells.filter(|(.., cell)| cell.action.as_ref() == Some(action));
         cells.max_by_key(|(.., cell)| cell.piece.is_none()).map(|(x, y, _)| (x, y))
     };
-    let actions = Routes::new(look, &[mv]).routes.into_iter().flat_map(|(_, route)| route);
+    let actions = Routes::new(look, &[mv]).routes.into_iter().flat_map(|(_, route)| route.actions);
     actions.filter_map(|action| place(look.grid.as_ref()?, &action)).collect()
 }
 
 /// Takes the longest action each time, so that `a10` is not read as `a1`.
-fn split(mut text: &str, actions: &HashSet<&str>) -> Option<Vec<String>> {
+fn split(mut text: &str, actions: &HashSet<&str>) -> Option<Route> {
     let mut route = Vec::new();
     while !text.is_empty() {
         let mut cuts = (1..=text.len()).rev().filter_map(|length| text.split_at_checked(length));
@@ -98,10 +114,14 @@ fn split(mut text: &str, actions: &HashSet<&str>) -> Option<Vec<String>> {
                 route.push(action.into());
                 rest
             }
-            None => text.strip_prefix(LINKS).filter(|_| !route.is_empty() || text.starts_with('x'))?,
+            None => match text.strip_prefix(LINKS) {
+                Some(rest) if !route.is_empty() || text.starts_with('x') => rest,
+                _ => break,
+            },
         };
     }
-    (!route.is_empty()).then_some(route)
+    let is_route = !route.is_empty() && text.len() <= MAX_ENDING;
+    is_route.then(|| Route { actions: route, ending: text.trim_start_matches('=').into() })
 }
 
 #[cfg(test)]
@@ -111,13 +131,21 @@ mod tests {
     #[test]
     fn a_move_is_cut_into_its_cells() {
         let actions = HashSet::from(["a1", "a10", "b2", "x1"]);
-        for (text, route) in
-            [("a10", "a10"), ("a1a10", "a1 a10"), ("a1-b2xx1", "a1 b2 x1"), ("a1x1", "a1 x1"), ("xb2", "b2")]
-        {
-            assert_eq!(split(text, &actions).unwrap().join(" "), route);
+        for (text, route) in [
+            ("a10", "a10"),
+            ("a1a10", "a1 a10"),
+            ("a1-b2xx1", "a1 b2 x1"),
+            ("a1x1", "a1 x1"),
+            ("xb2", "b2"),
+            ("a1b2/a1", "a1 b2 a1"),
+        ] {
+            assert_eq!(split(text, &actions).unwrap().actions.join(" "), route);
         }
-        for text in ["pass", "x", "-a1", "a1=Q", "a1é"] {
-            assert_eq!(split(text, &actions), None);
+        for text in ["a1b2Q", "a1b2=Q"] {
+            assert_eq!(split(text, &actions).unwrap().ending, "Q");
+        }
+        for text in ["pass", "x", "-a1", "a1pass", "a1éé"] {
+            assert!(split(text, &actions).is_none(), "{text}");
         }
     }
 
@@ -125,7 +153,8 @@ mod tests {
     fn cells_are_chosen_in_turn() {
         let actions = HashSet::from(["a", "b", "c", "d"]);
         let played = |clicks: &str| {
-            let routes = ["a-b", "a-bxc", "d-c"].map(|mv| (mv, split(mv, &actions).unwrap())).into();
+            let routes =
+                ["a-b", "a-bxc", "d-c", "d-bq", "d-br"].map(|mv| (mv, split(mv, &actions).unwrap())).into();
             let mut routes = Routes { routes, chosen: Vec::new() };
             match clicks.split(' ').map(|action| routes.choose(action)).last().unwrap() {
                 Progress::Complete(mv) => mv.into(),
@@ -141,6 +170,8 @@ mod tests {
             ("a a", "[]"),
             ("a c", "[]"),
             ("a b", r#"["a", "b"]"#),
+            ("d b", r#"["d", "b"]"#),
+            ("d b b", "[]"),
             ("c", "nowhere"),
         ] {
             assert_eq!(played(clicks), result, "{clicks}");

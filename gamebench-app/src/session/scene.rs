@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 
-use gamebench_core::host::{AnyMove, Point, Scoring, StoneBoard};
+use gamebench_core::host::{AnyMove, PieceKind, Point, Scoring, StoneBoard};
 use gamebench_core::{AnyBoard, Appearance, Board, Cell, Grid, Look, Mark, Outcome, Player};
 
+use super::Palette;
 use super::routes::{Routes, places_of};
 use super::timeline::{Event, Timeline};
+use crate::board_text::amount_text;
 use crate::commands::show::sorted_moves;
 
 #[derive(Debug)]
@@ -63,9 +65,34 @@ impl Scene {
         }
     }
 
+    pub fn palette(&self) -> Palette {
+        Palette::of(&self.look)
+    }
+
+    /// What `player` has of each counter, in words.
+    pub fn counts(&self, player: Player) -> impl Iterator<Item = String> {
+        self.look.counters.iter().enumerate().map(move |(index, counter)| {
+            amount_text(&self.look, index, player)
+                .unwrap_or_else(|| format!("{} {}", counter.name, counter.values[player.index()]))
+        })
+    }
+
+    /// The moves between which the cells chosen leave a choice, with the piece that each promotes to.
+    pub fn choices(&self) -> impl Iterator<Item = (AnyMove, Option<PieceKind>)> {
+        self.routes.complete().map(|(mv, ending)| {
+            let is_meant = |kind: &PieceKind| kind.letters.iter().any(|it| ending.chars().eq([*it]));
+            (mv, self.look.promotions.iter().copied().find(is_meant))
+        })
+    }
+
     /// Whether choosing `cell` makes a move, or part of one.
     pub fn is_legal(&self, cell: &Cell) -> bool {
         cell.action.as_ref().is_some_and(|action| self.routes.leads_on(action))
+    }
+
+    /// Whether some cells of a move have been chosen, and it takes more.
+    pub fn is_mid_move(&self) -> bool {
+        !self.routes.chosen().is_empty()
     }
 
     /// Whether `cell` is part of a move that is being put together.
@@ -120,6 +147,7 @@ impl Scene {
             Ordering::Equal => Outcome::Draw,
         });
         self.look.ending = Some(format!("{} has {first} points and {} {second}", names[0], names[1]));
+        self.look.notice = None;
         self.scoring = Some(scoring);
     }
 }

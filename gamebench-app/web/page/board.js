@@ -1,11 +1,11 @@
 // Draws a grid, and turns pointer and keys into a place on it.
 
-import { element, redraw, svg } from "./dom.js";
-import { animateArrival, at, marks, piece, seeds } from "./pieces.js";
-import { boundsOf, CELL, drawSurface, paints, storeX, widthOf } from "./surfaces.js";
+import { send } from "./api.js";
+import { capitalised, element, html, redraw, svg } from "./dom.js";
+import { animateArrival, at, die, marks, piece, seeds } from "./pieces.js";
+import { boundsOf, CELL, drawSurface, paints, placeAt, storeX, widthOf } from "./surfaces.js";
 
-/** @import { Cell, Grid, View } from "./types.js" */
-/** @typedef {{x: number, y: number}} Place */
+/** @import { Cell, Grid, Place, View } from "./types.js" */
 
 /** On cells smaller than this, in pixels, a finger first aims and then plays. */
 const FINGER = 30;
@@ -18,48 +18,68 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class Board {
   #frame = element("#board");
   #behind = svg("g");
+  #tints = svg("g");
   #pieces = svg("g");
   #front = svg("g");
   #marks = svg("g");
   #leaving = svg("g");
   #pointer = svg("g");
   #picture = svg("svg", { "aria-hidden": "true" });
-  /** @type {Map<string, {player: number, node: Element}>} */
+  /** @type {Map<string, {look: string, player: number, place: Place, node: Element}>} */
   #standing = new Map();
   /** @type {View | null} */
   #view = null;
   /** @type {Place | null} */
   #aim = null;
+  /** @type {Place | null} */
+  #lastChosen = null;
+  /** Whether a finger has aimed, and must tap again to play. */
+  awaitsTap = false;
   #onAim;
 
   /**
-   * @param {(cell: Cell) => void} onChoose
    * @param {() => void} onAim
    */
-  constructor(onChoose, onAim) {
+  constructor(onAim) {
     this.#onAim = onAim;
-    const layers = [this.#behind, this.#pieces, this.#front, this.#leaving, this.#marks, this.#pointer];
+    const layers = [
+      this.#behind,
+      this.#tints,
+      this.#pieces,
+      this.#front,
+      this.#leaving,
+      this.#marks,
+      this.#pointer,
+    ];
     this.#picture.append(paints(), ...layers);
     this.#frame.append(this.#picture);
-    const choose = () => this.aimedCell && onChoose(this.aimedCell);
-    let isTouch = false;
-    this.#frame.onpointerdown = (event) => (isTouch = event.pointerType === "touch");
-    this.#frame.onpointermove = (event) => event.pointerType !== "touch" && this.#aimAt(this.#placeOf(event));
-    this.#frame.onpointerleave = (event) => event.pointerType !== "touch" && this.#aimAt(null);
-    this.#frame.onclick = (event) => {
-      const hasMoved = this.#aimAt(this.#placeOf(event));
+    let [isTouch, hasChosen] = [false, false];
+    this.#frame.addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
+    this.#frame.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") this.#aimAt(this.#placeOf(event));
+    });
+    this.#frame.addEventListener("pointerleave", (event) => {
+      if (event.pointerType !== "touch") this.#aimAt(null);
+    });
+    this.#frame.addEventListener("click", (event) => {
+      const place = this.#placeOf(event);
+      // The second half of a double click would play for the other side.
+      if (event.detail > 1 && hasChosen && isSame(place, this.#lastChosen)) return;
       const isSmall = CELL * (this.#picture.getScreenCTM()?.a ?? 1) < FINGER;
-      if (isTouch && isSmall && hasMoved) return;
-      choose();
+      const isAiming = isTouch && isSmall && !isSame(place, this.#aim);
+      hasChosen = !isAiming;
+      this.#aimAt(place, isAiming);
+      if (isAiming) return;
+      this.#choose();
       if (isTouch) this.#aimAt(null);
-    };
+    });
     this.#frame.onfocus = () => this.#offerCursor();
     this.#frame.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
       if (event.altKey || (!arrow && event.key !== "Enter" && event.key !== " ")) return;
       event.preventDefault();
       if (arrow || !this.#aim) this.#step(arrow ?? [0, 0]);
-      else choose();
+      else if (!event.repeat) this.#choose();
     });
   }
 
@@ -73,31 +93,23 @@ export class Board {
     const isNextMove = view.cursor === (this.#view?.cursor ?? NaN) + 1;
     const hasMoved = view.cursor !== this.#view?.cursor;
     const { grid } = (this.#view = view);
+    for (const [name, colour] of Object.entries(view.colours))
+      document.documentElement.style.setProperty(`--${name}`, colour);
+    redraw(element("#dice"), view.dice, () => view.dice.map(die));
+    showChoices(view);
     this.#frame.hidden = !grid;
     if (!grid) return;
     this.#showSurface(grid);
     if (hasMoved && !isNextMove) this.#leaving.replaceChildren();
     this.#showPieces(grid, isNextMove);
-    const isMidMove = grid.rows.flat().some((cell) => cell.chosen);
-    redraw(this.#marks, [grid, view.canPlay, view.counters], () => [
-      ...unusedSquares(grid),
-      ...grid.rows.flatMap((row, y) =>
-        row.flatMap((cell, x) => {
-          const offset = y < grid.rows.length / 2 ? -27 : 27;
-          const heap = grid.surface === "pits" && cell.label !== undefined ? seeds(cell.label, offset) : [];
-          const parts = [...heap, ...marks(grid.surface, cell, view.canPlay, isMidMove)];
-          return parts.length > 0 ? [at(x, y, ...parts)] : [];
-        }),
-      ),
-      ...(grid.surface === "pits" ? stores(grid, view.counters[0]?.values ?? []) : []),
-    ]);
+    this.#showMarks(grid, view.canPlay);
     this.#showAim();
   }
 
   /** @param {Grid} grid */
   #showSurface(grid) {
-    const stars = grid.rows.map((row) => row.map((cell) => cell.star));
-    redraw(this.#behind, { ...grid, rows: stars }, () => {
+    const rows = grid.rows.map((row) => row.map((cell) => cell.star));
+    redraw(this.#behind, { ...grid, rows, stores: null }, () => {
       const { x, y, width, height } = boundsOf(grid);
       const { behind, front } = drawSurface(grid);
       this.#picture.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
@@ -119,29 +131,63 @@ export class Board {
    * @param {Grid} grid
    * @param {boolean} isAnimated
    */
-  #showPieces({ surface, rows }, isAnimated) {
-    rows.forEach((row, y) =>
-      row.forEach((cell, x) => {
-        const key = `${x},${y}`;
-        if (this.#standing.get(key)?.player !== cell.piece) {
-          this.#standing.get(key)?.node.remove();
-          this.#standing.delete(key);
-          if (cell.piece !== undefined) {
-            const arrived = piece(surface, cell.piece);
-            this.#standing.set(key, {
-              player: cell.piece,
-              node: this.#pieces.appendChild(at(x, y, arrived)),
-            });
-            if (isAnimated) animateArrival(arrived, surface, y);
-          }
-        }
-        this.#standing.get(key)?.node.classList.toggle("dead", cell.dead === true);
-        if (isAnimated && cell.captured !== undefined) {
-          const captive = this.#leaving.appendChild(at(x, y, piece(surface, cell.captured, "captured")));
-          captive.addEventListener("animationend", () => captive.remove());
-        }
-      }),
-    );
+  #showPieces(grid, isAnimated) {
+    const { surface } = grid;
+    const cells = cellsOf(grid).map(({ cell, place }) => {
+      const look = JSON.stringify([cell.piece, cell.kind, cell.label]);
+      return { cell, place, look, key: `${place.x},${place.y}` };
+    });
+    const gone = cells.flatMap(({ key, look }) => {
+      const old = this.#standing.get(key);
+      if (!old || old.look === look) return [];
+      old.node.remove();
+      this.#standing.delete(key);
+      return [old];
+    });
+    for (const { cell, place, look, key } of cells) {
+      if (cell.piece !== undefined && !this.#standing.has(key)) {
+        const arrived = piece(surface, cell.piece, "piece", cell);
+        const node = this.#pieces.appendChild(at(surface, place, arrived));
+        this.#standing.set(key, { look, player: cell.piece, place, node });
+        const origin = gone.find((old) => old.look === look) ?? gone.find((old) => old.player === cell.piece);
+        if (isAnimated) animateArrival(arrived, surface, place, origin?.place);
+      }
+      this.#standing.get(key)?.node.classList.toggle("dead", cell.dead === true);
+      if (isAnimated && cell.captured !== undefined) {
+        const captive = this.#leaving.appendChild(
+          at(surface, place, piece(surface, cell.captured, "captured")),
+        );
+        captive.addEventListener("animationend", () => captive.remove());
+      }
+    }
+  }
+
+  /**
+   * @param {Grid} grid
+   * @param {boolean} canPlay
+   */
+  #showMarks(grid, canPlay) {
+    const { surface, rows } = grid;
+    const isMidMove = rows.flat().some((cell) => cell.chosen);
+    redraw(this.#marks, [grid, canPlay], () => {
+      this.#tints.replaceChildren(...unusedSquares(grid));
+      const marked = cellsOf(grid).flatMap(({ cell, place }) => {
+        const offset = place.y < rows.length / 2 ? -27 : 27;
+        const heap = surface === "pits" && cell.label !== undefined ? seeds(cell.label, offset) : [];
+        return [...heap, ...marks(surface, cell, canPlay, isMidMove)].flatMap((mark) => {
+          if (!mark.matches(".tint")) return at(surface, place, mark);
+          this.#tints.append(at(surface, place, mark));
+          return [];
+        });
+      });
+      return [...marked, ...stores(grid)];
+    });
+  }
+
+  #choose() {
+    const action = this.aimedCell?.action;
+    this.#lastChosen = this.#aim;
+    if (action !== undefined) send({ choose: action });
   }
 
   #offerCursor() {
@@ -159,11 +205,11 @@ export class Board {
       if (!view?.grid || !aim) return [];
       const { surface } = view.grid;
       const preview =
-        player === null || surface === "pits" || cell?.piece !== undefined
+        player === null || surface === "pits" || surface === "chequered" || cell?.piece !== undefined
           ? []
           : [piece(surface, player, "preview")];
       const cursor = svg("rect", { class: "cursor", x: -19, y: -19, width: 38, height: 38, rx: 8 });
-      return [at(aim.x, surface === "slots" ? -1.1 : aim.y, ...preview, cursor)];
+      return [at(surface, surface === "slots" ? { x: aim.x, y: -1.1 } : aim, ...preview, cursor)];
     });
   }
 
@@ -176,8 +222,9 @@ export class Board {
       this.#picture.getScreenCTM()?.inverse(),
     );
     const grid = this.#view?.grid;
-    const [x, y] = [Math.round(point.x / CELL), grid?.surface === "slots" ? 0 : Math.round(point.y / CELL)];
-    return grid?.rows[y]?.[x] ? { x, y } : null;
+    if (!grid) return null;
+    const { x, y } = placeAt(grid.surface, { x: point.x, y: grid.surface === "slots" ? 0 : point.y });
+    return grid.rows[y]?.[x] ? { x, y } : null;
   }
 
   /** @param {[number, number]} direction */
@@ -191,41 +238,58 @@ export class Board {
     this.#aimAt({ x: moved(this.#aim?.x, dx, widthOf(grid)), y });
   }
 
-  /**
-   * @param {Place | null} place
-   * @returns {boolean} Whether the aim has moved.
-   */
-  #aimAt(place) {
-    if (place?.x === this.#aim?.x && place?.y === this.#aim?.y) return false;
-    this.#aim = place;
+  /** @param {Place | null} place */
+  #aimAt(place, awaitsTap = false) {
+    if (isSame(place, this.#aim)) return;
+    [this.#aim, this.awaitsTap] = [place, awaitsTap];
     this.#showAim();
     this.#onAim();
-    return true;
   }
 }
+
+/** @type {(one: Place | null, other: Place | null) => boolean} */
+const isSame = (one, other) => one?.x === other?.x && one?.y === other?.y;
+
+/** @param {Grid} grid */
+const cellsOf = (grid) => grid.rows.flatMap((row, y) => row.map((cell, x) => ({ cell, place: { x, y } })));
 
 /**
  * Darkens the squares that are no place to play, as between the points of Nine Men's Morris.
  * @param {Grid} grid
  */
-function unusedSquares({ surface, rows }) {
-  if (surface !== "squares" || rows.flat().every((cell) => cell.action === undefined)) return [];
+function unusedSquares(grid) {
+  if (grid.surface !== "squares" || grid.rows.flat().every((cell) => cell.action === undefined)) return [];
   const square = { class: "unused", x: -CELL / 2, y: -CELL / 2, width: CELL, height: CELL };
-  return rows.flatMap((row, y) =>
-    row.flatMap(({ action, piece }, x) =>
-      (action ?? piece) === undefined ? at(x, y, svg("rect", square)) : [],
-    ),
-  );
+  const unused = cellsOf(grid).filter(({ cell }) => (cell.action ?? cell.piece) === undefined);
+  return unused.map(({ place }) => at(grid.surface, place, svg("rect", square)));
+}
+
+/** @param {Grid} grid */
+function stores(grid) {
+  const y = (grid.rows.length - 1) / 2;
+  return (grid.stores ?? []).map((count, player) => {
+    const heap = seeds(String(count), (player === 0 ? 1 : -1) * (y * CELL + 27), grid.rows.length);
+    return at(grid.surface, { x: storeX(grid, player) / CELL, y }, ...heap);
+  });
 }
 
 /**
- * @param {Grid} grid
- * @param {number[]} counts
+ * Offers the moves between which the cells chosen leave a choice.
+ * @param {View} view
  */
-function stores(grid, counts) {
-  const middle = (grid.rows.length - 1) / 2;
-  return counts.map((count, player) => {
-    const offset = (player === 0 ? 1 : -1) * (middle * CELL + 27);
-    return at(storeX(grid, player) / CELL, middle, ...seeds(String(count), offset, grid.rows.length));
-  });
+function showChoices({ choices, grid, next }) {
+  const [panel, board] = [element("#choices"), element("#board")];
+  redraw(panel, choices, () =>
+    choices.map(({ move, kind }) => {
+      const figure = kind && grid && next !== null ? [piece(grid.surface, next, "offered", { kind })] : [];
+      const picture = figure.map((it) => svg("svg", { viewBox: "-20 -20 40 40", "aria-hidden": "true" }, it));
+      const choice = html("button", {}, ...picture, kind ? capitalised(kind.name) : move);
+      choice.onclick = (event) => {
+        if (event.detail > 1) return;
+        send({ play: move });
+        board.focus({ preventScroll: true });
+      };
+      return choice;
+    }),
+  );
 }

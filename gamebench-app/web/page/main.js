@@ -1,7 +1,7 @@
 // Joins the parts of the page.
 
 import { showAnalysis, showSuite } from "./analysis.js";
-import { follow, post, request, send } from "./api.js";
+import { follow, post, request } from "./api.js";
 import { Board } from "./board.js";
 import { button, element, setText } from "./dom.js";
 import { setUpFiles } from "./files.js";
@@ -26,7 +26,7 @@ const SHORTCUTS = {
 /** @type {View | null} */
 let view = null;
 let captioned = "";
-const board = new Board(({ action }) => action !== undefined && send({ choose: action }), showCaption);
+const board = new Board(showCaption);
 
 /** Names the place under the cursor, and during analysis adds the game's report on it. */
 async function showCaption() {
@@ -36,8 +36,9 @@ async function showCaption() {
   captioned = subject;
   if (view?.counting) return setText("#caption", "Choose stones to mark them as dead or alive.");
   if (!view || cell?.action === undefined) return setText("#caption", "");
-  const { action, piece, forbidden, label } = cell;
-  const content = piece === undefined ? label : view.names[piece];
+  const { action, piece, kind, forbidden, label } = cell;
+  const content =
+    piece === undefined ? label : [view.names[piece], kind?.name ?? label ?? ""].join(" ").trim();
   const name = content ? `${action}: ${content}` : action;
   setText("#caption", forbidden === undefined ? name : `${action} is forbidden: ${forbidden}`);
   if (!view.analysing || piece !== undefined) return;

@@ -120,7 +120,7 @@ function showPlayer(view, player) {
   select(`#seat-${player}`).ariaLabel = `Who plays ${view.names[player]}`;
   choose(`#seat-${player}`, view.seats[player]);
   const seconds = view.history.slice(0, view.cursor).findLast((turn) => turn.player === player)?.seconds;
-  const facts = view.counters.map(({ name, values }) => `${capitalised(name)} ${values[player]}`);
+  const facts = view.counts[player].map(capitalised);
   if (typeof seconds === "number") facts.push(timeText(seconds));
   setText(`${card} small`, facts.join(" · "));
 }

@@ -2,12 +2,15 @@
 
 import { svg } from "./dom.js";
 
-/** @import { Grid, Surface } from "./types.js" */
+/** @import { Grid, Place, Surface } from "./types.js" */
 
 /** The side of a cell. Cell (0, 0) has its centre at the origin. */
 export const CELL = 40;
 const HALF = CELL / 2;
 export const SLOT_RADIUS = 16;
+/** From the centre of a hexagon to a corner. */
+const HEXAGON_RADIUS = CELL / Math.sqrt(3);
+export const SIDES = /** @type {const} */ (["first", "second"]);
 
 /**
  * The room around the cells.
@@ -16,6 +19,8 @@ export const SLOT_RADIUS = 16;
 const MARGINS = {
   intersections: { side: 22, top: 22, bottom: 22 },
   squares: { side: 18, top: 18, bottom: 18 },
+  chequered: { side: 16, top: 16, bottom: 16 },
+  hexagons: { side: 26, top: 26, bottom: 26 },
   slots: { side: 14, top: 44, bottom: 26 },
   pits: { side: 52, top: 18, bottom: 18 },
 };
@@ -23,10 +28,40 @@ const MARGINS = {
 /** @param {Grid} grid */
 export const widthOf = (grid) => Math.max(0, ...grid.rows.map((row) => row.length));
 
+/**
+ * The middle of a cell.
+ * @param {Surface} surface
+ * @param {Place} place
+ */
+export const centreOf = (surface, { x, y }) =>
+  surface === "hexagons"
+    ? { x: (x + y / 2) * CELL, y: y * 1.5 * HEXAGON_RADIUS }
+    : { x: x * CELL, y: y * CELL };
+
+/**
+ * The place whose middle is nearest to `point`, on the board or off it.
+ * @param {Surface} surface
+ * @param {{x: number, y: number}} point
+ * @returns {Place}
+ */
+export function placeAt(surface, point) {
+  const step = centreOf(surface, { x: 0, y: 1 });
+  /** @param {number} y */
+  const nearestIn = (y) => {
+    const x = Math.round((point.x - y * step.x) / CELL);
+    const centre = centreOf(surface, { x, y });
+    return { place: { x, y }, distance: Math.hypot(point.x - centre.x, point.y - centre.y) };
+  };
+  const row = Math.floor(point.y / step.y);
+  const [above, below] = [nearestIn(row), nearestIn(row + 1)];
+  return (above.distance < below.distance ? above : below).place;
+}
+
 /** @param {Grid} grid */
 export function boundsOf(grid) {
   const { side, top, bottom } = MARGINS[grid.surface];
-  const [width, height] = [widthOf(grid) * CELL + 2 * side, grid.rows.length * CELL + top + bottom];
+  const last = centreOf(grid.surface, { x: widthOf(grid) - 1, y: grid.rows.length - 1 });
+  const [width, height] = [last.x + CELL + 2 * side, last.y + CELL + top + bottom];
   return { x: -HALF - side, y: -HALF - top, width, height };
 }
 
@@ -41,23 +76,27 @@ export const storeX = (grid, player) => (player === 0 ? widthOf(grid) * CELL + 3
 export function paints() {
   /** @type {(id: string, centre: [number, number, number], colours: Record<string, string>) => Element} */
   const radial = (id, [cx, cy, r], colours) => {
-    const stops = Object.entries(colours).map(([offset, colour]) =>
-      svg("stop", { offset, "stop-color": colour }),
-    );
+    const stops = Object.entries(colours).map(([offset, colour]) => {
+      const stop = svg("stop", { offset });
+      stop.style.stopColor = colour;
+      return stop;
+    });
     return svg("radialGradient", { id, cx, cy, r }, ...stops);
   };
+  /** @type {(name: string, light: number, dark: number) => Record<string, string>} */
+  const shaded = (name, light, dark) => ({
+    "0%": `color-mix(in srgb, var(--${name}), white ${light}%)`,
+    "42%": `var(--${name})`,
+    "100%": `color-mix(in srgb, var(--${name}), black ${dark}%)`,
+  });
   return svg(
     "defs",
     {},
-    radial("black", [0.36, 0.3, 0.7], { "0%": "#74777c", "35%": "#2b2c30", "100%": "#08080a" }),
-    radial("white", [0.36, 0.3, 0.8], { "0%": "#fff", "55%": "#efede6", "100%": "#b5b1a6" }),
-    radial("red", [0.4, 0.32, 0.8], { "0%": "#ff6f5e", "60%": "#e0302a", "100%": "#a51616" }),
-    radial("yellow", [0.4, 0.32, 0.8], { "0%": "#ffeb85", "60%": "#f8c821", "100%": "#c99200" }),
+    ...SIDES.map((side) => radial(side, [0.36, 0.3, 0.8], shaded(side, 36, 26))),
+    radial("lit", [0.4, 0.3, 1], shaded("board", 7, 24)),
     radial("seed", [0.35, 0.3, 0.8], { "0%": "#fffdf2", "50%": "#e9dcb8", "100%": "#a08c5c" }),
     radial("shadow", [0.5, 0.5, 0.5], { "72%": "#0007", "100%": "#0000" }),
     radial("hollow", [0.5, 0.62, 0.62], { "0%": "#5d340f99", "70%": "#4a2709bb", "100%": "#241001ee" }),
-    radial("plastic", [0.3, 0.1, 1.1], { "0%": "#3b7cf0", "100%": "#163f9e" }),
-    radial("felt", [0.5, 0.45, 0.8], { "0%": "#2c9460", "100%": "#17663f" }),
   );
 }
 
@@ -68,7 +107,12 @@ export function paints() {
  */
 export function drawSurface(grid) {
   const [width, height] = [widthOf(grid) * CELL, grid.rows.length * CELL];
-  const cells = grid.rows.flatMap((row, y) => row.map((cell, x) => ({ cell, cx: x * CELL, cy: y * CELL })));
+  const cells = grid.rows.flatMap((row, y) =>
+    row.map((cell, x) => {
+      const centre = centreOf(grid.surface, { x, y });
+      return { cell, x, y, cx: centre.x, cy: centre.y };
+    }),
+  );
   switch (grid.surface) {
     case "intersections": {
       const stars = cells.filter(({ cell }) => cell.star);
@@ -82,6 +126,29 @@ export function drawSurface(grid) {
     case "squares": {
       const felt = svg("rect", { class: "felt", x: -HALF, y: -HALF, width, height });
       return { behind: [felt, ruling(-HALF, width, height), ...labels(grid, 9)], front: [] };
+    }
+    case "chequered": {
+      const dark = cells.filter(({ x, y }) => (x + grid.rows.length - y) % 2 === 1);
+      const squares = dark.map(({ cx, cy }) => `M${cx - HALF} ${cy - HALF}h${CELL}v${CELL}h${-CELL}z`);
+      // Without coordinates each square bears its own name, as in draughts.
+      const named = grid.columnLabels.length > 0 ? [] : cells;
+      const behind = [
+        svg("rect", { class: "light", x: -HALF, y: -HALF, width, height }),
+        svg("path", { class: "dark", d: squares.join("") }),
+        ...named.map(({ cell, cx, cy }) =>
+          svg("text", { class: "name", x: cx - 15.5, y: cy - 16 }, cell.action ?? ""),
+        ),
+      ];
+      return { behind: [...behind, ...labels(grid, 8)], front: [] };
+    }
+    case "hexagons": {
+      const outlines = cells.map((place) => `M${corners(place, 0, 1, 2, 3, 4, 5)}z`);
+      const names = [
+        ...grid.columnLabels.map((name, x) => label(name, x * CELL - 19, -35)),
+        ...grid.rowLabels.map((name, y) => label(name, y * HALF - 41, y * 1.5 * HEXAGON_RADIUS)),
+      ];
+      const behind = [...edges(grid), svg("path", { class: "hexagons", d: outlines.join("") }), ...names];
+      return { behind, front: [] };
     }
     case "slots": {
       const r = SLOT_RADIUS;
@@ -111,6 +178,44 @@ export function drawSurface(grid) {
       return { behind: [...pits, ...stores], front: [] };
     }
   }
+}
+
+/**
+ * Corners of a hexagon, which are numbered clockwise from its top.
+ * @param {Place} place
+ * @param {number[]} numbers
+ */
+function corners(place, ...numbers) {
+  const { x, y } = centreOf("hexagons", place);
+  const angles = numbers.map((number) => (number * Math.PI) / 3);
+  return angles
+    .map((it) => `${x + HEXAGON_RADIUS * Math.sin(it)} ${y - HEXAGON_RADIUS * Math.cos(it)}`)
+    .join(" ");
+}
+
+/**
+ * The four edges of a board of hexagons, in their players' colours.
+ * @param {Grid} grid
+ */
+function edges(grid) {
+  if (grid.edges === null) return [];
+  const [columns, rows] = [[...Array(widthOf(grid)).keys()], [...grid.rows.keys()]];
+  const [right, bottom] = [columns.length - 1, rows.length - 1];
+  /** @type {(player: number, ...sides: string[][]) => Element} */
+  const edge = (player, ...sides) =>
+    svg("path", { class: `goal ${SIDES[player]}`, d: sides.map((side) => `M${side.join(" ")}`).join("") });
+  return [
+    edge(
+      grid.edges,
+      columns.map((x) => corners({ x, y: 0 }, 5, 0, 1)),
+      columns.map((x) => corners({ x, y: bottom }, 4, 3, 2)),
+    ),
+    edge(
+      1 - grid.edges,
+      rows.map((y) => corners({ x: 0, y }, 5, 4)),
+      rows.map((y) => corners({ x: right, y }, 1, 2)),
+    ),
+  ];
 }
 
 /**

@@ -1,11 +1,19 @@
 // What the server sends and takes. Its side is src/serve/view.rs and src/session/command.rs.
 
 export type Player = 0 | 1;
-export type Surface = "squares" | "intersections" | "slots" | "pits";
+export type Surface = "squares" | "chequered" | "hexagons" | "intersections" | "slots" | "pits";
+export type Place = { x: number; y: number };
 export type Options = Record<string, string>;
+
+export interface Kind {
+  name: string;
+  /** An SVG path within 100 by 100. */
+  shape: string;
+}
 
 export interface Cell {
   piece?: Player;
+  kind?: Kind;
   label?: string;
   action?: string;
   legal?: true;
@@ -13,6 +21,8 @@ export interface Cell {
   hinted?: true;
   last?: true;
   winning?: true;
+  pending?: true;
+  blocked?: true;
   star?: true;
   dead?: true;
   captured?: Player;
@@ -25,6 +35,9 @@ export interface Grid {
   rows: Cell[][];
   columnLabels: string[];
   rowLabels: string[];
+  /** Who has the top and the bottom edge. */
+  edges: Player | null;
+  stores: [number, number] | null;
 }
 
 export interface Turn {
@@ -58,7 +71,12 @@ export interface View {
   names: [string, string];
   grid: Grid | null;
   text: string | null;
-  counters: { name: string; values: [number, number] }[];
+  /** Custom properties for the style sheets, without their dashes. */
+  colours: Record<string, string>;
+  counts: [string[], string[]];
+  dice: number[];
+  /** The moves that the cells chosen leave open, such as the promotions of a pawn. */
+  choices: { move: string; kind: Kind | null }[];
   status: string;
   detail: string | null;
   next: Player | null;

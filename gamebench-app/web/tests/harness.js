@@ -126,7 +126,7 @@ export class Table {
    * @param {string} move
    */
   async spot(move) {
-    const rows = (await this.view()).grid?.rows ?? [];
+    const { rows = [], surface } = (await this.view()).grid ?? {};
     const y = rows.findIndex((row) => row.some((cell) => cell.action === move));
     const x = rows[y]?.findIndex((cell) => cell.action === move);
     assert.ok(x !== undefined, `no cell stands for ${move}`);
@@ -137,7 +137,7 @@ export class Table {
         );
         return { x, y };
       },
-      { x, y },
+      surface === "hexagons" ? { x: x + y / 2, y: (y * Math.sqrt(3)) / 2 } : { x, y },
     );
   }
 

@@ -131,7 +131,7 @@ test("Gomoku: a capture, a forbidden move, a win for White, and the rematch", as
   });
   await table.click("J12");
   await table.counts("[data-blinks='2']", 1);
-  await table.sees("#player-0", "Captures 1");
+  await table.sees("#player-0", "1 of 5 pairs");
   await table.counts(".captured", 0);
   await table.counts(".piece", 3);
 
@@ -159,6 +159,7 @@ test("Gomoku: a breakable five, analysis, and the report on a point", async (t) 
   const table = await sitDown(t, "gomoku");
   await table.import("I9,H8,H10,J8,G11,I8,G8,H7,H6,H9,G7,G6,J7,F5,E4,J9,J10,J9,G10,I8");
   await table.sees("#detail", "White has five in a row, but Black can still break it");
+  await table.counts(".pending", 5);
   await table.page.click("#analyse");
   await table.sees("#lines li", /Black|White|Even/);
   await table.sees("#effort", /depth \d+/);

@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::EngineError;
 use crate::engines::{Baseline, BoardValue, Heuristic, Solver, SolverConfig, Weight};
 use crate::host::any::{AsStones, erase_engine, erase_solver};
 use crate::host::catalog::Catalog;
@@ -12,6 +11,7 @@ use crate::host::{
     StoneBoard,
 };
 use crate::rules::Position;
+use crate::{EngineError, Player};
 
 type Build = dyn Fn(&Options) -> Result<Variant, OptionError> + Send + Sync;
 
@@ -22,6 +22,7 @@ pub struct Game {
     about: &'static str,
     options: Vec<OptionInfo>,
     formats: Vec<(&'static str, Codes)>,
+    opener: Option<(&'static str, [&'static str; 2])>,
     build: Arc<Build>,
 }
 
@@ -47,7 +48,14 @@ impl Game {
         name: &'static str,
         build: impl Fn(&Options) -> Result<Variant, OptionError> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, about: "", options: Vec::new(), formats: Vec::new(), build: Arc::new(build) }
+        Self {
+            name,
+            about: "",
+            options: Vec::new(),
+            formats: Vec::new(),
+            opener: None,
+            build: Arc::new(build),
+        }
     }
 
     /// Adds a one-line description.
@@ -80,6 +88,18 @@ impl Game {
     /// The codes of `format`, if the game speaks it.
     pub fn codes(&self, format: &str) -> Option<Codes> {
         self.formats.iter().find(|(name, _)| *name == format).map(|&(_, codes)| codes)
+    }
+
+    /// Declares that the option `name` says who moves first, with its value for each player. The
+    /// winner of a game then opens the rematch, where the other options allow it.
+    #[must_use]
+    pub fn opener(self, name: &'static str, values: [&'static str; 2]) -> Self {
+        Self { opener: Some((name, values)), ..self }
+    }
+
+    /// The option and the value with which `player` moves first, if the game has an [`opener`](Self::opener).
+    pub fn option_to_open(&self, player: Player) -> Option<(&'static str, &'static str)> {
+        self.opener.map(|(name, values)| (name, values[player.index()]))
     }
 
     /// Its name on the command line.

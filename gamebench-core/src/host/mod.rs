@@ -9,7 +9,7 @@ mod options;
 mod stones;
 
 pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
-pub use appearance::{Appearance, Cell, Counter, Grid, Look, Mark, Surface};
+pub use appearance::{Appearance, Cell, Colours, Counter, Grid, Look, Mark, PieceKind, Surface, Unit};
 pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
 pub use codes::Codes;
 pub use game::{Game, OptionInfo, Variant, VariantBuilder};

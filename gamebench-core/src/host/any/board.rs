@@ -203,6 +203,9 @@ impl Appearance for AnyBoard {
     fn look(&self) -> Look {
         self.0.look()
     }
+    fn rules_text(&self) -> Option<String> {
+        self.0.rules_text()
+    }
     fn move_report(&self, text: &str) -> Option<Vec<String>> {
         self.0.move_report(text)
     }

@@ -33,6 +33,7 @@ pub(super) trait Erased: Any + Send + Sync {
     fn parse_position(&self, text: &str) -> Result<Box<dyn Erased>, PositionError>;
     fn play_list(&mut self, text: &str) -> Result<(), MoveListError>;
     fn look(&self) -> Look;
+    fn rules_text(&self) -> Option<String>;
     fn move_report(&self, text: &str) -> Option<Vec<String>>;
     fn perft(&self, depth: u32) -> Result<u64, EngineError>;
     fn stones(&self) -> Option<&dyn Stones>;
@@ -144,6 +145,9 @@ impl<B: Playable> Erased for Concrete<B> {
     }
     fn look(&self) -> Look {
         self.board().look()
+    }
+    fn rules_text(&self) -> Option<String> {
+        self.board().rules_text()
     }
     fn move_report(&self, text: &str) -> Option<Vec<String>> {
         self.board().move_report(text)
