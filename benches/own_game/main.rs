@@ -3,26 +3,20 @@
 //! An argument selects the parts whose names contain it: `mcts`, `alphabeta`, `hooks-speed` and
 //! `hooks-strength`.
 
-#[expect(dead_code, reason = "its main")]
-#[path = "../../examples/kalah.rs"]
-mod kalah;
 mod masked;
-#[expect(dead_code, reason = "its main")]
-#[path = "../../examples/othello.rs"]
-mod othello;
 #[path = "../side_by_side/mod.rs"]
 mod side_by_side;
 
 use std::time::{Duration, Instant};
 
+use gamebench_classics::kalah::Kalah;
+use gamebench_classics::othello::Othello;
 use gamebench_connect4::Connect4;
 use gamebench_core::{AlphaBeta, Board, Engine, Limits, Mcts, Player, Position, Solve, Solver};
 use gamebench_go::{Go, Settings};
 use gamebench_gomoku::Gomoku;
-use kalah::Kalah;
 use masked::{Hook, Masked};
 use minimax::{MCTSOptions, MonteCarloTreeSearch, Strategy};
-use othello::Othello;
 use side_by_side::positions;
 
 fn main() {
@@ -124,7 +118,7 @@ fn go() -> Go {
 
 fn hooks_speed() {
     compare_speed("othello to depth 12", &positions(&Othello::default(), 20, 4), Hook::Key, &[], search(12));
-    let kalah = positions(&Kalah::new(3), 12, 6);
+    let kalah = positions(&Kalah::new(3).expect("it is in range"), 12, 6);
     compare_speed("solving kalah", &kalah, Hook::Key, &[Hook::SolverKey], solve);
     compare_speed("solving kalah", &kalah, Hook::ScoreBounds, &[], solve);
     compare_speed("solving othello", &positions(&Othello::default(), 46, 6), Hook::SolverOrder, &[], solve);

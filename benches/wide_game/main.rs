@@ -1,27 +1,25 @@
-//! The engines on a game with hundreds of moves a position and no hooks: `cargo bench --bench wide_game`.
+//! The engines on a game with hundreds of moves a position: `cargo bench --bench wide_game`.
 
-mod amazons;
 #[path = "../side_by_side/mod.rs"]
 mod side_by_side;
 
 use std::time::{Duration, Instant};
 
-use amazons::Amazons;
-use gamebench_core::{AlphaBeta, Board, Engine, Limits, Mcts, Solver};
+use gamebench_classics::amazons::{Amazons, Room};
+use gamebench_core::{AlphaBeta, Board, Engine, Heuristic, Limits, Mcts, Solver};
 
 fn main() {
-    let board = Amazons::new(10, false);
+    let board = Amazons::default();
     assert_eq!(board.valid_moves().len(), 2176);
     for time in [100, 1000].map(Duration::from_millis) {
         time_engine("alphabeta", AlphaBeta::new(), &board, time);
         time_engine("mcts", Mcts::new(), &board, time);
         time_engine("solver", Solver::new(), &board, time);
     }
-    // `minimax` cannot do without a key.
     for (size, depth) in [(6, 4), (6, 5), (10, 3)] {
-        let boards = side_by_side::positions(&Amazons::new(size, true), 4, 3);
+        let boards = side_by_side::positions(&Amazons::new(size).expect("it is in range"), 4, 3);
         let name = format!("amazons {size}x{size}");
-        side_by_side::compare_alpha_beta(&name, &boards, Amazons::heuristic_value, depth);
+        side_by_side::compare_alpha_beta(&name, &boards, |board| Room::Mobility.value(board), depth);
     }
 }
 

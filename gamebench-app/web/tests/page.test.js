@@ -239,14 +239,14 @@ test("on a phone the page fits, and a finger aims before it plays", async (t) =>
   await table.counts(".piece", 1);
 });
 
-test("the example games are drawn and played", async (t) => {
-  const othello = await sitDown(t, "othello", { program: "examples/othello" });
+test("Othello and Kalah are drawn and played", async (t) => {
+  const othello = await sitDown(t, "othello");
   await othello.counts(".legal", 4);
   await othello.click("e6 f4 e3 f6 g5 d6 e7 f5 c5");
   await othello.sees("#status", "Black wins!");
   await othello.sees("#player-0", "Discs 13");
 
-  const kalah = await sitDown(t, "kalah", { program: "examples/kalah" });
+  const kalah = await sitDown(t, "kalah");
   await kalah.counts(".seed", 48);
   await kalah.click((await kalah.view()).grid?.rows[1]?.[2]?.action ?? "");
   await kalah.sees("#player-0", "Store 1");

@@ -1,0 +1,223 @@
+//! Chess, as a model for wrapping a move generator from another crate: here [`cozy_chess`].
+
+mod heuristics;
+mod presentation;
+
+pub use cozy_chess::Move;
+use cozy_chess::{BitBoard, Color, Piece, Rank, Square};
+use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
+pub use heuristics::{MATERIAL, SQUARES};
+
+use crate::repetition::is_threefold;
+
+/// The plies without a capture or a pawn's move that draw the game.
+const QUIET_LIMIT: u8 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ending {
+    Checkmate,
+    Stalemate,
+    InsufficientMaterial,
+    FiftyMoves,
+    Repetition,
+}
+
+/// A position of chess. `First` is White. Draws need no claim. In a [`Move`], the king castles by
+/// moving onto its rook.
+#[derive(Clone, Debug)]
+pub struct Chess {
+    board: cozy_chess::Board,
+    hash: u64,
+    ending: Option<Ending>,
+    /// The board and the hash before each move.
+    earlier: Vec<(cozy_chess::Board, u64)>,
+}
+
+impl Default for Chess {
+    fn default() -> Self {
+        Self::new(cozy_chess::Board::startpos())
+    }
+}
+
+impl Chess {
+    fn new(board: cozy_chess::Board) -> Self {
+        let mut chess = Self { board, hash: 0, ending: None, earlier: Vec::new() };
+        chess.refresh();
+        chess
+    }
+
+    /// The pieces, for heuristics of your own.
+    #[inline(always)]
+    pub fn board(&self) -> &cozy_chess::Board {
+        &self.board
+    }
+
+    /// Works out what follows from the board.
+    #[inline(always)]
+    fn refresh(&mut self) {
+        // Positions differ by a double step only if the pawn can be taken.
+        let can_take = self.en_passant_captures().next().is_some();
+        self.hash = if can_take { self.board.hash() } else { self.board.hash_without_ep() };
+        self.ending = if !self.board.generate_moves(|_| true) {
+            Some(if self.is_check() { Ending::Checkmate } else { Ending::Stalemate })
+        } else if self.is_material_insufficient() {
+            Some(Ending::InsufficientMaterial)
+        } else {
+            self.draw_by_history()
+        };
+    }
+
+    #[inline(always)]
+    fn draw_by_history(&self) -> Option<Ending> {
+        let quiet_plies = self.board.halfmove_clock();
+        if quiet_plies >= QUIET_LIMIT {
+            return Some(Ending::FiftyMoves);
+        }
+        is_threefold(&self.earlier, quiet_plies.into(), |&(_, hash)| hash == self.hash)
+            .then_some(Ending::Repetition)
+    }
+
+    #[inline(always)]
+    fn is_check(&self) -> bool {
+        !self.board.checkers().is_empty()
+    }
+
+    /// No mate is possible with one minor piece, or with bishops that are all on one colour.
+    #[inline(always)]
+    fn is_material_insufficient(&self) -> bool {
+        let rest = self.board.occupied() - self.board.pieces(Piece::King);
+        let bishops = self.board.pieces(Piece::Bishop);
+        rest == bishops & BitBoard::DARK_SQUARES
+            || rest == bishops & BitBoard::LIGHT_SQUARES
+            || (rest == self.board.pieces(Piece::Knight) && rest.len() == 1)
+    }
+
+    #[inline(always)]
+    fn en_passant_captures(&self) -> impl Iterator<Item = Move> {
+        let us = self.board.side_to_move();
+        let captures = self.board.en_passant().into_iter().flat_map(move |file| {
+            let to = Square::new(file, Rank::Sixth.relative_to(us));
+            let pawns = cozy_chess::get_pawn_attacks(to, !us) & self.board.colored_pieces(us, Piece::Pawn);
+            pawns.into_iter().map(move |from| Move { from, to, promotion: None })
+        });
+        captures.filter(|&mv| self.board.is_legal(mv))
+    }
+
+    /// Sorts the most valuable victim first, and then the least valuable attacker (MVV-LVA).
+    #[inline(always)]
+    fn capture_order(&self, mv: Move) -> i32 {
+        let worth = |piece: Option<Piece>| piece.map_or(0, |piece| [1, 3, 3, 5, 9, 10][piece as usize]);
+        worth(self.board.piece_on(mv.from)) - 16 * (worth(self.board.piece_on(mv.to)) + worth(mv.promotion))
+    }
+}
+
+impl Board for Chess {
+    type Move = Move;
+
+    const KEY_BITS: u32 = 64;
+    const MAX_SCORE: Value = 1;
+    const MOVE_INDICES: usize = 64 * 64 + 4 * 64;
+
+    #[inline(always)]
+    fn next_player(&self) -> Player {
+        if self.board.side_to_move() == Color::White { Player::First } else { Player::Second }
+    }
+
+    #[inline(always)]
+    fn valid_moves(&self) -> MoveList<Move> {
+        let (mut moves, mut captures) = (MoveList::new(), 0);
+        let enemies = self.board.colors(!self.board.side_to_move());
+        self.board.generate_moves(|piece_moves| {
+            for mv in piece_moves {
+                moves.push(mv);
+                if enemies.has(mv.to) || mv.promotion == Some(Piece::Queen) {
+                    let last = moves.len() - 1;
+                    moves.swap(captures, last);
+                    captures += 1;
+                }
+            }
+            false
+        });
+        moves[..captures].sort_unstable_by_key(|&mv| self.capture_order(mv));
+        moves
+    }
+
+    #[inline(always)]
+    fn is_valid_move(&self, mv: Move) -> bool {
+        self.ending.is_none() && self.board.is_legal(mv)
+    }
+
+    #[inline(always)]
+    fn do_move(&mut self, mv: Move) {
+        self.earlier.push((self.board.clone(), self.hash));
+        self.board.play_unchecked(mv);
+        self.refresh();
+    }
+
+    #[inline(always)]
+    fn undo_move(&mut self, _mv: Move) {
+        (self.board, self.hash) = self.earlier.pop().expect("a move was played");
+        self.ending = None;
+    }
+
+    #[inline(always)]
+    fn winner(&self) -> Option<Player> {
+        (self.ending == Some(Ending::Checkmate)).then(|| self.next_player().opponent())
+    }
+
+    #[inline(always)]
+    fn is_end_position(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    #[inline(always)]
+    fn heuristic_value(&self) -> Value {
+        SQUARES.sum(self)
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Option<Key> {
+        Some(self.hash.into())
+    }
+
+    #[inline(always)]
+    fn move_index(&self, Move { from, to, promotion }: Move) -> usize {
+        match promotion {
+            None => 64 * from as usize + to as usize,
+            Some(piece) => 64 * (63 + piece as usize) + 8 * from.file() as usize + to.file() as usize,
+        }
+    }
+
+    /// Captures, and promotions to a queen.
+    #[inline(always)]
+    fn forcing_moves(&self, moves: &mut Vec<Move>) {
+        let (start, us) = (moves.len(), self.board.side_to_move());
+        let (enemies, last_rank) = (self.board.colors(!us), Rank::Eighth.relative_to(us).bitboard());
+        self.board.generate_moves(|mut piece_moves| {
+            piece_moves.to &= if piece_moves.piece == Piece::Pawn { enemies | last_rank } else { enemies };
+            moves.extend(
+                piece_moves.into_iter().filter(|mv| matches!(mv.promotion, None | Some(Piece::Queen))),
+            );
+            false
+        });
+        moves[start..].sort_unstable_by_key(|&mv| self.capture_order(mv));
+        moves.extend(self.en_passant_captures());
+    }
+
+    #[inline(always)]
+    fn tactics(&self) -> Tactics {
+        if self.is_check() { Tactics::Threatened } else { Tactics::Unknown }
+    }
+}
+
+/// The game `chess`.
+#[cfg(feature = "game")]
+pub fn game() -> gamebench_core::Game {
+    let variant = |_: &_| {
+        Ok(gamebench_core::Variant::builder(Chess::default())
+            .heuristic("squares", "material and piece-square tables", SQUARES)
+            .heuristic("material", "material alone", MATERIAL)
+            .build())
+    };
+    gamebench_core::Game::with_variants("chess", variant).described("Chess: checkmate the king")
+}
