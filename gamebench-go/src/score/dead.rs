@@ -1,7 +1,9 @@
-//! Finds the dead stones: those that are lost in most playouts, or that the players took to be lost.
+//! Finds the dead stones: those that are read out as lost, that are lost in most playouts, or that the
+//! players took to be lost.
 
 use gamebench_core::host::Point;
 
+use super::reading::{Beliefs, Reading};
 use super::{Diagram, Set};
 use crate::cells::{BLACK, Cell, Colour, EDGE, EMPTY, WHITE, other};
 use crate::chains::Chains;
@@ -18,12 +20,16 @@ const CERTAINTY: f32 = 5.0;
 /// A chain with a hold beyond this, either way, lives or dies wherever it stands.
 const CLEAR: f32 = 0.4;
 
-/// What playouts have shown so far of a diagram that fits in [`Chains`].
+/// A chain with a hold beyond this is as good as never lost.
+const STRONG: f32 = 0.9;
+
+/// What playouts and reading have shown so far of a diagram that fits in [`Chains`].
 pub(crate) struct Estimate<'a> {
     diagram: &'a Diagram,
     chains: Vec<Set>,
     pub ownership: Ownership,
     rounds: usize,
+    reading: Reading<'a>,
 }
 
 impl<'a> Estimate<'a> {
@@ -40,7 +46,7 @@ impl<'a> Estimate<'a> {
             }
         }
         let chains = stones.split(|seed| diagram.chains_at(seed.iter())).collect();
-        Self { diagram, chains, ownership: Ownership::new(&board), rounds: 0 }
+        Self { diagram, chains, ownership: Ownership::new(&board), rounds: 0, reading: Reading::new(diagram) }
     }
 
     /// Plays a round, or less of it than that. Says whether there was time for all of it.
@@ -52,14 +58,16 @@ impl<'a> Estimate<'a> {
         })
     }
 
-    /// Plays all the rounds that it needs. Says whether there was time for them.
+    /// Plays all the rounds that it needs, and reads out what it can. Says whether there was time for that.
     pub fn complete(&mut self, has_time: &dyn Fn() -> bool) -> bool {
         while self.rounds < MAX_ROUNDS && self.is_in_doubt() {
             if !self.refine(has_time) {
                 return false;
             }
         }
-        true
+        let stones = self.chains_below(f32::INFINITY);
+        let [strong, viable] = [STRONG, 0.0].map(|limit| &stones - &self.chains_below(limit));
+        self.reading.read(&Beliefs { strong, viable }, has_time)
     }
 
     fn is_in_doubt(&self) -> bool {
@@ -70,7 +78,15 @@ impl<'a> Estimate<'a> {
 
     /// From -1, if these stones are always lost, to 1 if they are always kept.
     fn hold(&self, stones: &Set) -> f32 {
-        let holds = stones.iter().map(|stone| self.ownership.hold(stone, self.diagram.colours[stone]));
+        let Reading { alive, dead, attached, .. } = &self.reading;
+        let holds =
+            stones.iter().map(|stone| match self.ownership.hold(stone, self.diagram.colours[stone]) {
+                _ if alive.contains(stone) => 1.0,
+                _ if dead.contains(stone) => -1.0,
+                // It may have been lost only together with the group that lives.
+                hold if attached.contains(stone) => hold.max(0.0),
+                hold => hold,
+            });
         holds.sum::<f32>() / stones.len().max(1) as f32
     }
 
@@ -88,7 +104,7 @@ impl<'a> Estimate<'a> {
         }
         let living = self.chains.iter().filter(|chain| !chain.meets(&dead));
         let victims: Vec<_> = living.filter_map(|chain| bent_four_victims(self.diagram, chain)).collect();
-        dead.extend(victims.iter().flat_map(Set::iter));
+        dead.extend(victims.iter().flat_map(Set::iter).filter(|&stone| !self.reading.alive.contains(stone)));
         self.diagram.points(&dead)
     }
 

@@ -5,8 +5,12 @@
 
 use super::Set;
 use super::eye_space::EyeSpace;
+use super::reading::Reading;
 use super::survey::Side;
 use crate::cells::Cell;
+
+/// The largest space with dead stones that is read, if it seems to be only one eye.
+const MAX_READ_SPACE: usize = 7;
 
 /// What one colour gets.
 pub(super) struct Verdict {
@@ -60,7 +64,15 @@ fn points_of(side: &Side<'_>, group: &Set) -> Option<Set> {
     let to_fill = Set::of(shape, cuts.iter().filter(needs_filling).map(|&(cell, _)| cell));
     // Taking a stone that was thrown in there costs the point next to it as well.
     let to_capture_on = inside.beside(&(&to_fill & side.prisoners));
-    (eyes >= 2).then(|| &(&inside - &to_fill) - &to_capture_on)
+    // Dead stones in a small space make shapes that only reading can value.
+    let reads_as_two = || {
+        let is_closed = side.neutral.beside(&inside).is_empty() && side.enemies.beside(&inside).is_empty();
+        inside.len() <= MAX_READ_SPACE
+            && inside.meets(side.prisoners)
+            && is_closed
+            && Reading::new(side.diagram).outlives_invaders(&(group & side.stones), &inside)
+    };
+    (eyes >= 2 || reads_as_two()).then(|| &(&inside - &to_fill) - &to_capture_on)
 }
 
 /// The parts of `group` with a stone next to `cell`, if `cell` is all that holds the group together

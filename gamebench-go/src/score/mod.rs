@@ -2,7 +2,9 @@
 
 mod dead;
 mod eye_space;
+mod fight;
 mod groups;
+mod reading;
 mod set;
 mod survey;
 

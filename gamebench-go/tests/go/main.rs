@@ -8,3 +8,4 @@ mod perft;
 mod rule_sets;
 mod rules;
 mod scoring;
+mod textbook;
