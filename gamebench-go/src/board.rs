@@ -98,7 +98,7 @@ pub struct Go {
     /// The stones that Black began with.
     pub(crate) handicap_stones: u32,
     /// Whether moves were played before a set-up, which forgets them.
-    has_forgotten_moves: bool,
+    pub(crate) has_forgotten_moves: bool,
     /// The count of this position, once somebody has asked for it or corrected it.
     pub(crate) count: OnceLock<Arc<Scoring>>,
 }

@@ -15,6 +15,7 @@
 mod board;
 mod cells;
 mod chains;
+mod fen;
 #[cfg(feature = "game")]
 mod game;
 mod handicap;

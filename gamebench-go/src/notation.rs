@@ -3,6 +3,7 @@
 use std::fmt;
 
 use gamebench_core::host::{Point, StoneBoard};
+use gamebench_core::rules::PositionError;
 use gamebench_core::{Board, MoveError, Notation, Player};
 
 use crate::board::Ban;
@@ -62,6 +63,14 @@ impl Notation for Go {
 
     fn refusal(&self, mv: Move) -> Option<String> {
         self.ban(mv.cell()).filter(|_| mv.is_stone()).map(|ban| ban.reason().into())
+    }
+
+    fn format_position(&self) -> Option<String> {
+        Some(self.to_fen())
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Self, PositionError> {
+        self.with_fen(text)
     }
 
     /// Under AGA rules this also reads White's closing pass, although the game is over without it.

@@ -3,6 +3,7 @@
 mod corpus;
 mod diagrams;
 mod engine;
+mod fen;
 mod gnugo;
 mod perft;
 mod rule_sets;
