@@ -3,9 +3,9 @@
 #![allow(missing_docs, reason = "criterion's macros make public functions")]
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use gamebench_core::guides::MctsSettings;
-use gamebench_core::{Board, Engine, Limits, Mcts, Position, Rng, perft};
-use gamebench_go::{Go, Rules, Settings};
+use gamebench_core::guides::{MctsGuide, MctsSettings};
+use gamebench_core::{Engine, Limits, Mcts, Position, Rng, perft};
+use gamebench_go::{Go, GoGuide, Rules, Settings};
 
 const SIZES: [u8; 2] = [9, 19];
 
@@ -16,7 +16,8 @@ fn empty(size: u8) -> Go {
 /// The end of a quick game of the engine against itself.
 fn finished(size: u8) -> Go {
     let mut game = Position::new(empty(size));
-    let mut engine = Mcts::with_settings(MctsSettings { resign_below: 0.0, ..game.board().mcts_settings() });
+    let mut engine =
+        Mcts::with_settings(MctsSettings { resign_below: 0.0, ..GoGuide.mcts_settings(game.board()) });
     while let Ok(analysis) = engine.think(&game, Limits::nodes(100).into()) {
         game.play_unchecked(analysis.best_move().expect("a move"));
     }

@@ -5,6 +5,8 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use gamebench_core::engines::{GameGuide, search_moves};
+use gamebench_core::guides::Order;
 use gamebench_core::{AlphaBeta, Board, Engine, Heuristic, Limits, Position};
 use gamebench_gomoku::{Gomoku, Patterns, RuleSet};
 
@@ -27,12 +29,12 @@ fn steps(criterion: &mut Criterion) {
         group.bench_function("search_moves", |bencher| {
             bencher.iter(|| {
                 moves.clear();
-                black_box(&board).search_moves(&mut moves)
+                search_moves(&GameGuide, black_box(&board), Order::BestFirst, &mut moves)
             });
         });
 
         moves.clear();
-        board.search_moves(&mut moves);
+        search_moves(&GameGuide, &board, Order::BestFirst, &mut moves);
         group.throughput(Throughput::Elements(moves.len() as u64));
         let mut for_each_move = |name, look: &mut dyn FnMut(&Gomoku)| {
             group.bench_function(name, |bencher| {

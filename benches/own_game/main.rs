@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 use gamebench_classics::kalah::Kalah;
 use gamebench_classics::othello::Othello;
 use gamebench_connect4::Connect4;
+use gamebench_core::engines::GameGuide;
+use gamebench_core::guides::MctsGuide;
 use gamebench_core::{AlphaBeta, Board, Engine, Limits, Mcts, Player, Position, Solve, Solver};
 use gamebench_go::{Go, Settings};
 use gamebench_gomoku::Gomoku;
@@ -60,7 +62,7 @@ fn compare_mcts<B: Board + Send + Sync>(name: &str, board: &B, playouts: u32) {
     let thousands = |seconds: f64| f64::from(playouts) / seconds / 1000.0;
     print!("{name}, {playouts} playouts: gamebench {:.0}k a second", thousands(ours));
     for (label, expand_after) in
-        [("minimax", 0), ("expanding as late as we do", board.mcts_settings().expand_after)]
+        [("minimax", 0), ("expanding as late as we do", GameGuide.mcts_settings(&board).expand_after)]
     {
         let theirs = seconds(|| {
             let options = MCTSOptions::default()

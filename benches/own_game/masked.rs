@@ -1,6 +1,9 @@
 //! A board with some of its hooks switched off.
 
-use gamebench_core::guides::{Candidate, MctsSettings, Omitted, Prior, ThreatScope, Trace};
+use gamebench_core::guides::{
+    Candidate, Forcing, Guide, MctsGuide, MctsSettings, Omitted, Order, Prior, SearchGuide, SolverGuide,
+    Trace,
+};
 use gamebench_core::{Board, Key, MoveList, Outcome, Player, Rng, Tactics, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +55,6 @@ impl<B: Board> Board for Masked<B> {
     const KEY_BITS: u32 = B::KEY_BITS;
     const MAX_SCORE: Value = B::MAX_SCORE;
     const MOVE_INDICES: usize = B::MOVE_INDICES;
-    const HAS_THREATS: bool = B::HAS_THREATS;
 
     forward! {
         fn next_player(&self) -> Player;
@@ -80,27 +82,6 @@ impl<B: Board> Board for Masked<B> {
         self.with(Hook::Key)?.key()
     }
 
-    #[inline(always)]
-    fn search_moves(&self, moves: &mut Vec<B::Move>) -> Omitted {
-        if let Some(board) = self.with(Hook::SearchMoves) {
-            return board.search_moves(moves);
-        }
-        moves.extend_from_slice(&self.valid_moves());
-        Omitted::Nothing
-    }
-
-    fn forcing_moves(&self, moves: &mut Vec<B::Move>) {
-        self.with(Hook::ForcingMoves).inspect(|board| board.forcing_moves(moves));
-    }
-
-    fn threat_moves(&self, scope: ThreatScope<B::Move>, moves: &mut Vec<B::Move>) {
-        self.with(Hook::ThreatMoves).inspect(|board| board.threat_moves(scope, moves));
-    }
-
-    fn solver_order(&self) -> Value {
-        self.with(Hook::SolverOrder).map_or(0, B::solver_order)
-    }
-
     fn tactics(&self) -> Tactics {
         self.with(Hook::Tactics).map_or(Tactics::Unknown, B::tactics)
     }
@@ -114,11 +95,6 @@ impl<B: Board> Board for Masked<B> {
     }
 
     #[inline(always)]
-    fn solver_moves(&self, target: Value, add: &mut impl FnMut(Candidate<B::Move>)) -> Option<Value> {
-        self.with(Hook::SolverMoves)?.solver_moves(target, add)
-    }
-
-    #[inline(always)]
     fn random_move(&self, rng: &mut Rng) -> Option<B::Move> {
         if let Some(board) = self.with(Hook::RandomMove) {
             return board.random_move(rng);
@@ -127,16 +103,62 @@ impl<B: Board> Board for Masked<B> {
         Some(moves[rng.usize(..moves.len())])
     }
 
+    fn guide() -> impl Guide<Self> {
+        MaskedGuide
+    }
+}
+
+#[derive(Clone)]
+struct MaskedGuide;
+
+impl<B: Board> SearchGuide<Masked<B>> for MaskedGuide {
     #[inline(always)]
-    fn playout(&self, rng: &mut Rng, trace: &mut Trace) -> Option<Outcome> {
-        self.with(Hook::Playout)?.playout(rng, trace)
+    fn search_moves(&self, masked: &Masked<B>, order: Order, moves: &mut Vec<B::Move>) -> Option<Omitted> {
+        B::guide().search_moves(masked.with(Hook::SearchMoves)?, order, moves)
     }
 
-    fn priors(&self, moves: &[B::Move], priors: &mut Vec<Prior>) {
-        self.with(Hook::Priors).inspect(|board| board.priors(moves, priors));
+    fn forcing_moves(&self, masked: &Masked<B>, kind: Forcing<B::Move>, moves: &mut Vec<B::Move>) {
+        let hook = if kind == Forcing::Captures { Hook::ForcingMoves } else { Hook::ThreatMoves };
+        masked.with(hook).inspect(|board| B::guide().forcing_moves(board, kind, moves));
     }
 
-    fn mcts_settings(&self) -> MctsSettings {
-        self.with(Hook::Rave).map_or_else(MctsSettings::default, B::mcts_settings)
+    fn has_threats(&self) -> bool {
+        B::guide().has_threats()
+    }
+}
+
+impl<B: Board> SolverGuide<Masked<B>> for MaskedGuide {
+    fn solver_order(&self, masked: &Masked<B>) -> Option<Value> {
+        masked.with(Hook::SolverOrder).map_or(Some(0), |board| B::guide().solver_order(board))
+    }
+
+    #[inline(always)]
+    fn solver_moves(
+        &self,
+        masked: &Masked<B>,
+        target: Value,
+        add: &mut impl FnMut(Candidate<B::Move>),
+    ) -> Option<Value> {
+        B::guide().solver_moves(masked.with(Hook::SolverMoves)?, target, add)
+    }
+}
+
+impl<B: Board> MctsGuide<Masked<B>> for MaskedGuide {
+    #[inline(always)]
+    fn playout_move(&self, masked: &Masked<B>, rng: &mut Rng) -> Option<B::Move> {
+        B::guide().playout_move(masked.with(Hook::RandomMove)?, rng)
+    }
+
+    #[inline(always)]
+    fn playout(&self, masked: &Masked<B>, rng: &mut Rng, trace: &mut Trace) -> Option<Outcome> {
+        B::guide().playout(masked.with(Hook::Playout)?, rng, trace)
+    }
+
+    fn priors(&self, masked: &Masked<B>, moves: &[B::Move], priors: &mut Vec<Prior>) {
+        masked.with(Hook::Priors).inspect(|board| B::guide().priors(board, moves, priors));
+    }
+
+    fn mcts_settings(&self, masked: &Masked<B>) -> MctsSettings {
+        masked.with(Hook::Rave).map_or_else(MctsSettings::default, |board| B::guide().mcts_settings(board))
     }
 }

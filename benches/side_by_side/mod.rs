@@ -4,6 +4,8 @@ use std::marker::PhantomData;
 use std::time::Instant;
 
 use gamebench_core::engines::AlphaBetaConfig;
+use gamebench_core::engines::{GameGuide, search_moves};
+use gamebench_core::guides::Order;
 use gamebench_core::{AlphaBeta, Board, Engine, Limits, Rng, Value};
 use minimax::{Evaluation, IterativeOptions, IterativeSearch, Strategy, Winner};
 
@@ -16,7 +18,7 @@ pub fn positions<B: Board>(start: &B, plies: usize, count: usize) -> Vec<B> {
         let (mut board, mut rng) = (start.clone(), Rng::with_seed(seed));
         for _ in 0..plies {
             let mut moves = Vec::new();
-            board.search_moves(&mut moves);
+            search_moves(&GameGuide, &board, Order::BestFirst, &mut moves);
             board.do_move(rng.choice(moves)?);
             if board.is_end_position() {
                 return None;

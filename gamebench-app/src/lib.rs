@@ -38,6 +38,9 @@ pub fn run_with_args(
     games: impl IntoIterator<Item = Game>,
     args: impl IntoIterator<Item: Into<OsString> + Clone>,
 ) -> ExitCode {
-    let games: Vec<Game> = games.into_iter().collect();
+    let games: Vec<Game> = games
+        .into_iter()
+        .map(|game| gamebench_protocol::outside_engines().fold(game, Game::engine))
+        .collect();
     cli::Cli::parse_from(args).run(&games).map_or_else(error::Error::report, |()| ExitCode::SUCCESS)
 }

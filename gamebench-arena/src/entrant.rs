@@ -102,9 +102,7 @@ impl Setup {
         };
         spec.options.take("depth");
         spec.options.take("nodes");
-        let setup = Self::new(spec.to_string(), move || {
-            variant.engine(&spec, &own_weights).map_err(|error| EngineError::Unsupported(error.to_string()))
-        });
+        let setup = Self::new(spec.to_string(), move || variant.engine(&spec, &own_weights));
         Ok(Self { weights: weights.to_vec(), limits, ..setup })
     }
 

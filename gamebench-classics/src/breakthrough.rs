@@ -1,5 +1,6 @@
 //! Breakthrough: a race of pawns to the far side of the board.
 
+use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
 use gamebench_core::host::PieceKind;
 use gamebench_core::rules::PositionError;
 use gamebench_core::{
@@ -172,12 +173,8 @@ impl Board for Breakthrough {
         usize::from(3 * to + 1 + from % 8 - to % 8)
     }
 
-    /// Captures, those of the most advanced pawns first.
-    #[inline(always)]
-    fn forcing_moves(&self, moves: &mut Vec<Move>) {
-        let start = moves.len();
-        self.visit_moves(self.sides().1, |mv| moves.push(mv));
-        moves[start..].sort_by_key(|mv| self.next.sign() * Value::from(mv.to / 8));
+    fn guide() -> impl Guide<Self> {
+        Advice
     }
 
     /// A pawn on the brink cannot be blocked, so it must be captured at once.
@@ -205,6 +202,22 @@ impl Board for Breakthrough {
         Some(self.move_to(nth_square(targets[step], number - [0, left, left + ahead][step]), step))
     }
 }
+
+#[derive(Clone)]
+struct Advice;
+
+impl SearchGuide<Breakthrough> for Advice {
+    /// Captures, those of the most advanced pawns first.
+    #[inline(always)]
+    fn forcing_moves(&self, board: &Breakthrough, _: Forcing<Move>, moves: &mut Vec<Move>) {
+        let start = moves.len();
+        board.visit_moves(board.sides().1, |mv| moves.push(mv));
+        moves[start..].sort_by_key(|mv| board.next.sign() * Value::from(mv.to / 8));
+    }
+}
+
+impl SolverGuide<Breakthrough> for Advice {}
+impl MctsGuide<Breakthrough> for Advice {}
 
 impl Terms<4> for Breakthrough {
     const NAMES: [&'static str; 4] = ["pawns", "advance", "covered", "guards"];

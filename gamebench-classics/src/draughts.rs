@@ -1,5 +1,6 @@
 //! English draughts, or checkers, where one move may be a run of jumps.
 
+use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
 use gamebench_core::host::PieceKind;
 use gamebench_core::rules::PositionError;
 use gamebench_core::{
@@ -255,9 +256,8 @@ impl Board for Draughts {
         )
     }
 
-    #[inline(always)]
-    fn forcing_moves(&self, moves: &mut Vec<Move>) {
-        moves.extend_from_slice(&self.jumps());
+    fn guide() -> impl Guide<Self> {
+        Advice
     }
 
     /// A jump cannot be declined, so as in a check, the position must not be judged as it stands.
@@ -266,6 +266,19 @@ impl Board for Draughts {
         if self.jumpers() == 0 { Tactics::Unknown } else { Tactics::Threatened }
     }
 }
+
+#[derive(Clone)]
+struct Advice;
+
+impl SearchGuide<Draughts> for Advice {
+    #[inline(always)]
+    fn forcing_moves(&self, board: &Draughts, _: Forcing<Move>, moves: &mut Vec<Move>) {
+        moves.extend_from_slice(&board.jumps());
+    }
+}
+
+impl SolverGuide<Draughts> for Advice {}
+impl MctsGuide<Draughts> for Advice {}
 
 impl Terms<5> for Draughts {
     const NAMES: [&'static str; 5] = ["men", "kings", "back-row", "centre", "trades"];

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
 use gamebench_core::rules::PositionError;
 use gamebench_core::{
     Appearance, Board, Cell, Counter, Grid, Key, Look, MoveError, MoveList, Notation, Player, Surface, Value,
@@ -158,12 +159,8 @@ impl Board for Kalah {
         pit.into()
     }
 
-    /// Captures, the largest first.
-    #[inline(always)]
-    fn forcing_moves(&self, moves: &mut Vec<u8>) {
-        let start = moves.len();
-        moves.extend((0..PITS as u8).filter(|&pit| self.prey(pit.into()) > 0));
-        moves[start..].sort_unstable_by_key(|&pit| std::cmp::Reverse(self.prey(pit.into())));
+    fn guide() -> impl Guide<Self> {
+        Advice
     }
 
     #[inline(always)]
@@ -177,6 +174,22 @@ impl Board for Kalah {
         (self.lead() - south - north, self.lead() + south + north)
     }
 }
+
+#[derive(Clone)]
+struct Advice;
+
+impl SearchGuide<Kalah> for Advice {
+    /// Captures, the largest first.
+    #[inline(always)]
+    fn forcing_moves(&self, board: &Kalah, _: Forcing<u8>, moves: &mut Vec<u8>) {
+        let start = moves.len();
+        moves.extend((0..PITS as u8).filter(|&pit| board.prey(pit.into()) > 0));
+        moves[start..].sort_unstable_by_key(|&pit| std::cmp::Reverse(board.prey(pit.into())));
+    }
+}
+
+impl SolverGuide<Kalah> for Advice {}
+impl MctsGuide<Kalah> for Advice {}
 
 impl Terms<2> for Kalah {
     const NAMES: [&'static str; 2] = ["store", "pits"];

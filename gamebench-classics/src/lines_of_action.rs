@@ -1,5 +1,6 @@
 //! Lines of Action: bring all your pieces together.
 
+use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
 use gamebench_core::rules::PositionError;
 use gamebench_core::{
     Appearance, Board, Cell, Grid, Key, Look, MoveError, MoveList, Notation, Player, Surface, Value,
@@ -209,15 +210,27 @@ impl Board for LinesOfAction {
         64 * usize::from(from) + usize::from(to)
     }
 
+    fn guide() -> impl Guide<Self> {
+        Advice
+    }
+}
+
+#[derive(Clone)]
+struct Advice;
+
+impl SearchGuide<LinesOfAction> for Advice {
     /// Captures of pieces off the edge, since taking a straggler mostly helps its owner.
     #[inline(always)]
-    fn forcing_moves(&self, moves: &mut Vec<Move>) {
-        let (own, other) = self.sides();
+    fn forcing_moves(&self, board: &LinesOfAction, _: Forcing<Move>, moves: &mut Vec<Move>) {
+        let (own, other) = board.sides();
         for from in squares(own) {
-            moves.extend(squares(self.targets(from) & other & RINGS[0]).map(|to| Move { from, to }));
+            moves.extend(squares(board.targets(from) & other & RINGS[0]).map(|to| Move { from, to }));
         }
     }
 }
+
+impl SolverGuide<LinesOfAction> for Advice {}
+impl MctsGuide<LinesOfAction> for Advice {}
 
 /// The middle 6x6, 4x4 and 2x2 squares.
 const RINGS: [u64; 3] = [0x007e_7e7e_7e7e_7e00, 0x0000_3c3c_3c3c_0000, 0x0000_0018_1800_0000];

@@ -1,6 +1,6 @@
-//! The rules, and the hooks for the engines.
+//! The rules, and the advice for the engines.
 
-use gamebench_core::guides::{Candidate, Omitted};
+use gamebench_core::guides::{Candidate, Guide, MctsGuide, Omitted, Order, SearchGuide, SolverGuide};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 
 use crate::lines::{has_four, safe_cells, threats};
@@ -169,15 +169,6 @@ impl<S: Size> Board for Connect4<S> {
     }
 
     #[inline(always)]
-    fn search_moves(&self, moves: &mut Vec<Column>) -> Omitted {
-        let (playable, wins) = (self.playable(), self.winning_cells());
-        let safe = safe_cells(playable, threats(self.size, self.enemy(), self.filled));
-        let listed = if wins.any() || !safe.any() { playable } else { safe };
-        moves.extend_from_slice(&self.columns_of(listed));
-        if listed == playable { Omitted::Nothing } else { Omitted::LoseWithin(2) }
-    }
-
-    #[inline(always)]
     fn tactics(&self) -> Tactics {
         let (playable, threats) = (self.playable(), threats(self.size, self.enemy(), self.filled));
         if self.winning_cells().any() {
@@ -204,28 +195,57 @@ impl<S: Size> Board for Connect4<S> {
     }
 
     #[inline]
-    fn plies_to_score(&self, score: Value) -> Option<u16> {
-        let parity = i32::from(score < 0);
-        let before_the_win =
-            (parity..).step_by(2).find(|&plies| self.size.win_score(self.plies + plies) <= score.abs())?;
-        (score != 0).then_some(before_the_win as u16 + 1)
-    }
-
-    /// Each point of score that is in question brings the deciding move two plies nearer.
-    #[inline(always)]
-    fn is_nearly_solved(&self, target: Value) -> bool {
-        const NEAR_PLIES: i32 = 16;
-        self.size.cell_count() - self.plies - 2 * (target - 1).max(-target) <= NEAR_PLIES
-    }
-
-    #[inline]
     fn solver_key(&self) -> Option<Key> {
         let key = self.own + self.filled;
         Some(key.min(self.size.mirror(key)).into())
     }
 
     #[inline(always)]
-    fn solver_moves(&self, target: Value, add: &mut impl FnMut(Candidate<Column>)) -> Option<Value> {
-        Some(self.open_moves(target, add))
+    fn guide() -> impl Guide<Self> {
+        Connect4Guide
     }
 }
+
+/// Leaves out the moves that lose at once, and judges the solver's moves without playing them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Connect4Guide;
+
+impl<S: Size> SearchGuide<Connect4<S>> for Connect4Guide {
+    #[inline(always)]
+    fn search_moves(&self, board: &Connect4<S>, _: Order, moves: &mut Vec<Column>) -> Option<Omitted> {
+        let (playable, wins) = (board.playable(), board.winning_cells());
+        let safe = safe_cells(playable, threats(board.size, board.enemy(), board.filled));
+        let listed = if wins.any() || !safe.any() { playable } else { safe };
+        moves.extend_from_slice(&board.columns_of(listed));
+        Some(if listed == playable { Omitted::Nothing } else { Omitted::LoseWithin(2) })
+    }
+}
+
+impl<S: Size> SolverGuide<Connect4<S>> for Connect4Guide {
+    #[inline]
+    fn plies_to_score(&self, board: &Connect4<S>, score: Value) -> Option<u16> {
+        let parity = i32::from(score < 0);
+        let before_the_win =
+            (parity..).step_by(2).find(|&plies| board.size.win_score(board.plies + plies) <= score.abs())?;
+        (score != 0).then_some(before_the_win as u16 + 1)
+    }
+
+    /// Each point of score that is in question brings the deciding move two plies nearer.
+    #[inline(always)]
+    fn is_nearly_solved(&self, board: &Connect4<S>, target: Value) -> bool {
+        const NEAR_PLIES: i32 = 16;
+        board.size.cell_count() - board.plies - 2 * (target - 1).max(-target) <= NEAR_PLIES
+    }
+
+    #[inline(always)]
+    fn solver_moves(
+        &self,
+        board: &Connect4<S>,
+        target: Value,
+        add: &mut impl FnMut(Candidate<Column>),
+    ) -> Option<Value> {
+        Some(board.open_moves(target, add))
+    }
+}
+
+impl<S: Size> MctsGuide<Connect4<S>> for Connect4Guide {}

@@ -157,6 +157,10 @@ impl<S: Size> Heuristic<Connect4<S>> for Threats {
         self.judge(board)
     }
 
+    fn scale(&self) -> Option<Value> {
+        Some(100)
+    }
+
     fn weights(&self) -> Vec<Weight> {
         Self::NAMES.into_iter().zip(self.0).map(|(name, value)| Weight::new(name, value)).collect()
     }

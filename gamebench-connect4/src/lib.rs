@@ -26,7 +26,7 @@ mod solving;
 mod wide;
 
 pub use bits::Bits;
-pub use board::{Column, Connect4};
+pub use board::{Column, Connect4, Connect4Guide};
 #[cfg(feature = "game")]
 pub use game::game;
 pub use heuristics::{Columns, Threats};

@@ -7,7 +7,7 @@ use crate::size::Geometry;
 use crate::{Bits, Connect4, Size};
 
 /// For a mover who must lose slowly, hold or win at all, and win quickly. They were fitted by SPSA to
-/// the solver's node counts on random positions, and follow the order of [`Backdrop::promise`].
+/// the solver's node counts on random positions, and follow the order of [`MoveFeatures::promise`].
 const WEIGHTS: [[i32; 15]; 3] = [
     [76, 56, 39, 46, -137, 3, 47, -20, 31, 17, -1, 10, 19, 12, 10],
     [44, 48, 47, 56, -111, 11, 30, -9, 23, 12, -5, 13, 14, 8, 9],
@@ -15,7 +15,7 @@ const WEIGHTS: [[i32; 15]; 3] = [
 ];
 
 /// What all the moves of a position are judged against.
-pub(crate) struct Backdrop<S: Size> {
+pub(crate) struct MoveFeatures<S: Size> {
     board: Connect4<S>,
     own_threats: S::Bits,
     enemy_threats: S::Bits,
@@ -26,7 +26,7 @@ pub(crate) struct Backdrop<S: Size> {
 
 /// A move and what it leaves.
 #[derive(Clone, Copy)]
-pub(crate) struct Aftermath<W> {
+pub(crate) struct Child<W> {
     pub cell: W,
     pub column: W,
     /// The mover's threats.
@@ -36,7 +36,7 @@ pub(crate) struct Aftermath<W> {
     pub replies: W,
 }
 
-impl<S: Size> Backdrop<S> {
+impl<S: Size> MoveFeatures<S> {
     #[inline(always)]
     pub fn new(board: &Connect4<S>, enemy_threats: S::Bits, target: Value) -> Self {
         let size = board.size;
@@ -51,8 +51,8 @@ impl<S: Size> Backdrop<S> {
 
     /// How promising a move is.
     #[inline(always)]
-    pub fn promise(&self, after: Aftermath<S::Bits>) -> i32 {
-        let Aftermath { cell, column, threats, playable, replies } = after;
+    pub fn promise(&self, after: Child<S::Bits>) -> i32 {
+        let Child { cell, column, threats, playable, replies } = after;
         let (size, own, enemy) = (self.board.size, self.board.own, self.board.enemy());
         let any = |cells: S::Bits| i32::from(cells.any());
         // A threat directly above one of the enemy's is never reached.

@@ -8,7 +8,7 @@ use gamebench_core::guides::Candidate;
 
 use crate::follow_up::{Sides, secured_score};
 use crate::lines::{completions, safe_cells, threats};
-use crate::ordering::{Aftermath, Backdrop};
+use crate::ordering::{Child, MoveFeatures};
 use crate::size::Geometry;
 use crate::{Bits, Column, Connect4, Size};
 
@@ -42,7 +42,7 @@ impl<const N: usize> Judgements<N> {
 }
 
 impl<S: Size> Connect4<S> {
-    /// Does the work of [`Board::solver_moves`](gamebench_core::Board::solver_moves).
+    /// Does the work of [`solver_moves`](gamebench_core::guides::SolverGuide::solver_moves).
     #[inline(always)]
     pub(crate) fn open_moves(&self, target: Value, add: &mut impl FnMut(Candidate<Column>)) -> Value {
         let size = self.size;
@@ -116,7 +116,7 @@ impl<S: Size> Connect4<S> {
         Question { target, safe, enemy_threats }: Question<S::Bits>,
     ) -> Judgements<N> {
         let size = self.size;
-        let backdrop = Backdrop::new(self, enemy_threats, target);
+        let features = MoveFeatures::new(self, enemy_threats, target);
         let win = size.win_score(self.plies + 2);
         let mut judged = Judgements::NONE;
         for (lane, &column) in columns.iter().enumerate() {
@@ -128,7 +128,7 @@ impl<S: Size> Connect4<S> {
             let secured = secured_score::<S, LEAVES_EVEN>(size, sides, target);
             let secured = if replies.any() { secured } else { win };
             judged.secured[lane] = if cell.any() { secured } else { Value::MIN };
-            judged.promise[lane] = backdrop.promise(Aftermath { cell, column, threats, playable, replies });
+            judged.promise[lane] = features.promise(Child { cell, column, threats, playable, replies });
             judged.reply_count[lane] = replies.count();
         }
         judged

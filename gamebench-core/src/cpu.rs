@@ -12,9 +12,10 @@
 //! assert_eq!(gamebench_core::dispatch!(Cpu::best(), isa => stones(isa, &[7, 1])), 4);
 //! ```
 
-use fearless_simd::Simd;
 #[cfg(target_arch = "x86_64")]
-use fearless_simd::{Avx2, Avx512, Level};
+use fearless_simd::{Avx2, Avx512};
+#[allow(unused_imports, reason = "a target without vectors has no level")]
+use fearless_simd::{Level, Simd};
 
 /// Proof that this processor has an instruction set.
 pub trait Isa: Copy + Send + Sync {
@@ -39,7 +40,11 @@ impl Isa for Portable {
     fn simd(self) -> impl Simd {
         #[cfg(target_arch = "x86_64")]
         return Level::baseline().as_sse2().expect("x86-64 includes SSE2");
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_arch = "aarch64")]
+        return Level::baseline().as_neon().expect("AArch64 includes NEON");
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        return Level::baseline().as_wasm_simd128().expect("the build has SIMD128");
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
         fearless_simd::Fallback::new()
     }
 }
@@ -137,9 +142,16 @@ pub enum Widest {
 
 /// Evaluates an expression with `isa` bound to the [`Isa`](crate::cpu::Isa) of a
 /// [`Cpu`](crate::cpu::Cpu), optionally `up to` a constant [`Widest`](crate::cpu::Widest). The
-/// [`cpu`](crate::cpu) module has an example.
+/// [`cpu`](crate::cpu) module has an example. `dispatch!(cpu, vectors simd => work)` also compiles `work`
+/// for that set, with `simd` bound to [`Isa::simd`](crate::cpu::Isa::simd).
 #[macro_export]
 macro_rules! dispatch {
+    ($cpu:expr, vectors $simd:ident => $work:expr) => {
+        $crate::dispatch!($cpu, isa => $crate::cpu::Isa::run(isa, #[inline(always)] || {
+            let $simd = $crate::cpu::Isa::simd(isa);
+            $work
+        }))
+    };
     ($cpu:expr, $isa:ident => $work:expr) => {
         $crate::dispatch!($cpu, up to $crate::cpu::Widest::Avx512, $isa => $work)
     };

@@ -4,7 +4,7 @@
 //! it, and a [`Game`] hands it to the command line, the arena and the frontends.
 //!
 //! ```
-//! use gamebench_core::{AlphaBeta, Board, Engine, Limits, MoveList, Player, Solve, Solver, Value};
+//! use gamebench_core::{AlphaBeta, Board, Engine, Limits, MoveList, Player, Solve, Solver};
 //!
 //! /// The players take one to three stones in turn, and whoever takes the last wins.
 //! #[derive(Clone)]
@@ -33,9 +33,6 @@
 //!     }
 //!     fn is_end_position(&self) -> bool {
 //!         self.stones == 0
-//!     }
-//!     fn heuristic_value(&self) -> Value {
-//!         0
 //!     }
 //! }
 //!

@@ -1,7 +1,10 @@
-//! The scale on which positions are judged.
+//! The numbers by which positions are known and judged.
 
 /// How good a position is: an estimate within ±[`MAX_HEURISTIC`], or a proven result beyond it.
 pub type Value = i32;
+
+/// What identifies a position: a packed board or a hash of one.
+pub type Key = u128;
 
 /// The largest estimate. Engines clamp to it, so that no heuristic can fake a win.
 pub const MAX_HEURISTIC: Value = 30_000;
@@ -18,4 +21,10 @@ pub(crate) const LIKELY_WIN: Value = MAX_HEURISTIC + 1;
 /// The plies to a proven win, negative for a proven loss.
 pub(crate) fn win_in(value: Value) -> Option<i32> {
     (value.abs() > LIKELY_WIN).then(|| value.signum() * (WIN - value.abs()))
+}
+
+/// The value of a win `ply` plies from the root.
+#[inline(always)]
+pub(crate) fn win_at(ply: usize) -> Value {
+    (WIN - ply as Value).max(LIKELY_WIN + 1)
 }

@@ -4,7 +4,9 @@ use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
 
-use gamebench_core::guides::{MctsSettings, Natural, Omitted, Prior, Trace};
+use gamebench_core::guides::{
+    Guide, MctsGuide, MctsSettings, Natural, Omitted, Order, Prior, SearchGuide, SolverGuide, Trace,
+};
 use gamebench_core::host::Scoring;
 use gamebench_core::{Board, Key, MoveList, Outcome, Player, Rng, Value};
 
@@ -444,27 +446,47 @@ impl Board for Go {
         mv.cell()
     }
 
-    #[inline]
-    fn search_moves(&self, moves: &mut Vec<Move>) -> Omitted {
-        self.sensible_moves(moves);
-        Omitted::Unlikely
+    #[inline(always)]
+    fn guide() -> impl Guide<Self> {
+        GoGuide
     }
+}
 
+/// Keeps the engines out of their own eyes, and gives MCTS its priors and playouts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GoGuide;
+
+impl SearchGuide<Go> for GoGuide {
     #[inline]
-    fn priors(&self, moves: &[Move], priors: &mut Vec<Prior>) {
-        self.add_priors(moves, priors);
+    fn search_moves(&self, board: &Go, _: Order, moves: &mut Vec<Move>) -> Option<Omitted> {
+        board.sensible_moves(moves);
+        Some(Omitted::Unlikely)
     }
 
     #[inline(always)]
-    fn playout(&self, rng: &mut Rng, trace: &mut Trace) -> Option<Outcome> {
-        Some(self.guided_playout(rng, trace))
+    fn estimate_result(&self, board: &Go, rng: &mut Rng) -> Option<Outcome> {
+        Some(board.guided_playout(rng, &mut Trace::default()))
+    }
+}
+
+impl SolverGuide<Go> for GoGuide {}
+
+impl MctsGuide<Go> for GoGuide {
+    #[inline]
+    fn priors(&self, board: &Go, moves: &[Move], priors: &mut Vec<Prior>) {
+        board.add_priors(moves, priors);
     }
 
-    fn natural_moves(&self, has_time: &dyn Fn() -> bool) -> Natural<Move> {
-        self.find_natural_moves(has_time)
+    #[inline(always)]
+    fn playout(&self, board: &Go, rng: &mut Rng, trace: &mut Trace) -> Option<Outcome> {
+        Some(board.guided_playout(rng, trace))
     }
 
-    fn mcts_settings(&self) -> MctsSettings {
+    fn natural_moves(&self, board: &Go, has_time: &dyn Fn() -> bool) -> Natural<Move> {
+        board.find_natural_moves(has_time)
+    }
+
+    fn mcts_settings(&self, _board: &Go) -> MctsSettings {
         play::search_settings()
     }
 }

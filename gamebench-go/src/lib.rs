@@ -32,7 +32,7 @@ mod settings;
 mod stones;
 mod template;
 
-pub use board::{Go, Move};
+pub use board::{Go, GoGuide, Move};
 #[cfg(feature = "game")]
 pub use game::game;
 pub use play::Playout;

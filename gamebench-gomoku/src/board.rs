@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use fearless_simd::{Level, dispatch};
+use gamebench_core::cpu::Cpu;
 use gamebench_core::host::Point;
-use gamebench_core::{Key, Outcome, Player};
+use gamebench_core::{Key, Outcome, Player, dispatch};
 
 use crate::geometry::{MAX_POINTS, point_index};
 use crate::shapes::Shape;
@@ -27,7 +27,7 @@ pub struct Gomoku {
     /// The stones that those moves captured, in order.
     pub(crate) captured: Vec<Point>,
     /// The vector instructions in use.
-    pub(crate) level: Level,
+    pub(crate) cpu: Cpu,
 }
 
 /// How a game ended.
@@ -98,7 +98,7 @@ impl Gomoku {
             stone_hash: 0,
             history: Vec::new(),
             captured: Vec::new(),
-            level: Level::new(),
+            cpu: Cpu::best(),
         }
     }
 
@@ -155,7 +155,7 @@ impl Gomoku {
     pub(crate) fn toggle(&mut self, point: Point, player: Player) {
         self.stone_hash ^= STONE_HASHES[point_index(point)][player.index()];
         let Self { stones, shapes, rules, .. } = self;
-        dispatch!(self.level, simd => shapes.toggle(simd, stones, point, player, rules.set.has_captures()));
+        dispatch!(self.cpu, vectors simd => shapes.toggle(simd, stones, point, player, rules.set.has_captures()));
     }
 
     pub(crate) fn play(&mut self, point: Point) {

@@ -1,6 +1,8 @@
-//! The [`Board`] trait, with the hooks that tell a search which moves matter.
+//! The [`Board`] trait, and the guide that tells a search which moves matter.
 
-use gamebench_core::guides::{Omitted, ThreatScope};
+use gamebench_core::guides::{
+    Forcing, Guide, MctsGuide, Omitted, Order, SearchGuide, SearchSettings, SolverGuide,
+};
 use gamebench_core::host::Point;
 use gamebench_core::{Board, Key, MoveList, Outcome, Player, Rng, Tactics, Value};
 
@@ -16,7 +18,6 @@ impl Board for Gomoku {
     const KEY_BITS: u32 = 64;
     const MAX_SCORE: Value = 1;
     const MOVE_INDICES: usize = MAX_POINTS;
-    const HAS_THREATS: bool = true;
 
     #[inline]
     fn next_player(&self) -> Player {
@@ -80,49 +81,9 @@ impl Board for Gomoku {
         point_index(mv)
     }
 
-    fn search_moves(&self, moves: &mut Vec<Point>) -> Omitted {
-        self.list_moves(moves, true)
-    }
-
-    fn unordered_search_moves(&self, moves: &mut Vec<Point>) -> Omitted {
-        self.list_moves(moves, false)
-    }
-
-    #[inline]
-    fn forcing_moves(&self, moves: &mut Vec<Point>) {
-        if self.shapes.any(self.next, Shape::Capture) {
-            self.add_new(moves.len(), moves, self.shapes.points(self.next, Shape::Capture));
-        }
-    }
-
-    fn threat_moves(&self, scope: ThreatScope<Point>, moves: &mut Vec<Point>) {
-        let (player, start) = (self.next, moves.len());
-        let mut add_fours = |line: Line, fours: u32| {
-            let is_wanted = |&point: &Point| scope == ThreatScope::All || self.is_promising_four(point, line);
-            self.add_new(start, moves, line.points(fours).filter(is_wanted));
-        };
-        if let ThreatScope::Following(last) = scope {
-            for (line, bit) in Line::through(last) {
-                let near = (bit << 5) - (bit >> 4).max(1);
-                add_fours(line, self.shapes.on(line, player, Shape::Four) & near);
-            }
-        } else {
-            self.shapes.lines(player, Shape::Four).for_each(|(line, fours)| add_fours(line, fours));
-        }
-        if self.rules.set.has_captures() {
-            self.add_new(start, moves, self.shapes.points(player, Shape::Five));
-            if scope != ThreatScope::Promising {
-                self.add_new(start, moves, self.shapes.points(player, Shape::Capture));
-            }
-            if self.pairs(player) + 1 >= PAIRS_TO_WIN {
-                self.add_new(start, moves, self.shapes.points(player, Shape::Flank));
-            }
-        }
-    }
-
-    #[inline]
-    fn random_move(&self, rng: &mut Rng) -> Option<Point> {
-        self.playout_move(rng)
+    #[inline(always)]
+    fn guide() -> impl Guide<Self> {
+        GomokuGuide
     }
 
     fn tactics(&self) -> Tactics {
@@ -148,7 +109,75 @@ impl Board for Gomoku {
     }
 }
 
+/// Lists the moves near stones, the answers to threats and the fours, and plays out sensibly.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GomokuGuide;
+
+impl SearchGuide<Gomoku> for GomokuGuide {
+    #[inline]
+    fn search_moves(&self, board: &Gomoku, order: Order, moves: &mut Vec<Point>) -> Option<Omitted> {
+        Some(if order == Order::BestFirst {
+            board.list_moves::<true>(moves)
+        } else {
+            board.list_moves::<false>(moves)
+        })
+    }
+
+    #[inline]
+    fn forcing_moves(&self, board: &Gomoku, kind: Forcing<Point>, moves: &mut Vec<Point>) {
+        if kind != Forcing::Captures {
+            board.list_threats(kind, moves);
+        } else if board.shapes.any(board.next, Shape::Capture) {
+            board.add_new(moves.len(), moves, board.shapes.points(board.next, Shape::Capture));
+        }
+    }
+
+    #[inline(always)]
+    fn has_threats(&self) -> bool {
+        true
+    }
+
+    /// The network, which alone rates moves here, allows for captures.
+    fn search_settings(&self, _board: &Gomoku) -> SearchSettings {
+        SearchSettings { policy_captures: 0, ..SearchSettings::default() }
+    }
+}
+
+impl SolverGuide<Gomoku> for GomokuGuide {}
+
+impl MctsGuide<Gomoku> for GomokuGuide {
+    #[inline]
+    fn playout_move(&self, board: &Gomoku, rng: &mut Rng) -> Option<Point> {
+        board.playout_move(rng)
+    }
+}
+
 impl Gomoku {
+    fn list_threats(&self, kind: Forcing<Point>, moves: &mut Vec<Point>) {
+        let (player, start) = (self.next, moves.len());
+        let mut add_fours = |line: Line, fours: u32| {
+            let is_wanted = |&point: &Point| kind == Forcing::Threats || self.is_promising_four(point, line);
+            self.add_new(start, moves, line.points(fours).filter(is_wanted));
+        };
+        if let Forcing::ThreatsAfter(last) = kind {
+            for (line, bit) in Line::through(last) {
+                let near = (bit << 5) - (bit >> 4).max(1);
+                add_fours(line, self.shapes.on(line, player, Shape::Four) & near);
+            }
+        } else {
+            self.shapes.lines(player, Shape::Four).for_each(|(line, fours)| add_fours(line, fours));
+        }
+        if self.rules.set.has_captures() {
+            self.add_new(start, moves, self.shapes.points(player, Shape::Five));
+            if kind != Forcing::PromisingThreats {
+                self.add_new(start, moves, self.shapes.points(player, Shape::Capture));
+            }
+            if self.pairs(player) + 1 >= PAIRS_TO_WIN {
+                self.add_new(start, moves, self.shapes.points(player, Shape::Flank));
+            }
+        }
+    }
+
     /// Appends those of `points` that are legal and not yet among `moves[start..]`.
     #[inline(always)]
     fn add_new(&self, start: usize, moves: &mut Vec<Point>, points: impl Iterator<Item = Point>) {
@@ -159,8 +188,8 @@ impl Gomoku {
         });
     }
 
-    #[inline(always)]
-    fn list_moves(&self, moves: &mut Vec<Point>, is_ordered: bool) -> Omitted {
+    #[inline(never)]
+    fn list_moves<const IS_ORDERED: bool>(&self, moves: &mut Vec<Point>) -> Omitted {
         let start = moves.len();
         match self.urgent_moves(moves) {
             Some(omitted) if moves.len() > start => omitted,
@@ -170,7 +199,7 @@ impl Gomoku {
                 omitted
             }
             _ => {
-                let rest = self.visit_likely_moves(is_ordered, |point| moves.push(point));
+                let rest = self.visit_likely_moves(IS_ORDERED, |point| moves.push(point));
                 if moves.len() == start {
                     rest.for_each(|point| moves.push(point));
                 } else if rest != PointSet::default() {

@@ -37,6 +37,7 @@ pub use board::{Ending, Gomoku};
 #[cfg(feature = "game")]
 pub use game::game;
 pub use heuristics::{TERM_WEIGHTS, TERMS, captures, lines, threat_terms};
+pub use hooks::GomokuGuide;
 pub use legality::Refusal;
 pub use patterns::Patterns;
 pub use report::{MoveReport, Threats};

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
-use gamebench_core::guides::Selectivity;
 use gamebench_core::host::Point;
-use gamebench_core::{Heuristic, Value, Weight};
+use gamebench_core::{Heuristic, Value, Weight, dispatch};
 
 use crate::heuristics::{term_names, weighted_terms};
 use crate::network::{Network, Parameters, State, VALUE_SCALE, built_in_file, read_head};
@@ -17,38 +15,11 @@ struct Weights {
     terms: [Value; TERMS],
     /// The network's share of the value, in percent.
     network: i32,
-    futility_margin: Value,
-    selectivity: Selectivity,
 }
-
-const SELECTIVITY: Selectivity = Selectivity {
-    razor_margin: 160,
-    doubt_limit: 700,
-    doubt_per_ply: 110,
-    move_limit: 4,
-    moves_per_square: 100,
-    late_reduction: 40,
-    doubt_reduction: 280,
-    doubt_weight: 32,
-    foresees_forcing_moves: true,
-};
 
 impl Weights {
     fn named(&mut self) -> impl Iterator<Item = (String, &mut i32)> {
-        let bold = &mut self.selectivity;
-        let others = [
-            ("network", &mut self.network),
-            ("search_futility_margin", &mut self.futility_margin),
-            ("search_razor_margin", &mut bold.razor_margin),
-            ("search_doubt_limit", &mut bold.doubt_limit),
-            ("search_doubt_per_ply", &mut bold.doubt_per_ply),
-            ("search_move_limit", &mut bold.move_limit),
-            ("search_moves_per_square", &mut bold.moves_per_square),
-            ("search_late_reduction", &mut bold.late_reduction),
-            ("search_doubt_reduction", &mut bold.doubt_reduction),
-            ("search_doubt_weight", &mut bold.doubt_weight),
-        ];
-        term_names().zip(&mut self.terms).chain(others.map(|(name, weight)| (name.into(), weight)))
+        term_names().zip(&mut self.terms).chain([("network".into(), &mut self.network)])
     }
 }
 
@@ -84,7 +55,7 @@ impl Patterns {
 
     fn of(source: Source, terms: [f32; TERMS]) -> Self {
         let terms = terms.map(|weight| bounded((weight * VALUE_SCALE).into()));
-        let weights = Weights { terms, network: 100, futility_margin: 60, selectivity: SELECTIVITY };
+        let weights = Weights { terms, network: 100 };
         Self { weights, source, state: None }
     }
 
@@ -115,11 +86,9 @@ fn bounded(weight: f64) -> i32 {
 }
 
 impl Heuristic<Gomoku> for Patterns {
-    const RATES_MOVES: bool = true;
-
     #[inline(never)]
     fn value(&mut self, board: &Gomoku) -> Value {
-        dispatch!(board.level, simd => {
+        dispatch!(board.cpu, vectors simd => {
             let share = self.weights.network as f32 * (VALUE_SCALE / 100.0);
             let network = (self.state(board).value(simd, board) * share) as Value;
             network.saturating_add(weighted_terms(board, &self.weights.terms)).saturating_mul(board.next.sign())
@@ -128,17 +97,16 @@ impl Heuristic<Gomoku> for Patterns {
 
     #[inline(never)]
     fn rate_moves(&mut self, board: &Gomoku, moves: &[Point], ratings: &mut Vec<i16>) {
-        dispatch!(board.level, simd => self.state(board).rate(simd, board, moves, ratings));
+        dispatch!(board.cpu, vectors simd => self.state(board).rate(simd, board, moves, ratings));
     }
 
-    #[inline]
-    fn margin(&self) -> Option<Value> {
-        Some(self.weights.futility_margin)
+    #[inline(always)]
+    fn rates_moves(&self) -> bool {
+        true
     }
 
-    #[inline]
-    fn selectivity(&self) -> Option<Selectivity> {
-        Some(self.weights.selectivity)
+    fn scale(&self) -> Option<Value> {
+        Some(VALUE_SCALE as Value)
     }
 
     fn weights(&self) -> Vec<Weight> {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use gamebench_core::host::{Point, Spec};
 use gamebench_core::rules::{MoveListError, split_joined_moves, split_moves};
-use gamebench_core::{Board, MoveError, Notation, Outcome, Player, Position};
+use gamebench_core::{MoveError, Notation, Outcome, Player, Position};
 
 use crate::error::excerpt;
 use crate::record::StoneFamily;

@@ -77,7 +77,7 @@ impl EngineChoice {
 
     /// As [`build`](Self::build), for a caller who tells one failure of another program from the next.
     pub fn start(&self, variant: &Variant) -> std::result::Result<AnyEngine, EngineError> {
-        gamebench_protocol::build_engine(variant, &self.spec, &self.weights)
+        variant.engine(&self.spec, &self.weights)
     }
 }
 

@@ -76,13 +76,19 @@ fn finished_answer(question: &Question<'_>, outcome: Outcome) -> Result<String> 
     if question.form != Form::Json {
         return Ok(format!("no move: the game is over, and {text}"));
     }
-    json_line(&JsonAnswer { value: Some(value), result: Some(outcome.name()), ..JsonAnswer::default() })
+    json_line(&JsonAnswer {
+        value: Some(value),
+        expected: Some(f64::from(value.signum() + 1) / 2.0),
+        result: Some(outcome.name()),
+        ..JsonAnswer::default()
+    })
 }
 
 #[derive(Default, Serialize)]
 struct JsonAnswer<'a> {
     best_move: Option<&'a str>,
     value: Option<Value>,
+    expected: Option<f64>,
     win_in: Option<i32>,
     depth: u32,
     nodes: u64,
@@ -97,6 +103,7 @@ struct JsonAnswer<'a> {
 #[derive(Serialize)]
 struct JsonLine<'a> {
     value: Value,
+    expected: f64,
     win_in: Option<i32>,
     line: Vec<&'a str>,
 }
@@ -111,13 +118,19 @@ impl<'a> JsonAnswer<'a> {
         Self {
             best_move,
             value: analysis.value(),
+            expected: analysis.expected(),
             win_in: analysis.win_in(),
             depth: analysis.statistics.depth,
             nodes: analysis.statistics.nodes,
             seconds: analysis.statistics.elapsed.as_secs_f64(),
             line: analysis.lines.first().map_or_else(|| Vec::from_iter(best_move), |line| names(&line.moves)),
             lines: lines
-                .map(|line| JsonLine { value: line.value, win_in: line.win_in, line: names(&line.moves) })
+                .map(|line| JsonLine {
+                    value: line.value,
+                    expected: line.expected,
+                    win_in: line.win_in,
+                    line: names(&line.moves),
+                })
                 .collect(),
             resigns: best_move.is_none(),
             result: None,
@@ -130,7 +143,7 @@ fn verdict(line: &Line<AnyMove>) -> String {
         Some(1) => "wins at once".into(),
         Some(plies) if plies > 0 => format!("wins in {plies} plies"),
         Some(plies) => format!("loses in {} plies", -plies),
-        None => format!("value {:+}", line.value),
+        None => format!("value {:+}, expected {:.0}%", line.value, 100.0 * line.expected),
     }
 }
 

@@ -1,9 +1,10 @@
 //! `games`
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
-use gamebench_core::Game;
-use gamebench_core::host::{EngineInfo, Options, built_in_engines};
+use gamebench_core::host::Options;
+use gamebench_core::{Game, Variant, Weight};
 use serde_json::{Map, json};
 
 use crate::error::Result;
@@ -26,16 +27,17 @@ impl Args {
                 out,
                 "engines; each also takes name, time, depth and nodes, and with a heuristic weights=FILE"
             )?;
-            for engine in engines() {
+            let variants = games.iter().map(|game| game.variant(&Options::default()));
+            let variants = variants.collect::<std::result::Result<Vec<_>, _>>()?;
+            let mut listed = HashSet::new();
+            for engine in
+                variants.iter().flat_map(Variant::engines).filter(|engine| listed.insert(engine.name))
+            {
                 writeln!(out, "  {:<11} {} ({})", engine.name, engine.about, engine.options.join(", "))?;
             }
         }
         Ok(())
     }
-}
-
-fn engines() -> impl Iterator<Item = &'static EngineInfo> {
-    built_in_engines().iter().chain(gamebench_protocol::outside_engines())
 }
 
 fn write_text(out: &mut impl Write, game: &Game) -> Result<()> {
@@ -58,16 +60,18 @@ fn write_json(out: &mut impl Write, game: &Game) -> Result<()> {
         json!({ "name": option.name, "about": option.about, "default": default, "choices": option.choices })
     });
     let heuristics = variant.heuristics().into_iter().map(|heuristic| {
+        let named = |weight: Weight| (weight.name, json!(weight.value));
         let weights: Map<_, _> =
-            heuristic.weights.into_iter().map(|weight| (weight.name, json!(weight.value))).collect();
-        json!({ "name": heuristic.name, "about": heuristic.about, "weights": weights })
+            heuristic.weights.into_iter().map(named).collect();
+        let settings: Map<_, _> = heuristic.search_weights.into_iter().map(named).collect();
+        json!({ "name": heuristic.name, "about": heuristic.about, "weights": weights, "search_weights": settings })
     });
     let answer = json!({
         "name": game.name(),
         "about": game.about(),
         "options": options.collect::<Vec<_>>(),
         "heuristics": heuristics.collect::<Vec<_>>(),
-        "engines": engines().map(|engine| engine.name).collect::<Vec<_>>(),
+        "engines": variant.engines().iter().map(|engine| engine.name).collect::<Vec<_>>(),
         "default_engine": variant.default_engine(),
     });
     Ok(writeln!(out, "{answer}")?)

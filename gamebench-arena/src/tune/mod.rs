@@ -180,11 +180,17 @@ impl Tuner {
         drop(self.variant.evaluator(name, &self.start).map_err(ArenaError::invalid)?);
         let is_chosen = |info: &HeuristicInfo| name.is_none_or(|name| info.name.eq_ignore_ascii_case(name));
         let chosen = self.variant.heuristics().into_iter().find(is_chosen);
-        let HeuristicInfo { name: heuristic, weights: own, .. } =
+        let HeuristicInfo { name: heuristic, weights: mut own, search_weights, .. } =
             chosen.ok_or(ArenaError::invalid("no heuristic"))?;
+        // The search's settings take part only where they are named.
+        let named = || self.only.iter().chain(self.start.iter().map(|weight| &weight.name));
+        let has_settings =
+            named().any(|name| own.iter().all(|weight| !weight.name.eq_ignore_ascii_case(name)));
+        let heuristic_weights = own.len();
+        own.extend(search_weights.into_iter().filter(|_| has_settings));
         require(!own.is_empty(), format_args!("the heuristic {heuristic} has no named weights to tune"))?;
         let place = |name: &str| {
-            let found = own.iter().position(|weight| weight.name.eq_ignore_ascii_case(name));
+            let found = own.iter().position(|weight| weight.is_named(name));
             let names = own.iter().map(|weight| &weight.name);
             found.ok_or_else(|| {
                 ArenaError::invalid(OptionError::unknown(format!("{heuristic} weight"), name, names))
@@ -195,7 +201,8 @@ impl Tuner {
             start[place(&weight.name)?].value = weight.value;
         }
         let only = self.only.iter().map(|name| place(name)).collect::<Result<Vec<_>, _>>()?;
-        let places = (0..own.len()).filter(|place| only.is_empty() || only.contains(place));
+        let places = (0..own.len())
+            .filter(|place| only.is_empty() && *place < heuristic_weights || only.contains(place));
         // A weight of zero says nothing of its scale, so the others speak for it.
         let typical = median_size(&start).or(median_size(&own)).unwrap_or(10.0);
         let size =

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use gamebench_arena::stats::{Sprt, Verdict};
 use gamebench_arena::{Entrant, Experiment, Format, Reason, Rules, Runner, Setup, Shard, Summary};
-use gamebench_core::{Board, Limits, Outcome, Player, Position, Random};
+use gamebench_core::{Limits, Outcome, Player, Position, Random};
 
 use crate::{connect4, in_order, play, variant};
 

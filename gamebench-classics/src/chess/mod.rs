@@ -5,6 +5,7 @@ mod presentation;
 
 pub use cozy_chess::Move;
 use cozy_chess::{BitBoard, Color, Piece, Rank, Square};
+use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 pub use heuristics::{MATERIAL, SQUARES};
 
@@ -188,20 +189,8 @@ impl Board for Chess {
         }
     }
 
-    /// Captures, and promotions to a queen.
-    #[inline(always)]
-    fn forcing_moves(&self, moves: &mut Vec<Move>) {
-        let (start, us) = (moves.len(), self.board.side_to_move());
-        let (enemies, last_rank) = (self.board.colors(!us), Rank::Eighth.relative_to(us).bitboard());
-        self.board.generate_moves(|mut piece_moves| {
-            piece_moves.to &= if piece_moves.piece == Piece::Pawn { enemies | last_rank } else { enemies };
-            moves.extend(
-                piece_moves.into_iter().filter(|mv| matches!(mv.promotion, None | Some(Piece::Queen))),
-            );
-            false
-        });
-        moves[start..].sort_unstable_by_key(|&mv| self.capture_order(mv));
-        moves.extend(self.en_passant_captures());
+    fn guide() -> impl Guide<Self> {
+        Advice
     }
 
     #[inline(always)]
@@ -209,6 +198,30 @@ impl Board for Chess {
         if self.is_check() { Tactics::Threatened } else { Tactics::Unknown }
     }
 }
+
+#[derive(Clone)]
+struct Advice;
+
+impl SearchGuide<Chess> for Advice {
+    /// Captures, and promotions to a queen.
+    #[inline(always)]
+    fn forcing_moves(&self, chess: &Chess, _: Forcing<Move>, moves: &mut Vec<Move>) {
+        let (start, us) = (moves.len(), chess.board.side_to_move());
+        let (enemies, last_rank) = (chess.board.colors(!us), Rank::Eighth.relative_to(us).bitboard());
+        chess.board.generate_moves(|mut piece_moves| {
+            piece_moves.to &= if piece_moves.piece == Piece::Pawn { enemies | last_rank } else { enemies };
+            moves.extend(
+                piece_moves.into_iter().filter(|mv| matches!(mv.promotion, None | Some(Piece::Queen))),
+            );
+            false
+        });
+        moves[start..].sort_unstable_by_key(|&mv| chess.capture_order(mv));
+        moves.extend(chess.en_passant_captures());
+    }
+}
+
+impl SolverGuide<Chess> for Advice {}
+impl MctsGuide<Chess> for Advice {}
 
 /// The game `chess`.
 #[cfg(feature = "game")]

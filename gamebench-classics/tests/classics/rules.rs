@@ -9,6 +9,8 @@ use gamebench_classics::hex::{Distance, Hex};
 use gamebench_classics::kalah::Kalah;
 use gamebench_classics::lines_of_action::LinesOfAction;
 use gamebench_classics::othello::Othello;
+use gamebench_core::engines::GameGuide;
+use gamebench_core::guides::{Forcing, SearchGuide};
 use gamebench_core::{Appearance, Board, Heuristic, Notation, Player, Solve, Solver, Tactics};
 
 use crate::{after, fen, hex, moves};
@@ -20,7 +22,7 @@ fn ending(board: &impl Appearance) -> String {
 
 fn forcing_moves(board: &impl Notation) -> String {
     let mut moves = Vec::new();
-    board.forcing_moves(&mut moves);
+    GameGuide.forcing_moves(board, Forcing::Captures, &mut moves);
     Vec::from_iter(moves.into_iter().map(|mv| board.format_move(mv))).join(" ")
 }
 

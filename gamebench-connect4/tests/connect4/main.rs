@@ -5,6 +5,8 @@ mod rules;
 mod scores;
 
 use gamebench_connect4::{Column, Connect4, Size};
+use gamebench_core::engines::{GameGuide, search_moves};
+use gamebench_core::guides::Order;
 use gamebench_core::{Board, Position, Rng};
 
 fn position(moves: &str) -> Connect4 {
@@ -16,7 +18,7 @@ fn random_position<S: Size>(size: S, plies: u32, rng: &mut Rng) -> Connect4<S> {
     let mut board = Connect4::with_size(size);
     for _ in 0..plies {
         let mut moves: Vec<Column> = Vec::new();
-        board.search_moves(&mut moves);
+        search_moves(&GameGuide, &board, Order::BestFirst, &mut moves);
         moves.retain(|&mv| !after(&board, mv).is_end_position());
         let Some(mv) = rng.choice(moves) else { break };
         board.do_move(mv);

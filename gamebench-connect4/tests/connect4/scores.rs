@@ -2,7 +2,9 @@ use std::collections::HashMap;
 
 use gamebench_connect4::{Connect4, Custom, Largest, Size, Standard};
 use gamebench_core::cpu::Cpu;
+use gamebench_core::engines::GameGuide;
 use gamebench_core::engines::{SolveRequest, SolverConfig};
+use gamebench_core::guides::SolverGuide;
 use gamebench_core::{AlphaBeta, Board, Engine, Key, Limits, Player, Rng, Solve, Solver, Value};
 
 use crate::{after, position, random_position};
@@ -40,7 +42,7 @@ fn check_endgames<S: Size>(size: S, rng: &mut Rng) {
     }
     for (board, score) in known.values() {
         for target in [*score, score + 1] {
-            let verdict = board.solver_moves(target, &mut |_| ()).unwrap();
+            let verdict = GameGuide.solver_moves(board, target, &mut |_| ()).unwrap();
             assert!(verdict < target || verdict <= *score, "{board:?} scores {score}, not {verdict}");
         }
     }

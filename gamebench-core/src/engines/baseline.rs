@@ -1,9 +1,9 @@
 //! Heuristics that work on any game, to measure better ones against.
 
+use super::heuristic::Heuristic;
+use super::mcts::play_out;
 use crate::Rng;
 use crate::cpu::Widest;
-use crate::engines::Heuristic;
-use crate::engines::mcts::play_out;
 use crate::rules::{Board, Outcome, Value};
 
 /// A heuristic that knows nothing of the game but its rules.
@@ -48,7 +48,7 @@ impl Baseline {
         Self::of(Kind::Mobility)
     }
 
-    /// The mean result of `count` playouts, from -1000 to 1000.
+    /// The mean result of `count` uniformly random playouts, from -1000 to 1000.
     pub fn playouts(count: u16) -> Self {
         Self::of(Kind::Playouts(count.max(1)))
     }
@@ -95,6 +95,11 @@ impl<B: Board> Heuristic<B> for Baseline {
                 SCALE * (0..count).map(result).sum::<Value>() / Value::from(count)
             }
         }
+    }
+
+    /// Playouts are too slow to measure theirs, and near a level game a logistic curve of this scale fits.
+    fn scale(&self) -> Option<Value> {
+        matches!(self.kind, Kind::Playouts(_)).then_some(SCALE / 2)
     }
 
     fn reseed(&mut self, seed: u64) {

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::limits::{Limits, StopHandle};
 use crate::EngineError;
-use crate::engines::{Limits, StopHandle};
-use crate::rules::{Board, Position, Value};
+use crate::rules::{Board, MAX_HEURISTIC, Position, Value};
+use crate::value::win_in;
 
 /// Something that chooses moves.
 pub trait Engine<B: Board>: Send {
@@ -131,6 +132,11 @@ impl<M: Copy> Analysis<M> {
         self.lines.first().map(|line| line.value)
     }
 
+    /// The [expected result](Line::expected) of the best line, for the side to move.
+    pub fn expected(&self) -> Option<f64> {
+        self.lines.first().map(|line| line.expected)
+    }
+
     /// The plies to a forced win in the best line, negative for a forced loss.
     pub fn win_in(&self) -> Option<i32> {
         self.lines.first()?.win_in
@@ -138,14 +144,31 @@ impl<M: Copy> Analysis<M> {
 }
 
 /// A move and the play that an engine expects after it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Line<M> {
     /// The moves, from the position searched.
     pub moves: Vec<M>,
-    /// The value for the side to move.
+    /// The value for the side to move, on the engine's own scale.
     pub value: Value,
+    /// The expected result for the side to move, on the scale that all engines share: 0 is a loss, 0.5
+    /// a draw and 1 a win.
+    pub expected: f64,
     /// The plies to a forced win, negative for a forced loss.
     pub win_in: Option<i32>,
+}
+
+impl<M> Line<M> {
+    /// A line whose `value` is a forced result, as `WIN - plies`, or else an estimate. `scale` is the
+    /// estimate at which the odds of winning are e to 1.
+    pub fn estimated(moves: Vec<M>, value: Value, scale: Value) -> Self {
+        let (win_in, estimate) = (win_in(value), value.clamp(-MAX_HEURISTIC, MAX_HEURISTIC));
+        // Rounding hides the last bits, in which platforms differ. Only a proof reaches either end.
+        let logistic = (1e4 / (1.0 + (-f64::from(estimate) / f64::from(scale.max(1))).exp())).round() / 1e4;
+        match win_in {
+            Some(plies) => Self { moves, value, expected: f64::from(plies > 0), win_in },
+            None => Self { moves, value: estimate, expected: logistic.clamp(1e-4, 1.0 - 1e-4), win_in },
+        }
+    }
 }
 
 /// The work that a search did, over all its threads.

@@ -1,21 +1,28 @@
 //! Alpha-beta, the solver and Monte Carlo tree search, behind one [`Engine`] trait.
 
-pub(crate) mod alphabeta;
+mod alphabeta;
 mod baseline;
 mod engine;
+mod game_guide;
 mod heuristic;
 mod limits;
-pub(crate) mod mcts;
+mod mcts;
+mod move_id;
+mod proof;
 mod random;
 mod ranking;
 mod solver;
 mod table;
 mod threads;
+mod transpositions;
+mod walker;
 mod watch;
 
 pub use alphabeta::{AlphaBeta, AlphaBetaConfig};
 pub use baseline::Baseline;
 pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};
+pub use game_guide::{GameGuide, search_moves};
+pub(crate) use heuristic::volatility;
 pub use heuristic::{BoardValue, Heuristic, Weight};
 pub use limits::{Clock, Limits, StopHandle};
 pub use mcts::Mcts;

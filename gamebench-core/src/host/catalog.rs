@@ -1,46 +1,14 @@
-//! The built-in engines and a game's heuristics, by name.
+//! A game's heuristics, by name.
 
+use super::any::{AnyBoard, AnyEngine, AnySolver, Playable, erase_engine, erase_solver};
+use super::mixed::{Mixed, Part};
+use super::options::OptionError;
 use crate::EngineError;
 use crate::engines::{
-    AlphaBeta, AlphaBetaConfig, Engine, Heuristic, MAX_TABLE_MB, MAX_THREADS, Mcts, Random, Solver,
-    SolverConfig, Weight,
+    AlphaBeta, AlphaBetaConfig, Baseline, GameGuide, Heuristic, Solver, SolverConfig, Weight,
 };
-use crate::guides::MctsSettings;
-use crate::host::{AnyBoard, OptionError, Options, Playable, Spec};
+use crate::guides::{SearchGuide, SearchSettings};
 use crate::rules::Value;
-
-/// A built-in engine, as `games` lists it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct EngineInfo {
-    /// Its name in a [`Spec`].
-    pub name: &'static str,
-    /// What it is.
-    pub about: &'static str,
-    /// The options that it takes.
-    pub options: &'static [&'static str],
-}
-
-/// The engines that every game has.
-pub fn built_in_engines() -> &'static [EngineInfo] {
-    &[
-        EngineInfo {
-            name: "alphabeta",
-            about: "iterative deepening with a heuristic",
-            options: &["heuristic", "selective", "table-mb", "threads", "seed"],
-        },
-        EngineInfo {
-            name: "solver",
-            about: "exact play, where time allows",
-            options: &["table-mb", "threads"],
-        },
-        EngineInfo {
-            name: "mcts",
-            about: "Monte Carlo tree search, which needs no heuristic",
-            options: MctsSettings::OPTIONS,
-        },
-        EngineInfo { name: "random", about: "uniformly random moves", options: &["seed"] },
-    ]
-}
 
 /// A game's heuristic, as `games` lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,16 +19,38 @@ pub struct HeuristicInfo {
     pub about: &'static str,
     /// Its weights, with their default values.
     pub weights: Vec<Weight>,
+    /// The [`SearchSettings`] that it is searched with, as further weights.
+    pub search_weights: Vec<Weight>,
+    /// Whether it rates moves.
+    pub rates_moves: bool,
 }
 
 /// Judges positions of one game with one heuristic, for `First`.
 pub type Evaluator = Box<dyn FnMut(&AnyBoard) -> Result<Value, EngineError> + Send>;
 
-/// A heuristic whose type is hidden, but which still builds code compiled for that type.
-pub(crate) trait HeuristicSource<B: Playable>: Send + Sync {
-    fn evaluator(&self, weights: &[f64]) -> Evaluator;
-    fn alpha_beta(&self, weights: &[f64], config: AlphaBetaConfig)
-    -> Result<Box<dyn Engine<B>>, EngineError>;
+/// A [`Catalog`] of any game.
+pub(super) trait AnyCatalog: Send + Sync {
+    fn heuristics(&self) -> Vec<HeuristicInfo>;
+    fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError>;
+    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError>;
+}
+
+type Compiled =
+    dyn Fn(&[f64], AlphaBetaConfig, SearchSettings) -> Result<AnyEngine, EngineError> + Send + Sync;
+
+type MakePart<B> = dyn Fn(&[f64]) -> Box<dyn Part<B>> + Send + Sync;
+
+struct Entry<B: Playable> {
+    info: HeuristicInfo,
+    part: Box<MakePart<B>>,
+    /// Makes alpha-beta as it was compiled for this heuristic, where that is worth the build time.
+    compiled: Option<Box<Compiled>>,
+}
+
+/// The heuristics of one variant, the default first.
+pub(super) struct Catalog<B: Playable> {
+    start: B,
+    entries: Vec<Entry<B>>,
 }
 
 fn reweighted<B: Playable, H: Heuristic<B>>(heuristic: &H, weights: &[f64]) -> H {
@@ -69,116 +59,147 @@ fn reweighted<B: Playable, H: Heuristic<B>>(heuristic: &H, weights: &[f64]) -> H
     heuristic
 }
 
-impl<B: Playable, H: Heuristic<B> + Sync + 'static> HeuristicSource<B> for H {
-    fn evaluator(&self, weights: &[f64]) -> Evaluator {
-        let mut heuristic = reweighted(self, weights);
-        Box::new(move |board| {
-            let board = board.expect_game::<B>()?.board();
-            heuristic.reset(board);
-            Ok(heuristic.value(board))
-        })
-    }
-
-    fn alpha_beta(
-        &self,
-        weights: &[f64],
-        config: AlphaBetaConfig,
-    ) -> Result<Box<dyn Engine<B>>, EngineError> {
-        Ok(Box::new(AlphaBeta::with_heuristic(reweighted(self, weights)).configured(config)?))
-    }
-}
-
-/// The heuristics of one variant, the default first.
-pub(crate) struct Catalog<B: Playable> {
-    pub heuristics: Vec<(HeuristicInfo, Box<dyn HeuristicSource<B>>)>,
-    pub mcts_settings: MctsSettings,
+fn search_weight(setting: &str) -> String {
+    format!("search_{setting}")
 }
 
 impl<B: Playable> Catalog<B> {
+    pub fn new(start: B) -> Self {
+        Self { start, entries: Vec::new() }
+    }
+
+    pub fn start(&self) -> &B {
+        &self.start
+    }
+
     pub fn add(
         &mut self,
         name: &'static str,
         about: &'static str,
         heuristic: impl Heuristic<B> + Sync + 'static,
     ) {
-        self.heuristics
-            .push((HeuristicInfo { name, about, weights: heuristic.weights() }, Box::new(heuristic)));
+        let own = heuristic.clone();
+        let compiled = move |weights: &[f64], config, settings| {
+            let engine = AlphaBeta::with_heuristic(reweighted(&own, weights));
+            Ok(erase_engine(engine.with_settings(settings)?.configured(config)?))
+        };
+        self.push(name, about, heuristic, Some(Box::new(compiled)));
     }
 
-    /// The heuristic called `name`, and its weights with `changes` applied.
-    pub fn heuristic(
+    pub fn add_baselines(&mut self) {
+        for (name, about, baseline) in Baseline::all() {
+            if self.entries.iter().all(|entry| entry.info.name != name) {
+                self.push(name, about, baseline, None);
+            }
+        }
+    }
+
+    fn push(
+        &mut self,
+        name: &'static str,
+        about: &'static str,
+        heuristic: impl Heuristic<B> + Sync + 'static,
+        compiled: Option<Box<Compiled>>,
+    ) {
+        let settings = GameGuide.search_settings(&self.start);
+        let mut settings = heuristic.scale().map_or(settings, |scale| settings.at_scale(scale));
+        let search_weights =
+            settings.fields().into_iter().map(|(name, _, value)| Weight::new(search_weight(name), *value));
+        let (weights, rates_moves) = (heuristic.weights(), heuristic.rates_moves());
+        let info =
+            HeuristicInfo { name, about, weights, search_weights: search_weights.collect(), rates_moves };
+        self.entries.push(Entry {
+            info,
+            part: Box::new(move |weights| Box::new(reweighted(&heuristic, weights))),
+            compiled,
+        });
+    }
+
+    /// The heuristic called `name` and its weights. `changes` apply to those, and to the `settings`.
+    fn find(
         &self,
         name: Option<&str>,
         changes: &[Weight],
-    ) -> Result<(&dyn HeuristicSource<B>, Vec<f64>), OptionError> {
-        let names = || self.heuristics.iter().map(|(info, _)| info.name);
-        let (info, source) = self
-            .heuristics
+        settings: &mut SearchSettings,
+    ) -> Result<(&Entry<B>, Vec<f64>), OptionError> {
+        let names = || self.entries.iter().map(|entry| entry.info.name);
+        let entry = self
+            .entries
             .iter()
-            .find(|(info, _)| name.is_none_or(|name| info.name.eq_ignore_ascii_case(name)))
-            .ok_or_else(|| OptionError::unknown("heuristic", name.unwrap_or_default(), names()))?;
-        let mut values: Vec<f64> = info.weights.iter().map(|weight| weight.value).collect();
+            .find(|entry| name.is_none_or(|name| entry.info.name.eq_ignore_ascii_case(name)));
+        let entry =
+            entry.ok_or_else(|| OptionError::unknown("heuristic", name.unwrap_or_default(), names()))?;
+        let HeuristicInfo { name, weights, search_weights, .. } = &entry.info;
+        let mut values: Vec<f64> = weights.iter().map(|weight| weight.value).collect();
         for change in changes {
-            let names = || info.weights.iter().map(|weight| &weight.name);
+            let names = || weights.iter().chain(search_weights).map(|weight| &weight.name);
+            let index = weights.iter().chain(search_weights).position(|weight| weight.is_named(&change.name));
             let index =
-                names().position(|name| name.eq_ignore_ascii_case(&change.name)).ok_or_else(|| {
-                    OptionError::unknown(format!("{} weight", info.name), &change.name, names())
-                })?;
+                index.ok_or_else(|| OptionError::unknown(format!("{name} weight"), &change.name, names()))?;
             if !change.value.is_finite() {
                 return Err(OptionError::value(&change.name, change.value, "a finite number"));
+            } else if let Some(value) = values.get_mut(index) {
+                *value = change.value;
+            } else {
+                // A tuner steps beyond the ranges, and has stored such values.
+                let (_, range, value) = settings.fields().swap_remove(index - weights.len());
+                *value = (change.value.round() as i32).clamp(*range.start(), *range.end());
             }
-            values[index] = change.value;
         }
-        Ok((&**source, values))
+        Ok((entry, values))
     }
 
-    pub fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<Box<dyn Engine<B>>, OptionError> {
-        let engines = built_in_engines();
-        let info = engines.iter().find(|info| info.name == spec.name).ok_or_else(|| {
-            OptionError::unknown("engine", &spec.name, engines.iter().map(|info| info.name))
-        })?;
-        spec.options.allow_only(info.name, info.options)?;
-        if !weights.is_empty() && !info.options.contains(&"heuristic") {
-            return Err(OptionError::Conflict(format!(
-                "{} has no heuristic, so it takes no weights",
-                info.name
-            )));
+    /// Alpha-beta with the values of `heuristic`, and the move ratings of `ratings` or `off`.
+    pub fn alpha_beta(
+        &self,
+        heuristic: Option<&str>,
+        ratings: Option<&str>,
+        guide: Option<GameGuide>,
+        changes: &[Weight],
+        config: AlphaBetaConfig,
+    ) -> Result<AnyEngine, EngineError> {
+        let mut settings = guide.search_settings(&self.start);
+        let (entry, weights) = self.find(heuristic, changes, &mut settings)?;
+        let rater = match ratings.filter(|name| !name.eq_ignore_ascii_case(entry.info.name)) {
+            None => entry.info.rates_moves.then(|| (entry, weights.clone())),
+            Some(name) if name.eq_ignore_ascii_case("off") => None,
+            Some(name) => Some(self.find(Some(name), &[], &mut settings)?),
+        };
+        if let Some(name) =
+            ratings.filter(|_| rater.as_ref().is_some_and(|(rater, _)| !rater.info.rates_moves))
+        {
+            return Err(OptionError::value("ratings", name, "off, or a heuristic that rates moves").into());
         }
-        let refused = |error: EngineError| OptionError::Conflict(error.to_string());
-        Ok(match info.name {
-            "alphabeta" => {
-                let (heuristic, weights) = self.heuristic(spec.options.get("heuristic"), weights)?;
-                let mut engine =
-                    heuristic.alpha_beta(&weights, alpha_beta_config(&spec.options)?).map_err(refused)?;
-                engine.new_game(seed(&spec.options)?);
-                engine
-            }
-            "solver" => Box::new(Solver::with_config(solver_config(&spec.options)?).map_err(refused)?),
-            "mcts" => Box::new(Mcts::from_options(self.mcts_settings, &spec.options)?),
-            _ => Box::new(Random::new(seed(&spec.options)?)),
-        })
+        let is_own = rater.as_ref().map_or(!entry.info.rates_moves, |(rater, _)| std::ptr::eq(*rater, entry));
+        if let Some(compiled) = entry.compiled.as_ref().filter(|_| is_own && guide.is_some()) {
+            return compiled(&weights, config, settings);
+        }
+        let mixed = Mixed {
+            values: (entry.part)(&weights),
+            ratings: rater.map(|(rater, weights)| (rater.part)(&weights)),
+        };
+        Ok(erase_engine(
+            AlphaBeta::with_heuristic(mixed).guided(guide).with_settings(settings)?.configured(config)?,
+        ))
     }
 }
 
-fn seed(options: &Options) -> Result<u64, OptionError> {
-    Ok(options.number("seed", 0..=u64::MAX)?.unwrap_or(0))
-}
+impl<B: Playable> AnyCatalog for Catalog<B> {
+    fn heuristics(&self) -> Vec<HeuristicInfo> {
+        self.entries.iter().map(|entry| entry.info.clone()).collect()
+    }
 
-fn alpha_beta_config(options: &Options) -> Result<AlphaBetaConfig, OptionError> {
-    let default = AlphaBetaConfig::default();
-    Ok(AlphaBetaConfig {
-        table_mb: options.number("table-mb", 0..=MAX_TABLE_MB)?.unwrap_or(default.table_mb),
-        threads: options.number("threads", 1..=MAX_THREADS)?.unwrap_or(default.threads),
-        selective: options.flag("selective")?.unwrap_or(default.selective),
-        ..default
-    })
-}
+    fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError> {
+        let (entry, weights) = self.find(name, weights, &mut SearchSettings::default())?;
+        let mut heuristic = Mixed { values: (entry.part)(&weights), ratings: None };
+        Ok(Box::new(move |board| {
+            let board = board.expect_game::<B>()?.board();
+            heuristic.reset(board);
+            Ok(heuristic.value(board))
+        }))
+    }
 
-fn solver_config(options: &Options) -> Result<SolverConfig, OptionError> {
-    let default = SolverConfig::default();
-    Ok(SolverConfig {
-        table_mb: options.number("table-mb", 1..=MAX_TABLE_MB)?.unwrap_or(default.table_mb),
-        threads: options.number("threads", 1..=MAX_THREADS)?.unwrap_or(default.threads),
-        ..default
-    })
+    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
+        Solver::<B>::with_config(config).map(erase_solver)
+    }
 }

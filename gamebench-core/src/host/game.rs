@@ -3,15 +3,11 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::engines::{Baseline, BoardValue, Heuristic, Solver, SolverConfig, Weight};
-use crate::host::any::{AsStones, erase_engine, erase_solver};
-use crate::host::catalog::Catalog;
-use crate::host::{
-    AnyBoard, AnyEngine, AnySolver, Codes, Evaluator, HeuristicInfo, OptionError, Options, Playable, Spec,
-    StoneBoard,
-};
-use crate::rules::Position;
-use crate::{EngineError, Player};
+use super::any::Playable;
+use super::codes::Codes;
+use super::options::{OptionError, Options};
+use super::variant::{EngineKind, Variant};
+use crate::rules::Player;
 
 type Build = dyn Fn(&Options) -> Result<Variant, OptionError> + Send + Sync;
 
@@ -23,6 +19,7 @@ pub struct Game {
     options: Vec<OptionInfo>,
     formats: Vec<(&'static str, Codes)>,
     opener: Option<(&'static str, [&'static str; 2])>,
+    engines: Vec<EngineKind>,
     build: Arc<Build>,
 }
 
@@ -54,6 +51,7 @@ impl Game {
             options: Vec::new(),
             formats: Vec::new(),
             opener: None,
+            engines: Vec::new(),
             build: Arc::new(build),
         }
     }
@@ -74,6 +72,13 @@ impl Game {
     ) -> Self {
         let choices = choices.into_iter().map(|choice| choice.to_string()).collect();
         self.options.push(OptionInfo { name, about, choices });
+        self
+    }
+
+    /// Registers an engine for every variant. It then plays in every command, by its name.
+    #[must_use]
+    pub fn engine(mut self, kind: EngineKind) -> Self {
+        self.engines.push(kind);
         self
     }
 
@@ -125,9 +130,9 @@ impl Game {
     pub fn variant(&self, options: &Options) -> Result<Variant, OptionError> {
         let known: Vec<_> = self.options.iter().map(|option| option.name).collect();
         options.allow_only(self.name, &known)?;
-        let mut variant = (self.build)(options)?;
+        let mut variant = self.engines.iter().cloned().fold((self.build)(options)?, Variant::with_engine);
         variant.spec.name = self.name.into();
-        variant.game = Some(self.clone());
+        variant.formats.clone_from(&self.formats);
         for (key, value) in options.iter() {
             if variant.spec.options.get(key).is_none() {
                 variant.spec.options.set(key, value);
@@ -150,178 +155,5 @@ impl Game {
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Game").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-/// A game with its options settled: a start position, and engines compiled for its board.
-#[derive(Clone, Debug)]
-pub struct Variant {
-    spec: Spec,
-    game: Option<Game>,
-    start: AnyBoard,
-    default_engine: &'static str,
-    factory: Arc<dyn Factory>,
-}
-
-impl Variant {
-    /// Begins to describe a variant that starts from `board`.
-    pub fn builder<B: Playable>(board: B) -> VariantBuilder<B> {
-        let mcts_settings = board.mcts_settings();
-        VariantBuilder {
-            board,
-            stones: None,
-            settings: Options::default(),
-            default_engine: "alphabeta",
-            catalog: Catalog { heuristics: Vec::new(), mcts_settings },
-        }
-    }
-
-    /// The game's name and every setting in force. [`Game::variant`] makes the same variant from it.
-    pub fn spec(&self) -> &Spec {
-        &self.spec
-    }
-
-    /// The codes of `format`, if its game speaks it.
-    pub fn codes(&self, format: &str) -> Option<Codes> {
-        self.game.as_ref()?.codes(format)
-    }
-
-    /// The start position.
-    pub fn start(&self) -> &AnyBoard {
-        &self.start
-    }
-
-    /// The name of the engine that suits this game best.
-    pub fn default_engine(&self) -> &'static str {
-        self.default_engine
-    }
-
-    /// Its heuristics, the default first.
-    pub fn heuristics(&self) -> Vec<HeuristicInfo> {
-        self.factory.heuristics()
-    }
-
-    /// A built-in engine. `weights` replace those of the same names in its heuristic.
-    ///
-    /// # Errors
-    ///
-    /// If the engine, an option, the heuristic or a weight is unknown, or a value is wrong.
-    pub fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<AnyEngine, OptionError> {
-        self.factory.engine(spec, weights)
-    }
-
-    /// The exact solver.
-    ///
-    /// # Errors
-    ///
-    /// As [`Solver::with_config`].
-    pub fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
-        self.factory.solver(config)
-    }
-
-    /// The heuristic called `name`, or the default one, with `weights` replaced.
-    ///
-    /// # Errors
-    ///
-    /// If the heuristic or a weight is unknown.
-    pub fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError> {
-        self.factory.evaluator(name, weights)
-    }
-}
-
-/// Describes a [`Variant`] while its board's type is still known.
-///
-/// `HAS_HEURISTIC` saves compiling a search with the board's own value when nothing would use it.
-#[must_use]
-pub struct VariantBuilder<B: Playable, const HAS_HEURISTIC: bool = false> {
-    board: B,
-    stones: Option<AsStones<B>>,
-    settings: Options,
-    default_engine: &'static str,
-    catalog: Catalog<B>,
-}
-
-impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
-    /// Adds a heuristic. The first is the default; with none, that is the board's own value. Each
-    /// [`Baseline`] follows them, unless its name is taken.
-    pub fn heuristic(
-        mut self,
-        name: &'static str,
-        about: &'static str,
-        heuristic: impl Heuristic<B> + Sync + 'static,
-    ) -> VariantBuilder<B, true> {
-        self.catalog.add(name, about, heuristic);
-        let Self { board, stones, settings, default_engine, catalog } = self;
-        VariantBuilder { board, stones, settings, default_engine, catalog }
-    }
-
-    /// Records the value that an option has here, given or not, for logs and records.
-    pub fn setting(mut self, key: &str, value: impl Display) -> Self {
-        self.settings.set(key, value);
-        self
-    }
-
-    /// Names the engine to use when none is chosen, in place of `alphabeta`.
-    pub fn default_engine(self, name: &'static str) -> Self {
-        Self { default_engine: name, ..self }
-    }
-
-    /// Lets the formats that the game [speaks](Game::speaks) use its [`StoneBoard`].
-    pub fn stones(self) -> Self
-    where
-        B: StoneBoard,
-    {
-        Self { stones: Some(|board| board), ..self }
-    }
-
-    /// The finished variant.
-    pub fn build(mut self) -> Variant {
-        if const { !HAS_HEURISTIC } {
-            self.catalog.add("default", "the board's own value", BoardValue);
-        }
-        for (name, about, baseline) in Baseline::all() {
-            if self.catalog.heuristics.iter().all(|(info, _)| info.name != name) {
-                self.catalog.add(name, about, baseline);
-            }
-        }
-        Variant {
-            spec: Spec { name: String::new(), options: self.settings },
-            game: None,
-            start: AnyBoard::new(Position::new(self.board), self.stones),
-            default_engine: self.default_engine,
-            factory: Arc::new(self.catalog),
-        }
-    }
-}
-
-trait Factory: Send + Sync {
-    fn heuristics(&self) -> Vec<HeuristicInfo>;
-    fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<AnyEngine, OptionError>;
-    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError>;
-    fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError>;
-}
-
-impl fmt::Debug for dyn Factory {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.heuristics().iter().map(|info| info.name)).finish()
-    }
-}
-
-impl<B: Playable> Factory for Catalog<B> {
-    fn heuristics(&self) -> Vec<HeuristicInfo> {
-        self.heuristics.iter().map(|(info, _)| info.clone()).collect()
-    }
-
-    fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<AnyEngine, OptionError> {
-        Catalog::engine(self, spec, weights).map(erase_engine)
-    }
-
-    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
-        Solver::<B>::with_config(config).map(erase_solver)
-    }
-
-    fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError> {
-        let (source, weights) = self.heuristic(name, weights)?;
-        Ok(source.evaluator(&weights))
     }
 }

@@ -2,16 +2,24 @@
 
 mod any;
 mod appearance;
+mod builder;
+pub(crate) mod built_in;
 mod catalog;
 mod codes;
+mod copy_make;
 mod game;
+mod mixed;
 mod options;
 mod stones;
+mod variant;
 
 pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
 pub use appearance::{Appearance, Cell, Colours, Counter, Grid, Look, Mark, PieceKind, Surface, Unit};
-pub use catalog::{EngineInfo, Evaluator, HeuristicInfo, built_in_engines};
+pub use builder::VariantBuilder;
+pub use catalog::{Evaluator, HeuristicInfo};
 pub use codes::Codes;
-pub use game::{Game, OptionInfo, Variant, VariantBuilder};
+pub use copy_make::{CopyMake, State};
+pub use game::{Game, OptionInfo};
 pub use options::{OptionError, Options, Spec};
 pub use stones::{Point, Scoring, StoneBoard};
+pub use variant::{EngineKind, Variant};

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+use crate::EngineError;
+
 /// Keys are looked up one by one, so a text with far more would take quadratic time.
 const MAX_OPTIONS: usize = 256;
 
@@ -59,6 +61,12 @@ pub enum OptionError {
     /// The options do not go together, or cannot be met.
     #[error("{0}")]
     Conflict(String),
+}
+
+impl From<OptionError> for EngineError {
+    fn from(error: OptionError) -> Self {
+        Self::Unsupported(error.to_string())
+    }
 }
 
 fn choices(known: &[String]) -> String {

@@ -6,20 +6,25 @@ use std::hash::Hash;
 use smallvec::SmallVec;
 
 use crate::Rng;
-use crate::engines::mcts;
-use crate::guides::{MctsSettings, Natural, Prior, Trace};
-use crate::rules::{MAX_HEURISTIC, Outcome, Player, Value};
+use crate::guides::{Guide, HasMoves, NoGuide};
+use crate::player::{Outcome, Player};
+use crate::value::{Key, MAX_HEURISTIC, Value};
 
 /// A list of moves, which lives on the stack while it is short. Build one with `collect` or `push`.
 pub type MoveList<M> = SmallVec<[M; 32]>;
 
-/// What identifies a position: a packed board or a hash of one.
-pub type Key = u128;
-
-/// A position of a two-player game without chance or hidden information.
+/// The rules of a two-player game without hidden information.
 ///
-/// The seven required methods give correct engines. The rest are hooks that make them faster or
-/// stronger. Mark small methods `#[inline]`, so that they are compiled into the engines.
+/// The six required methods give correct engines, as the [crate's example](crate) shows. The others
+/// state further facts, which make the engines faster or stronger. Their examples continue
+/// [`testkit::Nim`](crate::testkit::Nim). Mark small methods `#[inline]`, so that they are compiled into
+/// the engines.
+///
+/// # Misuse
+///
+/// Engines trust a board. A false fact gives wrong answers but no undefined behaviour, and where an
+/// engine notices one it returns a [`ContractError`](crate::ContractError). Run the
+/// [test kit](crate::testkit) after each new method.
 pub trait Board: Clone {
     /// A move. A pass is a move too.
     type Move: Copy + Eq + Hash + Debug + Send + Sync;
@@ -35,19 +40,19 @@ pub trait Board: Clone {
     /// The number of values that [`move_index`](Self::move_index) takes; 0 if there is no index.
     const MOVE_INDICES: usize = 0;
 
-    /// Whether [`threat_moves`](Self::threat_moves) ever lists anything.
-    const HAS_THREATS: bool = false;
-
     /// The side to move. The same player may move twice in a row.
     fn next_player(&self) -> Player;
 
-    /// Every legal move, best guess first. Engines never ask a finished position.
+    /// Every legal move, best guess first. Engines never ask a finished position, and an unfinished
+    /// one must have a move.
     fn valid_moves(&self) -> MoveList<Self::Move>;
 
-    /// Plays a legal move.
+    /// Plays a legal move. Any other may panic or corrupt the board, so play a move that comes from
+    /// outside with [`Position::try_play`](crate::Position::try_play).
     fn do_move(&mut self, mv: Self::Move);
 
-    /// Takes back `mv`, the last move played. The board keeps what it needs for this.
+    /// Takes back `mv`, which must be the last move played. The board keeps what it needs for this;
+    /// [`CopyMake`](crate::host::CopyMake) does so for a game that would rather be copied.
     fn undo_move(&mut self, mv: Self::Move);
 
     /// Who has won, if anyone. It need not be the last mover.
@@ -56,77 +61,137 @@ pub trait Board: Clone {
     /// Whether the game is over. Without a winner, it is a draw.
     fn is_end_position(&self) -> bool;
 
-    /// An estimate within ±[`MAX_HEURISTIC`]: positive when `First` stands better, whoever is to move.
-    fn heuristic_value(&self) -> Value;
+    /// An estimate: positive when `First` stands better, whoever is to move. Engines clamp it to
+    /// ±[`MAX_HEURISTIC`]. A game that leaves it at 0 is played by [`Mcts`](crate::Mcts).
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// fn heuristic_value(&self) -> Value {
+    ///     self.next.sign() * if self.stones % 4 == 0 { -100 } else { 100 }
+    /// }
+    /// # }
+    /// ```
+    #[inline]
+    fn heuristic_value(&self) -> Value {
+        0
+    }
 
-    /// Whether `mv` may be played now.
+    /// Whether `mv` may be played now. No move may once the game is over.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// fn is_valid_move(&self, taken: u8) -> bool {
+    ///     (1..=self.stones.min(3)).contains(&taken)
+    /// }
+    /// # }
+    /// ```
     fn is_valid_move(&self, mv: Self::Move) -> bool {
         !self.is_end_position() && self.valid_moves().contains(&mv)
     }
 
-    /// The result, once the game is over.
-    #[inline]
-    fn outcome(&self) -> Option<Outcome> {
-        self.is_end_position().then(|| self.winner().into())
+    /// A uniformly random legal move of this unfinished position, for a game that can pick one without
+    /// listing them all.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// fn random_move(&self, rng: &mut Rng) -> Option<u8> {
+    ///     Some(rng.u8(1..=self.stones.min(3)))
+    /// }
+    /// # }
+    /// ```
+    #[inline(always)]
+    fn random_move(&self, rng: &mut Rng) -> Option<Self::Move> {
+        let moves = self.valid_moves();
+        let pick = (u64::from(rng.u32(..)) * moves.len() as u64) >> 32;
+        moves.get(pick as usize).copied()
     }
 
     /// Identifies the position, the side to move included, and switches on the transposition table.
-    ///
     /// It need not be well mixed. A board that has a key has one in every position.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// const KEY_BITS: u32 = 9;
+    /// fn key(&self) -> Option<Key> {
+    ///     Some(Key::from(self.stones) << 1 | self.next.index() as Key)
+    /// }
+    /// # }
+    /// ```
     #[inline]
     fn key(&self) -> Option<Key> {
         None
     }
 
+    /// The solver's key. It may merge positions, such as mirror images, that have the same score
+    /// for the side to move.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// fn solver_key(&self) -> Option<Key> {
+    ///     Some(self.stones.into())
+    /// }
+    /// # }
+    /// ```
+    #[inline]
+    fn solver_key(&self) -> Option<Key> {
+        self.key()
+    }
+
     /// Tells apart sizes and rules that share this type. An engine forgets its table when it changes.
+    ///
+    /// ```
+    /// # const MOST_TAKEN: u8 = 3;
+    /// # gamebench_core::nim_with! {
+    /// fn rules_key(&self) -> u64 {
+    ///     MOST_TAKEN.into()
+    /// }
+    /// # }
+    /// ```
     #[inline]
     fn rules_key(&self) -> u64 {
         0
     }
 
-    /// Whether [`winner`](Self::winner) is a fact in this finished position. Where it is an estimate,
-    /// as after two passes in Go, engines claim no forced win from it.
-    #[inline]
-    fn is_result_certain(&self) -> bool {
-        true
-    }
-
     /// A number below [`MOVE_INDICES`](Self::MOVE_INDICES) that stands for `mv` in the engines'
-    /// statistics. The moves of one position have different indices.
+    /// statistics, in place of its hash. The moves of one position have different indices.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// const MOVE_INDICES: usize = 3;
+    /// fn move_index(&self, taken: u8) -> usize {
+    ///     usize::from(taken - 1)
+    /// }
+    /// # }
+    /// ```
     #[inline]
     fn move_index(&self, _mv: Self::Move) -> usize {
         0
     }
 
-    /// Appends the moves worth searching, best guess first, and says what the others are.
-    #[inline]
-    fn search_moves(&self, moves: &mut Vec<Self::Move>) -> Omitted {
-        moves.extend_from_slice(&self.valid_moves());
-        Omitted::Nothing
-    }
-
-    /// [`search_moves`](Self::search_moves) in any order, for a heuristic that rates them itself.
-    #[inline]
-    fn unordered_search_moves(&self, moves: &mut Vec<Self::Move>) -> Omitted {
-        self.search_moves(moves)
-    }
-
-    /// Appends the moves to follow beyond the search depth, such as captures.
-    #[inline]
-    fn forcing_moves(&self, _moves: &mut Vec<Self::Move>) {}
-
-    /// Appends legal moves after which the opponent is likely to be [`Tactics::Threatened`]. Alpha-beta
-    /// follows runs of them in search of a forced win, if [`HAS_THREATS`](Self::HAS_THREATS) is set.
-    #[inline]
-    fn threat_moves(&self, _scope: ThreatScope<Self::Move>, _moves: &mut Vec<Self::Move>) {}
-
-    /// What the game knows of this unfinished position without a search.
+    /// What the game knows of this unfinished position without a search, such as that it is check.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// fn tactics(&self) -> Tactics {
+    ///     if self.stones <= 3 { Tactics::WinsIn(1) } else { Tactics::Unknown }
+    /// }
+    /// # }
+    /// ```
     #[inline]
     fn tactics(&self) -> Tactics {
         Tactics::Unknown
     }
 
     /// The score of a finished game for `First`, such as a margin. Its sign agrees with the winner.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// const MAX_SCORE: Value = 5;
+    /// fn final_score(&self) -> Value {
+    ///     -5 * self.next.sign()
+    /// }
+    /// # }
+    /// ```
     #[inline]
     fn final_score(&self) -> Value {
         self.winner().map_or(0, Player::sign)
@@ -134,101 +199,76 @@ pub trait Board: Clone {
 
     /// The least and the greatest score for `First` that best play from this unfinished position
     /// can lead to.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// fn score_bounds(&self) -> (Value, Value) {
+    ///     if self.stones <= 3 { (self.next.sign(), self.next.sign()) } else { (-1, 1) }
+    /// }
+    /// # }
+    /// ```
     #[inline]
     fn score_bounds(&self) -> (Value, Value) {
         (-Self::MAX_SCORE, Self::MAX_SCORE)
     }
 
-    /// The solver's key. It may merge positions, such as mirror images, that have the same score
-    /// for the side to move.
-    #[inline]
-    fn solver_key(&self) -> Option<Key> {
-        self.key()
-    }
-
-    /// An estimate for `First` by which the solver orders the moves that lead here.
-    #[inline]
-    fn solver_order(&self) -> Value {
-        self.heuristic_value()
-    }
-
-    /// Tells the solver about all moves at once, which can be much faster than its playing each.
+    /// Whether [`winner`](Self::winner) is a fact in this finished position. Where it is an estimate,
+    /// as after two passes in Go, engines claim no forced win from it and the solver refuses the game.
     ///
-    /// The solver asks whether the side to move scores at least `target`. If that is evident, return
-    /// a lower bound on the score that reaches it. Otherwise `add` each move that might, and return an
-    /// upper bound, below `target`, on the scores of all the others; a move that ends the game is one
-    /// of those. `None` leaves the work to the solver, with the hooks above.
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// fn is_result_certain(&self) -> bool {
+    ///     self.stones == 0
+    /// }
+    /// # }
+    /// ```
     #[inline]
-    fn solver_moves(&self, _target: Value, _add: &mut impl FnMut(Candidate<Self::Move>)) -> Option<Value> {
-        None
+    fn is_result_certain(&self) -> bool {
+        true
     }
 
-    /// Whether so few moves still matter to `target` that the solver will settle it in a few dozen
-    /// nodes. It then keeps this position's children in a small table that needs no trip to memory.
-    #[inline]
-    fn is_nearly_solved(&self, _target: Value) -> bool {
-        false
-    }
-
-    /// How many plies are left under best play, in a game whose score for the side to move tells that.
-    #[inline]
-    fn plies_to_score(&self, _score: Value) -> Option<u16> {
-        None
-    }
-
-    /// A legal move for a playout from this unfinished position. The default picks uniformly from
-    /// [`valid_moves`](Self::valid_moves), and gives `None` if that is empty.
-    #[inline(always)]
-    fn random_move(&self, rng: &mut Rng) -> Option<Self::Move> {
-        mcts::uniform_move(self, rng)
-    }
-
-    /// The result of one quick game from this position, whose moves `trace` hears of. It may run on a
-    /// lighter board. With `None`, engines play [`random_move`](Self::random_move)s.
+    /// The game's own [advice to the engines](crate::guides), which they follow unless they are given
+    /// another guide.
     ///
-    /// In a finished position whose result is not [certain](Self::is_result_certain), it stands in for
-    /// a [`winner`](Self::winner) that is too slow for a search. No other finished position is asked.
+    /// ```
+    /// # use gamebench_core::guides::*;
+    /// #[derive(Clone)]
+    /// struct Advice;
+    ///
+    /// impl SearchGuide<Nim> for Advice {}
+    /// impl SolverGuide<Nim> for Advice {}
+    /// impl MctsGuide<Nim> for Advice {
+    ///     fn playout_move(&self, nim: &Nim, _: &mut Rng) -> Option<u8> {
+    ///         (nim.stones <= 3).then_some(nim.stones)
+    ///     }
+    /// }
+    ///
+    /// # gamebench_core::nim_with! {
+    /// // In `impl Board for Nim`:
+    /// fn guide() -> impl Guide<Self> {
+    ///     Advice
+    /// }
+    /// # }
+    /// ```
     #[inline(always)]
-    fn playout(&self, _rng: &mut Rng, _trace: &mut Trace) -> Option<Outcome> {
-        None
-    }
-
-    /// Appends a [`Prior`] for each of `moves`, to steer [`Mcts`](crate::Mcts) before it has results.
-    #[inline]
-    fn priors(&self, _moves: &[Self::Move], _priors: &mut Vec<Prior>) {}
-
-    /// The moves that a person would expect here, which keep [`Mcts`](crate::Mcts) sensible when every
-    /// move wins alike. It is asked once a search, and may think for as long as `has_time` says.
-    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> Natural<Self::Move> {
-        Natural::Prefer(Vec::new())
-    }
-
-    /// The settings of [`Mcts`](crate::Mcts) that suit this game.
-    fn mcts_settings(&self) -> MctsSettings {
-        MctsSettings::default()
+    fn guide() -> impl Guide<Self> {
+        NoGuide
     }
 }
 
-/// The legal moves that [`Board::search_moves`] left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Omitted {
-    /// There are none.
-    Nothing,
-    /// Each provably loses within this many plies, itself included.
-    LoseWithin(u16),
-    /// They look useless. Engines search them before they claim a forced result.
-    Unlikely,
+impl<B: Board> HasMoves for B {
+    type Move = B::Move;
 }
 
-/// Which threats [`Board::threat_moves`] is asked for. A game may always list more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ThreatScope<M> {
-    /// Every one.
-    All,
-    /// Those that may lead to a further threat.
-    Promising,
-    /// The promising ones that build on this move, the player's last.
-    Following(M),
+impl Outcome {
+    /// The result of `board`, once the game is over.
+    #[inline(always)]
+    pub fn of(board: &impl Board) -> Option<Self> {
+        board.is_end_position().then(
+            #[inline(always)]
+            || board.winner().into(),
+        )
+    }
 }
 
 /// What [`Board::tactics`] knows, from the side to move.
@@ -238,23 +278,10 @@ pub enum Tactics {
     Unknown,
     /// The opponent is a few moves from a forced win. The heuristic value holds, but no reply is pruned.
     Pressed,
-    /// The opponent threatens to win, so the heuristic value means little and no reply is pruned.
+    /// The opponent threatens to win, as with a check, so the heuristic value means little and no reply is pruned.
     Threatened,
     /// The side to move wins in exactly this many plies with best play.
     WinsIn(u16),
     /// The side to move loses in exactly this many plies with best play.
     LosesIn(u16),
-}
-
-/// A move that [`Board::solver_moves`] leaves for the solver to search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Candidate<M> {
-    /// The move, which does not end the game.
-    pub mv: M,
-    /// The [`solver_key`](Board::solver_key) after it, or `None` to keep that position out of the table.
-    pub key: Option<Key>,
-    /// Whether the same player moves again.
-    pub keeps_turn: bool,
-    /// Higher is searched first.
-    pub order: i32,
 }

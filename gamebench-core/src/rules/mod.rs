@@ -1,16 +1,16 @@
 //! The facts of a game: its board, its moves and their notation.
 
-pub(crate) mod board;
+mod board;
 mod move_list;
 mod notation;
 mod perft;
 mod position;
 
-pub use board::{Board, Key, MoveList, Tactics};
+pub use board::{Board, MoveList, Tactics};
 pub use move_list::{MoveListError, split_fen, split_joined_moves, split_moves};
 pub use notation::{MoveError, Notation, PositionError};
 pub use perft::perft;
 pub use position::Position;
 
 pub use crate::player::{Outcome, Player};
-pub use crate::value::{MAX_HEURISTIC, MAX_PLY, Value, WIN};
+pub use crate::value::{Key, MAX_HEURISTIC, MAX_PLY, Value, WIN};

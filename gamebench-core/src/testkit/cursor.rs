@@ -73,7 +73,7 @@ impl<M: Hash + Debug> Snapshot<M> {
 
     /// Leaves out the heuristic value and the keys.
     pub fn of_rules<B: Board<Move = M>>(board: &B) -> Self {
-        let result = board.outcome().map(|outcome| (outcome, board.final_score()));
+        let result = Outcome::of(board).map(|outcome| (outcome, board.final_score()));
         let next = result.is_none().then(|| board.next_player());
         Self { next, moves: moves_of(board), result, value: None, key: None, solver_key: None }
     }

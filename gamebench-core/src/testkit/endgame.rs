@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Rule;
 use super::cursor::Cursor;
-use super::failure::{Checked, Fault, require};
+use super::failure::{Checked, Fault, Rule, require};
 use super::position::check_ending;
 use crate::Rng;
-use crate::guides::Omitted;
+use crate::engines::{GameGuide, search_moves};
+use crate::guides::{Omitted, Order, SolverGuide};
 use crate::rules::{Board, Key, Player, Tactics, Value};
 
 /// Keeps the recursion within a test thread's stack.
@@ -50,7 +50,9 @@ impl<M: Copy + Eq + std::fmt::Debug> Oracle<M> {
             require!(sooner != Some(true), Tactics, "tactics says {tactics:?}, but {winner} can win sooner");
         }
         let mut searched = Vec::new();
-        if let Omitted::LoseWithin(plies) = cursor.board.search_moves(&mut searched) {
+        if let Omitted::LoseWithin(plies) =
+            search_moves(&GameGuide, &cursor.board, Order::BestFirst, &mut searched)
+        {
             let omitted = cursor.board.valid_moves().into_iter().filter(|mv| !searched.contains(mv));
             for mv in rng.choose_multiple(omitted, OMITTED_MOVES_TRIED) {
                 cursor.play(mv);
@@ -84,7 +86,7 @@ impl<M: Copy + Eq + std::fmt::Debug> Oracle<M> {
         // The hook only puts the likely moves first. None is left out.
         let (is_mover, mut moves, mut likely) =
             (board.next_player() == player, board.valid_moves(), Vec::new());
-        board.search_moves(&mut likely);
+        search_moves(&GameGuide, board, Order::BestFirst, &mut likely);
         likely.truncate(8);
         moves.sort_by_key(|mv| !likely.contains(mv));
         for mv in moves {
@@ -122,7 +124,7 @@ impl<M: Copy + Eq + std::fmt::Debug> Oracle<M> {
             let plies = if board.is_end_position() {
                 Some(0)
             } else {
-                score.and_then(|score| board.plies_to_score(score * board.next_player().sign()))
+                score.and_then(|score| GameGuide.plies_to_score(board, score * board.next_player().sign()))
             };
             cursor.undo();
             let Some(score) = score else { return Ok(None) };
@@ -175,12 +177,12 @@ fn check_scores<B: Board>(board: &B, score: Value, replies: &[Reply<B::Move>]) -
     };
     require!(is_true, Tactics, "tactics says {tactics:?}, but best play scores {score} for the side to move");
     let mut searched = Vec::new();
-    if let Omitted::LoseWithin(_) = board.search_moves(&mut searched) {
+    if let Omitted::LoseWithin(_) = search_moves(&GameGuide, board, Order::BestFirst, &mut searched) {
         for Reply { mv, score, .. } in replies.iter().filter(|reply| !searched.contains(&reply.mv)) {
             require!(*score < 0, Omitted, "search_moves leaves out {mv:?} as losing, but it scores {score}");
         }
     }
-    if let Some(plies) = board.plies_to_score(score) {
+    if let Some(plies) = GameGuide.plies_to_score(board, score) {
         let mut best = replies.iter().filter(|reply| reply.score == score);
         let is_met = best.any(|reply| reply.plies.is_none_or(|left| left + 1 == plies));
         require!(
@@ -199,7 +201,9 @@ fn check_solver_moves<B: Board>(
     replies: &[Reply<B::Move>],
 ) -> Checked<B::Move> {
     let (mover, mut candidates) = (cursor.board.next_player(), Vec::new());
-    let Some(bound) = cursor.board.solver_moves(target, &mut |candidate| candidates.push(candidate)) else {
+    let Some(bound) =
+        GameGuide.solver_moves(&cursor.board, target, &mut |candidate| candidates.push(candidate))
+    else {
         return Ok(());
     };
     if bound >= target {

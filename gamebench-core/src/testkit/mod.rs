@@ -16,6 +16,7 @@ mod endgame;
 mod failure;
 mod heuristics;
 mod keys;
+mod nim;
 mod position;
 mod session;
 #[cfg(test)]
@@ -24,6 +25,7 @@ mod text;
 
 pub use failure::{Failure, Rule};
 use heuristics::Judge;
+pub use nim::Nim;
 use text::Presentation;
 
 use crate::engines::{BoardValue, Heuristic};

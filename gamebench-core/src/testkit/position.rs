@@ -4,18 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::failure::{Checked, require};
 use crate::Rng;
-use crate::guides::{Natural, Omitted, ThreatScope, Trace};
-use crate::rules::{Board, Key, Outcome, Player};
+use crate::engines::search_moves;
+use crate::guides::{Forcing, MctsGuide, Omitted, Order, SearchGuide, Trace};
+use crate::rules::{Board, Key, Player};
 
 /// Checks how the game ends, before anything else relies on that.
 pub(super) fn check_ending<B: Board>(board: &B) -> Checked<B::Move> {
-    let (is_over, winner, outcome) = (board.is_end_position(), board.winner(), board.outcome());
+    let (is_over, winner) = (board.is_end_position(), board.winner());
     require!(is_over || winner.is_none(), Ending, "winner is {winner:?}, but is_end_position is false");
-    require!(
-        outcome == is_over.then(|| Outcome::from(winner)),
-        Ending,
-        "outcome is {outcome:?}, but winner is {winner:?}"
-    );
     if is_over {
         let score = board.final_score();
         require!(
@@ -56,6 +52,8 @@ pub(super) fn check_moves<B: Board>(board: &B, moves: &[B::Move], trials: &[B::M
         }
     }
     for &mv in trials {
+        let is_over = board.is_end_position() && board.is_valid_move(mv);
+        require!(!is_over, AfterTheEnd, "the game is over, but is_valid_move accepts {mv:?}");
         let is_listed = seen.contains(&mv);
         let but = if is_listed { "refuses a listed move:" } else { "accepts a move that is not open now:" };
         require!(board.is_valid_move(mv) == is_listed, ValidMoves, "is_valid_move {but} {mv:?}");
@@ -102,42 +100,37 @@ pub(super) fn check_hooks<B: Board>(
         require!(is_kept, HookMoves, "{hook} must append, but changes what the list held");
         check_offer(hook, &list[moves.len()..])
     };
-    check_appended("search_moves", &|list| _ = board.search_moves(list))?;
-    check_appended("forcing_moves", &|list| board.forcing_moves(list))?;
-    let own_last = earlier_own_move.map(ThreatScope::Following);
-    for scope in [ThreatScope::All, ThreatScope::Promising].into_iter().chain(own_last) {
-        check_appended("threat_moves", &|list| board.threat_moves(scope, list))?;
+    let guide = B::guide();
+    for order in [Order::BestFirst, Order::Any] {
+        check_appended("search_moves", &|list| _ = guide.search_moves(board, order, list))?;
     }
-    match board.natural_moves(&|| false) {
-        Natural::Prefer(preferred) => check_offer("natural_moves", &preferred)?,
-        Natural::Insist(mv) => check_offer("natural_moves", &[mv])?,
+    let threats = [Forcing::Threats, Forcing::PromisingThreats]
+        .into_iter()
+        .chain(earlier_own_move.map(Forcing::ThreatsAfter));
+    for kind in threats.filter(|_| guide.has_threats()).chain([Forcing::Captures]) {
+        check_appended("forcing_moves", &|list| guide.forcing_moves(board, kind, list))?;
     }
+    check_offer("natural_moves", guide.natural_moves(board, &|| false).moves())?;
+    check_offer("playout_move", guide.playout_move(board, rng).as_slice())?;
     let random = board.random_move(rng);
     require!(random.is_some(), HookMoves, "random_move gives no move");
     check_offer("random_move", random.as_slice())?;
 
-    let (mut searched, mut threats, mut priors) = (Vec::new(), Vec::new(), Vec::new());
-    board.threat_moves(ThreatScope::All, &mut threats);
-    require!(B::HAS_THREATS || threats.is_empty(), HookMoves, "threat_moves goes unused without HAS_THREATS");
-    let omitted = board.search_moves(&mut searched);
+    let (mut searched, mut priors) = (Vec::new(), Vec::new());
+    let omitted = search_moves(&guide, board, Order::BestFirst, &mut searched);
     let missing = moves.len() - searched.len();
     require!(
         omitted != Omitted::Nothing || missing == 0,
         Omitted,
         "search_moves says Nothing, but leaves out {missing} of the moves"
     );
-    board.priors(&searched, &mut priors);
-    require!(
-        [0, searched.len()].contains(&priors.len()),
-        MonteCarlo,
-        "{} priors for {} moves",
-        priors.len(),
-        searched.len()
-    );
-    let fault = board.mcts_settings().fault(B::MOVE_INDICES);
-    require!(fault.is_none(), MonteCarlo, "mcts_settings: {}", fault.unwrap_or_default());
+    guide.priors(board, &searched, &mut priors);
+    let (priors, searched) = (priors.len(), searched.len());
+    require!([0, searched].contains(&priors), MonteCarlo, "{priors} priors for {searched} moves");
+    let fault = guide.mcts_settings(board).check::<B>().err().or(guide.search_settings(board).check().err());
+    require!(fault.is_none(), Settings, "{}", fault.map(|fault| fault.to_string()).unwrap_or_default());
     if rng.u8(..8) == 0 {
-        board.playout(rng, &mut Trace::default());
+        guide.playout(board, rng, &mut Trace::default());
     }
     let (lower, upper) = board.score_bounds();
     require!(lower <= upper, ScoreBounds, "score_bounds run from {lower} down to {upper}");

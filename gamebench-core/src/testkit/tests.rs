@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::*;
 use crate::Rng;
-use crate::guides::{Candidate, Omitted, Prior};
+use crate::guides::*;
 use crate::host::{Appearance, Cell, Grid, Look, Surface};
 use crate::rules::{Key, MoveError, MoveList, Notation, Player, Position, Tactics, Value};
 
@@ -20,6 +20,7 @@ enum Bug {
     ListsTwice,
     AcceptsTakenCards,
     RefusesListed,
+    AcceptsAfterTheEnd,
     WinnerTooEarly,
     ScoreForSecond,
     HugeHeuristic,
@@ -130,7 +131,9 @@ impl Board for Cards {
         }
     }
     fn is_valid_move(&self, card: u8) -> bool {
-        (self.taken() >> card & 1 == 0 || self.has(Bug::AcceptsTakenCards)) && !self.has(Bug::RefusesListed)
+        let is_lax = self.bug == Bug::AcceptsAfterTheEnd && self.is_end_position();
+        (self.taken() >> card & 1 == 0 || is_lax || self.has(Bug::AcceptsTakenCards))
+            && !self.has(Bug::RefusesListed)
     }
     fn key(&self) -> Option<Key> {
         Some(match self.bug {
@@ -149,31 +152,8 @@ impl Board for Cards {
     fn move_index(&self, card: u8) -> usize {
         usize::from(card) >> u8::from(self.has(Bug::SharedIndex))
     }
-    fn search_moves(&self, moves: &mut Vec<u8>) -> Omitted {
-        if self.has(Bug::ClearsTheList) {
-            moves.clear();
-        }
-        moves.extend(self.free().take(3).chain(self.has(Bug::IllegalSearchMove).then_some(7)));
-        match self.bug {
-            Bug::OmitsSilently => Omitted::Nothing,
-            Bug::OmitsWithoutProof => Omitted::LoseWithin(CARDS.into()),
-            _ => Omitted::Unlikely,
-        }
-    }
-    fn forcing_moves(&self, moves: &mut Vec<u8>) {
-        moves.extend(self.has(Bug::IllegalForcingMove).then_some(7));
-    }
-    fn threat_moves(&self, _scope: crate::guides::ThreatScope<u8>, moves: &mut Vec<u8>) {
-        moves.extend(self.has(Bug::IllegalThreat).then_some(7));
-    }
-    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> crate::guides::Natural<u8> {
-        crate::guides::Natural::Prefer(self.has(Bug::IllegalNaturalMove).then_some(7).into_iter().collect())
-    }
     fn random_move(&self, _rng: &mut Rng) -> Option<u8> {
         if self.has(Bug::IllegalRandomMove) { Some(7) } else { self.free().next() }
-    }
-    fn priors(&self, moves: &[u8], priors: &mut Vec<Prior>) {
-        priors.extend(moves.iter().skip(self.has(Bug::FewPriors).into()).map(|_| Prior::default()));
     }
     fn tactics(&self) -> Tactics {
         let (left, lead) = (self.free().count() as u16, self.next.sign() * self.lead());
@@ -187,15 +167,59 @@ impl Board for Cards {
         let swing = if self.bug == Bug::TightBounds { 3 } else { 9 };
         (self.lead() - swing, self.lead() + swing)
     }
-    fn solver_moves(&self, _target: Value, add: &mut impl FnMut(Candidate<u8>)) -> Option<Value> {
-        (self.free().count() > 1).then(|| {
-            let mv = self.free().nth(self.has(Bug::SolverMovesMissOne).into()).unwrap();
-            add(Candidate { mv, key: None, keeps_turn: false, order: 0 });
-            -Self::MAX_SCORE
+    fn guide() -> impl Guide<Self> {
+        Advice
+    }
+}
+
+#[derive(Clone)]
+struct Advice;
+
+impl SearchGuide<Cards> for Advice {
+    fn search_moves(&self, cards: &Cards, _: Order, moves: &mut Vec<u8>) -> Option<Omitted> {
+        if cards.has(Bug::ClearsTheList) {
+            moves.clear();
+        }
+        moves.extend(cards.free().take(3).chain(cards.has(Bug::IllegalSearchMove).then_some(7)));
+        Some(match cards.bug {
+            Bug::OmitsSilently => Omitted::Nothing,
+            Bug::OmitsWithoutProof => Omitted::LoseWithin(CARDS.into()),
+            _ => Omitted::Unlikely,
         })
     }
-    fn plies_to_score(&self, _score: Value) -> Option<u16> {
-        Some(self.free().count() as u16 + u16::from(self.bug == Bug::WrongPlies))
+    fn forcing_moves(&self, cards: &Cards, kind: Forcing<u8>, moves: &mut Vec<u8>) {
+        let bug = if kind == Forcing::Captures { Bug::IllegalForcingMove } else { Bug::IllegalThreat };
+        moves.extend(cards.has(bug).then_some(7));
+    }
+    fn has_threats(&self) -> bool {
+        true
+    }
+}
+
+impl MctsGuide<Cards> for Advice {
+    fn natural_moves(&self, cards: &Cards, _has_time: &dyn Fn() -> bool) -> Natural<u8> {
+        Natural::Prefer(cards.has(Bug::IllegalNaturalMove).then_some(7).into_iter().collect())
+    }
+    fn priors(&self, cards: &Cards, moves: &[u8], priors: &mut Vec<Prior>) {
+        priors.extend(moves.iter().skip(cards.has(Bug::FewPriors).into()).map(|_| Prior::default()));
+    }
+}
+
+impl SolverGuide<Cards> for Advice {
+    fn solver_moves(
+        &self,
+        cards: &Cards,
+        _target: Value,
+        add: &mut impl FnMut(Candidate<u8>),
+    ) -> Option<Value> {
+        (cards.free().count() > 1).then(|| {
+            let mv = cards.free().nth(cards.has(Bug::SolverMovesMissOne).into()).unwrap();
+            add(Candidate { mv, key: None, keeps_turn: false, order: 0 });
+            -Cards::MAX_SCORE
+        })
+    }
+    fn plies_to_score(&self, cards: &Cards, _score: Value) -> Option<u16> {
+        Some(cards.free().count() as u16 + u16::from(cards.bug == Bug::WrongPlies))
     }
 }
 
@@ -241,6 +265,7 @@ fn each_bug_is_named_with_a_short_move_list() {
         (Bug::ListsTwice, Rule::ValidMoves, 1),
         (Bug::AcceptsTakenCards, Rule::ValidMoves, 2),
         (Bug::RefusesListed, Rule::ValidMoves, 1),
+        (Bug::AcceptsAfterTheEnd, Rule::AfterTheEnd, 10),
         (Bug::WinnerTooEarly, Rule::Ending, 1),
         (Bug::ScoreForSecond, Rule::FinalScore, 10),
         (Bug::HugeHeuristic, Rule::HeuristicRange, 1),

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use gamebench_core::guides::Omitted;
+use gamebench_core::guides::{Forcing, Guide, MctsGuide, Omitted, Order, SearchGuide, SolverGuide};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 use proptest::prelude::*;
 
@@ -180,25 +180,8 @@ impl Board for Maze {
         if self.plan.fault == Fault::HugeScore { 21 } else { score }
     }
 
-    /// Some rooms leave out the doors that lose at once, and others an arbitrary half.
-    fn search_moves(&self, moves: &mut Vec<u32>) -> Omitted {
-        let (doors, opponent) = (self.valid_moves().into_iter(), self.next_player().opponent());
-        if !self.plan.has_hooks {
-            moves.extend(doors);
-            Omitted::Nothing
-        } else if self.draw(7).is_multiple_of(2) {
-            moves.extend(doors.filter(|&door| !self.ends_with_win_for(door, opponent)));
-            Omitted::LoseWithin(1)
-        } else {
-            moves.extend(doors.step_by(2));
-            Omitted::Unlikely
-        }
-    }
-
-    fn forcing_moves(&self, moves: &mut Vec<u32>) {
-        moves.extend(
-            self.valid_moves().pop().filter(|_| self.plan.has_hooks && self.draw(8).is_multiple_of(3)),
-        );
+    fn guide() -> impl Guide<Self> {
+        Hooks
     }
 
     fn tactics(&self) -> Tactics {
@@ -213,8 +196,37 @@ impl Board for Maze {
             Tactics::Unknown
         }
     }
+}
 
-    fn is_nearly_solved(&self, _target: Value) -> bool {
-        self.plan.has_hooks && self.room().level + 3 > self.plan.levels
+#[derive(Clone)]
+struct Hooks;
+
+impl SearchGuide<Maze> for Hooks {
+    /// Some rooms leave out the doors that lose at once, and others an arbitrary half.
+    fn search_moves(&self, maze: &Maze, _: Order, moves: &mut Vec<u32>) -> Option<Omitted> {
+        let (doors, opponent) = (maze.valid_moves().into_iter(), maze.next_player().opponent());
+        if !maze.plan.has_hooks {
+            None
+        } else if maze.draw(7).is_multiple_of(2) {
+            moves.extend(doors.filter(|&door| !maze.ends_with_win_for(door, opponent)));
+            Some(Omitted::LoseWithin(1))
+        } else {
+            moves.extend(doors.step_by(2));
+            Some(Omitted::Unlikely)
+        }
+    }
+
+    fn forcing_moves(&self, maze: &Maze, _: Forcing<u32>, moves: &mut Vec<u32>) {
+        moves.extend(
+            maze.valid_moves().pop().filter(|_| maze.plan.has_hooks && maze.draw(8).is_multiple_of(3)),
+        );
     }
 }
+
+impl SolverGuide<Maze> for Hooks {
+    fn is_nearly_solved(&self, maze: &Maze, _target: Value) -> bool {
+        maze.plan.has_hooks && maze.room().level + 3 > maze.plan.levels
+    }
+}
+
+impl MctsGuide<Maze> for Hooks {}

@@ -1,9 +1,9 @@
 //! How the search plays with Go's hooks.
 
 use gamebench_core::cpu::Cpu;
-use gamebench_core::guides::MctsSettings;
+use gamebench_core::guides::{MctsGuide, MctsSettings};
 use gamebench_core::{Board, Choice, Engine, Limits, Mcts, Notation, Player, Position, Rng};
-use gamebench_go::{Ending, Go, Rules, Settings};
+use gamebench_go::{Ending, Go, GoGuide, Rules, Settings};
 
 use crate::diagrams::{board, play};
 
@@ -64,8 +64,11 @@ fn it_resigns_when_hopeless_but_not_for_a_handicap() {
 fn whole_games_end_with_every_point_settled() {
     for (seed, options) in (0..).zip(["size=7,komi=9", "size=7,rules=chinese,komi=9", "size=2", "size=3x6"]) {
         let mut game = play(options, "");
-        let mut engine =
-            Mcts::with_settings(MctsSettings { resign_below: 0.0, seed, ..game.board().mcts_settings() });
+        let mut engine = Mcts::with_settings(MctsSettings {
+            resign_below: 0.0,
+            seed,
+            ..GoGuide.mcts_settings(game.board())
+        });
         while !game.board().is_end_position() {
             let mv = engine.think(&game, Limits::nodes(300).into()).unwrap().best_move().unwrap();
             game.try_play(mv).unwrap();

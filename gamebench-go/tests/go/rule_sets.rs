@@ -1,9 +1,9 @@
 //! What the rule sets differ in: repetition, suicide, the end of the game and the count.
 
-use gamebench_core::guides::MctsSettings;
+use gamebench_core::guides::{MctsGuide, MctsSettings};
 use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::{Board, Engine, Limits, Mcts, Outcome, Player, Position, Rng};
-use gamebench_go::{Ending, Go, Move, Rules, Settings};
+use gamebench_go::{Ending, Go, GoGuide, Move, Rules, Settings};
 
 use crate::diagrams::{board, diagram, play};
 
@@ -161,7 +161,8 @@ fn tromp_taylor_counts_the_board_as_it_stands() {
 fn the_engine_captures_dead_stones_under_tromp_taylor_rules() {
     let rows = ["...xo.o", "w..xooo", "...xo.o", "xxxxooo", "x.x.xo."];
     let mut game = under("tromp-taylor", &rows, Player::First);
-    let mut engine = Mcts::with_settings(MctsSettings { resign_below: 0.0, ..game.board().mcts_settings() });
+    let mut engine =
+        Mcts::with_settings(MctsSettings { resign_below: 0.0, ..GoGuide.mcts_settings(game.board()) });
     while !game.board().is_end_position() {
         let mv = match game.board().next_player() {
             Player::First => engine.think(&game, Limits::nodes(500).into()).unwrap().best_move().unwrap(),
@@ -194,7 +195,7 @@ fn a_cycle_that_costs_neither_side_has_no_result() {
         let mut game = under("japanese", rows, Player::First);
         game.play_list(cycle).unwrap();
         let board = game.board();
-        assert_eq!((board.ending(), board.outcome()), (Some(Ending::Repetition), Some(Outcome::Draw)));
+        assert_eq!((board.ending(), Outcome::of(board)), (Some(Ending::Repetition), Some(Outcome::Draw)));
         assert_eq!(legality(rows, cycle), [true, false, false, false, false]);
     }
 }

@@ -1,5 +1,7 @@
 //! Positions in the form that training reads.
 
+use gamebench_core::engines::{GameGuide, search_moves};
+use gamebench_core::guides::Order;
 use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::rules::MAX_HEURISTIC;
 use gamebench_core::{Board, Tactics};
@@ -52,7 +54,7 @@ fn sample(board: &Gomoku, played: Option<Point>, target: f32, has_stones: &[bool
         Tactics::WinsIn(_) | Tactics::LosesIn(_) => return None,
     };
     let mut moves = Vec::new();
-    board.search_moves(&mut moves);
+    search_moves(&GameGuide, board, Order::BestFirst, &mut moves);
     let played = moves.iter().position(|&mv| Some(mv) == played).filter(|_| moves.len() > 1);
     if played.is_none() && target.is_none() {
         return None;

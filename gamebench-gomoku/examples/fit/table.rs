@@ -5,9 +5,11 @@
 
 use std::collections::HashMap;
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
 use gamebench_core::Rng;
+use gamebench_core::cpu::Cpu;
+use gamebench_core::dispatch;
 use gamebench_gomoku::network::{FEATURES, Pattern, UNIT, WIDTH};
 
 use crate::adam::Adam;
@@ -103,7 +105,7 @@ impl Table {
             features: vec![Features([0.0; FEATURES]); Pattern::COUNT],
             gradients: vec![Features([0.0; FEATURES]); Pattern::COUNT],
         };
-        dispatch!(Level::new(), simd => table.add_up(simd));
+        dispatch!(Cpu::best(), vectors simd => table.add_up(simd));
         table
     }
 
@@ -112,7 +114,7 @@ impl Table {
         for &row in self.shares.iter().flatten().flat_map(|rows| &rows[..2]) {
             self.shared.numbers[row].fill_with(|| 0.4 * (rng.f32() - 0.5));
         }
-        dispatch!(Level::new(), simd => self.add_up(simd));
+        dispatch!(Cpu::best(), vectors simd => self.add_up(simd));
     }
 
     pub fn has_stones(&self) -> Vec<bool> {

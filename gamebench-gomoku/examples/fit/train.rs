@@ -1,7 +1,8 @@
 //! Gradient descent over the positions of many games.
 
-use fearless_simd::{Level, dispatch};
 use gamebench_core::Rng;
+use gamebench_core::cpu::Cpu;
+use gamebench_core::dispatch;
 use gamebench_gomoku::TERM_WEIGHTS;
 use gamebench_gomoku::network::{Head, Parameters, VALUE_SCALE};
 
@@ -95,7 +96,7 @@ impl Trainer {
     /// The loss on `samples`. With a `rate`, one step is taken to lower it.
     fn pass(&mut self, samples: &[&Sample], rate: Option<f32>) -> Loss {
         let (mut gradient, mut scratch, mut loss) = (Head::ZERO, Scratch::default(), Loss::default());
-        dispatch!(Level::new(), simd => {
+        dispatch!(Cpu::best(), vectors simd => {
             for sample in samples {
                 learn(simd, sample, &self.head, &mut self.table, rate.and(Some(&mut gradient)), &mut scratch, &mut loss);
             }

@@ -1,4 +1,4 @@
-use fearless_simd::Level;
+use gamebench_core::cpu::Cpu;
 use gamebench_core::host::Point;
 use gamebench_core::{Board, Heuristic, Player, Rng};
 
@@ -38,28 +38,22 @@ fn recomputed(parameters: &Parameters, board: &Gomoku) -> f32 {
         }
     });
     let head = &parameters.head;
-    fearless_simd::dispatch!(Level::baseline(), simd => {
+    gamebench_core::dispatch!(Cpu::Portable, vectors simd => {
         head.output(simd, &head.second_layer(simd, &head.first_layer(simd, &pooled, contexts(board))))
     })
 }
 
 #[test]
 fn the_lazy_state_equals_a_recomputation_on_every_instruction_set() {
-    let levels = [
-        Some(Level::baseline()),
-        #[cfg(target_arch = "x86_64")]
-        Level::new().as_avx2().map(Level::Avx2),
-        Some(Level::new()),
-    ];
     for (set, size) in RuleSet::ALL.into_iter().zip([7, 20, 9, 20, 5, 15]) {
         let (parameters, mut rng) = (Parameters::built_in(set), Rng::with_seed(size.into()));
         let start = Gomoku::new(Rules { size, ..set.into() }).unwrap();
-        let on = |level| {
+        let on = |cpu| {
             let mut board = start.clone();
-            board.level = level;
+            board.cpu = cpu;
             (board, Patterns::new(set))
         };
-        let mut players: Vec<_> = levels.into_iter().flatten().map(on).collect();
+        let mut players: Vec<_> = Cpu::available().map(on).collect();
         for _ in 0..120 {
             let board = &players[0].0;
             let mv = rng.choice(board.valid_moves()).filter(|_| rng.u8(..4) > 0);

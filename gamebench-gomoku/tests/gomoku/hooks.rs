@@ -1,6 +1,7 @@
 //! What the search hooks claim, against every legal move.
 
-use gamebench_core::guides::{Omitted, ThreatScope};
+use gamebench_core::engines::{GameGuide, search_moves};
+use gamebench_core::guides::{Forcing, MctsGuide, Omitted, Order, SearchGuide};
 use gamebench_core::host::Point;
 use gamebench_core::testkit::TestKit;
 use gamebench_core::{Board, Player, Rng, Tactics};
@@ -38,9 +39,9 @@ fn check_claims(board: &mut Gomoku) -> bool {
         _ => assert!(board.pending_five().is_some() || !takes_exactly(player, 1), "{board:?}"),
     }
     let (mut listed, mut forcing, mut threats) = (Vec::new(), Vec::new(), Vec::new());
-    let omitted = board.search_moves(&mut listed);
-    board.forcing_moves(&mut forcing);
-    board.threat_moves(ThreatScope::All, &mut threats);
+    let omitted = search_moves(&GameGuide, board, Order::BestFirst, &mut listed);
+    GameGuide.forcing_moves(board, Forcing::Captures, &mut forcing);
+    GameGuide.forcing_moves(board, Forcing::Threats, &mut threats);
     let valid = board.valid_moves();
     assert_eq!(valid.len(), board.rules().points().filter(|&point| board.is_valid_move(point)).count());
     assert!(!listed.is_empty(), "{board:?}");
@@ -112,7 +113,7 @@ fn a_playout_moves_legally_and_takes_a_win() {
     for (seed, set) in (0..60).zip(RuleSet::ALL.into_iter().cycle()) {
         random_game(sized(set, 7), seed, |board| {
             if !board.is_end_position() {
-                let (mv, mut after) = (board.random_move(&mut rng).unwrap(), board.clone());
+                let (mv, mut after) = (GameGuide.playout_move(&*board, &mut rng).unwrap(), board.clone());
                 after.try_play(mv).unwrap();
                 if board.tactics() == Tactics::WinsIn(1) {
                     assert_eq!(after.winner(), Some(board.next_player()), "{board:?}");

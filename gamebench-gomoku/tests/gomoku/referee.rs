@@ -135,7 +135,7 @@ fn random_games_agree_with_the_plain_rules() {
         random_game(rules, seed, |board| {
             let Some(mv) = board.last_move() else { return };
             referee.play(place(mv));
-            assert_eq!(board.outcome(), referee.outcome, "{board:?}");
+            assert_eq!(Outcome::of(board), referee.outcome, "{board:?}");
             assert_eq!(Player::BOTH.map(|player| usize::from(board.pairs(player))), referee.pairs);
             let moves = board.valid_moves();
             for point in rules.points() {

@@ -85,7 +85,7 @@ fn a_fifth_capture_answers_a_five_only_in_42() {
         board.set_pairs([0, 4]).unwrap();
         board.try_play(Point { x: 4, y: 0 }).unwrap();
         assert_eq!(board.try_play(Point { x: 3, y: 3 }).is_ok(), set == RuleSet::FortyTwo);
-        assert_eq!(board.outcome(), Some(Outcome::Win(outcome)));
+        assert_eq!(Outcome::of(&board), Some(Outcome::Win(outcome)));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use gamebench_core::host::{AnyEngine, EngineInfo, OptionError, Options, Spec};
+use gamebench_core::host::{AnyEngine, EngineKind, OptionError, Options, Spec};
 use gamebench_core::{EngineError, Variant, Weight};
 
 use super::process::Process;
@@ -88,17 +88,18 @@ impl Program {
     }
 }
 
-/// The engines that are other programs, as `games` lists them.
-pub fn outside_engines() -> &'static [EngineInfo] {
-    &[
-        EngineInfo { name: "ugi", about: "another program, over UGI", options: OPTIONS },
-        EngineInfo {
-            name: "gomocup",
-            about: "another Gomoku program, over Gomocup's protocol",
-            options: OPTIONS,
-        },
-        EngineInfo { name: "gtp", about: "another Go program, over GTP", options: OPTIONS },
-    ]
+/// The engines that are other programs, for the registry.
+pub fn outside_engines() -> impl Iterator<Item = EngineKind> {
+    Protocol::ALL.into_iter().map(|protocol| {
+        let about = match protocol {
+            Protocol::Ugi => "another program, over UGI",
+            Protocol::Gomocup => "another program, over Gomocup's protocol",
+            Protocol::Gtp => "another program, over GTP",
+        };
+        EngineKind::new(protocol.name(), about, OPTIONS, move |variant, options| {
+            Ok(Box::new(OutsideEngine::start(Program::from_options(protocol, options)?, variant)?))
+        })
+    })
 }
 
 /// The engine that `spec` names: another program, as in `gtp:cmd=gnugo --mode gtp`, or a built-in one.
@@ -107,20 +108,5 @@ pub fn outside_engines() -> &'static [EngineInfo] {
 ///
 /// [`EngineError::Unsupported`] if `spec` is wrong, and otherwise as [`OutsideEngine::start`].
 pub fn build_engine(variant: &Variant, spec: &Spec, weights: &[Weight]) -> Result<AnyEngine, EngineError> {
-    let refused = |error: OptionError| EngineError::Unsupported(error.to_string());
-    let Ok(protocol) = spec.name.parse() else {
-        return variant.engine(spec, weights).map_err(|mut error| {
-            if let OptionError::Unknown { kind, known, .. } = &mut error
-                && kind == "engine"
-            {
-                known.extend(Protocol::ALL.map(|protocol| protocol.name().into()));
-            }
-            refused(error)
-        });
-    };
-    if !weights.is_empty() {
-        return Err(EngineError::Unsupported("another program takes no weights".into()));
-    }
-    let program = Program::from_options(protocol, &spec.options).map_err(refused)?;
-    Ok(Box::new(OutsideEngine::start(program, variant)?))
+    outside_engines().fold(variant.clone(), Variant::with_engine).engine(spec, weights)
 }

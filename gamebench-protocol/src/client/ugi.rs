@@ -13,6 +13,9 @@ use gamebench_core::{
 use super::{Answer, Dialect, Link, illegal, milliseconds, require_usual_start, time_allowed};
 use crate::vocabulary::{UGI_GAME_OPTION, excerpt, split_word};
 
+/// The `cp` at which another engine's odds of winning are taken to be e to 1.
+const CENTIPAWN_SCALE: i32 = 200;
+
 const MAX_OPTIONS: usize = 1_000;
 
 pub struct Ugi {
@@ -161,6 +164,6 @@ fn read_info(text: &str, board: &AnyBoard, most_lines: usize, analysis: &mut Ana
         analysis.choice = Choice::Play(moves[0]);
     }
     analysis.lines.truncate(rank);
-    analysis.lines.push(Line { moves, value, win_in });
+    analysis.lines.push(Line::estimated(moves, value, CENTIPAWN_SCALE));
     true
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gamebench_core::host::{AnyEngine, OptionError, Options, Spec, built_in_engines};
+use gamebench_core::host::{AnyEngine, OptionError, Options, Spec};
 use gamebench_core::{EngineError, Game, Limits, Variant, Weight};
 
 use crate::build_engine;
@@ -87,7 +87,7 @@ impl Host {
 
     /// The value of an engine's option such as `threads`: `None` if it has none, empty at its default.
     pub(super) fn engine_option(&self, key: &str) -> Option<&str> {
-        let info = built_in_engines().iter().find(|info| info.name == self.spec.name)?;
+        let info = self.variant.engines().iter().find(|info| info.name == self.spec.name)?;
         info.options.contains(&key).then(|| self.spec.options.get(key).unwrap_or_default())
     }
 

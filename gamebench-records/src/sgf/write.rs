@@ -1,7 +1,7 @@
 //! From a game to SGF.
 
 use gamebench_core::host::{Point, Spec, StoneBoard};
-use gamebench_core::{Board, Outcome, Player};
+use gamebench_core::{Outcome, Player};
 use sgf_parse::Color;
 use sgf_parse::go::Prop;
 

@@ -1,11 +1,16 @@
-//! Plays every move of a node once before searching any, where the subtrees are large enough to repay it.
+//! Enhanced transposition cutoffs and ordering by static values: every move of a node is played once
+//! before any is searched, where the subtrees are large enough to repay it.
 
-use super::entry::Entry;
+use arrayvec::ArrayVec;
+
+use super::history::Scored;
 use super::node::{Best, Node};
-use super::ordering::TABLE_MOVE_SCORE;
-use super::worker::Worker;
-use crate::engines::Heuristic;
-use crate::rules::{Board, MAX_HEURISTIC};
+use super::picker::TABLE_MOVE_SCORE;
+use crate::engines::heuristic::Heuristic;
+use crate::engines::transpositions::Transpositions;
+use crate::engines::walker::Walker;
+use crate::guides::SearchGuide;
+use crate::rules::Board;
 
 const MIN_DEPTH: i32 = 5;
 /// The weight of an estimate beside history.
@@ -13,55 +18,48 @@ const SCORE_PER_VALUE: i32 = 128;
 /// Longer lists cost too much to play through.
 const MAX_MOVES: usize = 32;
 
-impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
-    /// Finds a move on the stack from `start` that the table already knows to reach beta. Failing that,
-    /// the moves are ordered by their estimates.
-    #[inline(always)]
-    pub fn look_ahead(&mut self, node: &Node, start: usize) -> Option<Best> {
-        let end = self.space.stack.len();
-        if node.depth < MIN_DEPTH || !(2..=MAX_MOVES).contains(&(end - start)) {
+/// Finds a move that the table already knows to reach beta. Failing that, the moves are scored by their
+/// estimates.
+#[inline(always)]
+pub(super) fn look_ahead<B: Board>(
+    walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
+    table: &Transpositions<'_, B>,
+    node: &Node,
+    moves: &mut [Scored<B::Move>],
+) -> Option<Best> {
+    if node.depth < MIN_DEPTH || !(2..=MAX_MOVES).contains(&moves.len()) {
+        return None;
+    }
+    let mut children = ArrayVec::<_, MAX_MOVES>::new();
+    for Scored { mv, id, score } in moves {
+        if !walker.enter(*mv) {
             return None;
         }
-        self.space.hashes.clear();
-        for index in start..end {
-            let mv = self.space.stack[index].mv;
-            if !self.enter(mv) {
-                return None;
-            }
-            let is_open = !self.board.is_end_position();
-            let slot = if is_open { self.slot() } else { None };
-            if let Some((table, hash)) = slot {
-                table.prefetch(hash);
-            }
-            self.space.hashes.push((slot.map(|(_, hash)| hash), self.board.next_player()));
-            if !is_open {
-                self.space.stack[index].score +=
-                    self.result(node.player, node.ply + 1).signum() * 2 * TABLE_MOVE_SCORE;
-            } else {
-                let value = self.heuristic.value(&self.board).clamp(-MAX_HEURISTIC, MAX_HEURISTIC);
-                self.space.stack[index].score += node.player.sign() * value * SCORE_PER_VALUE;
-            }
-            self.leave(mv);
+        if walker.board().is_end_position() {
+            *score += walker.result(node.player, node.ply + 1).signum() * 2 * TABLE_MOVE_SCORE;
+        } else {
+            let slot = table.slot(walker);
+            table.prefetch(slot);
+            children.push((slot, walker.board().next_player(), *id));
+            *score += walker.static_value(node.player) * SCORE_PER_VALUE;
         }
-
-        let table = self.table.filter(|_| !node.is_principal())?;
-        for index in start..end {
-            let (Some(hash), player) = self.space.hashes[index - start] else { continue };
-            let entry = Entry::unpack(table.get(hash), node.ply + 1);
-            let (value, is_lower) = if player == node.player {
-                (entry.value, entry.is_lower)
-            } else {
-                (-entry.value, entry.is_upper)
-            };
-            if is_lower
-                && value >= node.beta
-                && self.can_trust(entry, &Node { depth: node.depth - 1, ..*node })
-            {
-                self.table_hits += 1;
-                self.estimates += u64::from(!entry.is_complete);
-                return Some(Best { value, id: Some(self.space.stack[index].id) });
-            }
-        }
-        None
+        walker.leave(*mv);
     }
+    if node.is_principal() {
+        return None;
+    }
+    for &(slot, player, id) in &children {
+        let entry = table.get(slot, node.ply + 1);
+        let (value, is_lower) = if player == node.player {
+            (entry.value, entry.is_lower)
+        } else {
+            (-entry.value, entry.is_upper)
+        };
+        let child = Node { depth: node.depth - 1, ..*node };
+        if is_lower && value >= node.beta && child.can_trust(entry, walker.is_selective()) {
+            walker.note_table_hit(entry.is_complete);
+            return Some(Best { value, id: Some(id) });
+        }
+    }
+    None
 }

@@ -1,44 +1,49 @@
 //! The alpha-beta engine.
 
-mod entry;
-mod horizon;
-mod listing;
+mod deepening;
+mod frontier;
+mod history;
 mod lookahead;
+mod mate;
 mod node;
-mod ordering;
-mod proof;
-mod proof_numbers;
+mod picker;
+mod pruning;
 mod root;
-mod selection;
-#[cfg(test)]
-mod tests;
-mod threats;
-mod worker;
+mod search;
+mod variations;
 
-use std::sync::atomic::AtomicU64;
-
-use entry::SearchTable;
+use deepening::deepen;
+use pruning::Pruning;
 use root::Root;
-pub use selection::Selectivity;
-use worker::{Shared, Worker, Workspace};
+use search::{Memory, Search};
 
+use super::engine::{Analysis, Engine, Request};
+use super::game_guide::GameGuide;
+use super::heuristic::{BoardValue, Heuristic, volatility};
+use super::threads;
+use super::transpositions::{SearchTable, Transpositions};
+use super::walker::{Totals, Walker};
+use super::watch::Watch;
 use crate::cpu::Cpu;
-use crate::engines::watch::Watch;
-use crate::engines::{Analysis, BoardValue, Engine, Heuristic, Limits, Request, StopHandle, threads};
-use crate::rules::{Board, MAX_PLY, Position};
+use crate::guides::{SearchGuide, SearchSettings};
+use crate::rules::{Board, MAX_HEURISTIC, Position, Value};
 use crate::{EngineError, dispatch};
 
-/// A larger graph would pause for too long as it grows.
+/// A larger proof-number graph would pause for too long as it grows.
 const MAX_GRAPH_MB: usize = 32;
+/// The random plies from which a heuristic's scale is measured, in at most one of so many parts of the time.
+const SCALE_PLIES: usize = 64;
+const SCALE_PARTS: u32 = 4;
+const SCALE_PER_VOLATILITY: f64 = 2.0;
 
-/// How an [`AlphaBeta`] engine searches.
+/// The resources of an [`AlphaBeta`] engine, and whether it prunes.
 #[derive(Clone, Copy, Debug)]
 pub struct AlphaBetaConfig {
     /// The most memory for the transposition table, in MiB; 0 switches it off.
     pub table_mb: usize,
-    /// The number of threads, which share the table.
+    /// The number of threads, which share the table (Lazy SMP).
     pub threads: usize,
-    /// Whether to prune, narrow, extend and follow forcing moves. Without all that, the value at a
+    /// Whether to prune, reduce, extend and search for quiescence. Without all that, the value at a
     /// fixed depth is that of plain minimax.
     pub selective: bool,
     /// The instruction set to use.
@@ -55,11 +60,16 @@ impl Default for AlphaBetaConfig {
 ///
 /// It keeps what it has learnt until [`Engine::new_game`]. The [crate's documentation](crate) has an
 /// example.
-pub struct AlphaBeta<B: Board, H = BoardValue> {
+pub struct AlphaBeta<B: Board, H = BoardValue, G = GameGuide> {
     heuristic: H,
+    guide: G,
     config: AlphaBetaConfig,
+    /// `None` stands for the guide's.
+    settings: Option<SearchSettings>,
     table: Option<SearchTable<B>>,
-    workspaces: Vec<Workspace<B::Move>>,
+    memories: Vec<Memory<B::Move>>,
+    /// The heuristic's scale, once it has been measured in this game.
+    scale: Option<Value>,
     rules_key: u64,
     age: u8,
 }
@@ -80,8 +90,19 @@ impl<B: Board> Default for AlphaBeta<B> {
 impl<B: Board, H: Heuristic<B>> AlphaBeta<B, H> {
     /// An engine that judges positions by `heuristic`.
     pub fn with_heuristic(heuristic: H) -> Self {
-        let config = AlphaBetaConfig::default();
-        Self { heuristic, config, table: None, workspaces: Vec::new(), rules_key: 0, age: 0 }
+        Self::of(heuristic, GameGuide, AlphaBetaConfig::default(), None)
+    }
+}
+
+impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> AlphaBeta<B, H, G> {
+    fn of(heuristic: H, guide: G, config: AlphaBetaConfig, settings: Option<SearchSettings>) -> Self {
+        let (table, memories, scale, rules_key, age) = Default::default();
+        Self { heuristic, guide, config, settings, table, memories, scale, rules_key, age }
+    }
+
+    /// This engine with `guide` in place of the game's own.
+    pub fn guided<Other: SearchGuide<B>>(self, guide: Other) -> AlphaBeta<B, H, Other> {
+        AlphaBeta::of(self.heuristic, guide, self.config, self.settings)
     }
 
     /// This engine with another configuration.
@@ -90,9 +111,18 @@ impl<B: Board, H: Heuristic<B>> AlphaBeta<B, H> {
     ///
     /// If the number of threads or the table's size is out of range, or memory is short.
     pub fn configured(self, config: AlphaBetaConfig) -> Result<Self, EngineError> {
-        let mut engine = Self { config, ..Self::with_heuristic(self.heuristic) };
+        let mut engine = Self::of(self.heuristic, self.guide, config, self.settings);
         engine.allocate()?;
         Ok(engine)
+    }
+
+    /// This engine with `settings` in place of its guide's.
+    ///
+    /// # Errors
+    ///
+    /// If one is out of its range.
+    pub fn with_settings(self, settings: SearchSettings) -> Result<Self, EngineError> {
+        Ok(Self { settings: Some(settings.check()?), ..self })
     }
 
     fn allocate(&mut self) -> Result<(), EngineError> {
@@ -100,23 +130,33 @@ impl<B: Board, H: Heuristic<B>> AlphaBeta<B, H> {
         if self.table.is_none() && self.config.table_mb > 0 {
             self.table = Some(SearchTable::new(self.config.table_mb - self.graph_mb())?);
         }
-        self.workspaces.resize_with(self.config.threads, Workspace::new::<B>);
+        self.memories.resize_with(self.config.threads, Memory::new::<B>);
         Ok(())
     }
 
-    /// The part of the memory that goes to the search for slow threats.
+    /// The part of the memory that goes to the proof-number search.
     fn graph_mb(&self) -> usize {
-        if B::HAS_THREATS && self.config.selective { (self.config.table_mb / 2).min(MAX_GRAPH_MB) } else { 0 }
+        let is_used = self.guide.has_threats() && self.config.selective;
+        if is_used { (self.config.table_mb / 2).min(MAX_GRAPH_MB) } else { 0 }
     }
 
     fn forget(&mut self) {
         self.table.iter_mut().for_each(SearchTable::clear);
-        self.workspaces.iter_mut().for_each(Workspace::forget);
-        self.age = 0;
+        self.memories.iter_mut().for_each(Memory::clear);
+        (self.scale, self.age) = (None, 0);
+    }
+
+    fn scale(&mut self, start: &B, watch: &Watch) -> Value {
+        let scale = self.heuristic.scale().or(self.scale).unwrap_or_else(|| {
+            let volatility = volatility(start, &self.heuristic, SCALE_PLIES, || watch.is_early(SCALE_PARTS));
+            (SCALE_PER_VOLATILITY * volatility) as Value
+        });
+        self.scale = Some(scale).filter(|_| watch.is_early(SCALE_PARTS)).or(self.scale);
+        scale.clamp(1, MAX_HEURISTIC)
     }
 }
 
-impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
+impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Engine<B> for AlphaBeta<B, H, G> {
     fn new_game(&mut self, seed: u64) {
         self.forget();
         self.heuristic.reseed(seed);
@@ -129,7 +169,7 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
     ) -> Result<Analysis<B::Move>, EngineError> {
         let Request { limits, lines, stop, mut progress } = request;
         let (board, config) = (position.board(), self.config);
-        let watch = Watch::start(&limits, board.next_player(), stop.as_ref());
+        let watch = Watch::start(&limits, board.next_player(), stop.as_ref()).shared_by(config.threads);
         if board.is_end_position() {
             return Err(EngineError::GameOver);
         }
@@ -138,55 +178,33 @@ impl<B: Board + Send, H: Heuristic<B>> Engine<B> for AlphaBeta<B, H> {
             self.forget();
         }
         self.age = self.age.wrapping_add(1);
+        let settings = self.settings.map_or_else(|| self.guide.search_settings(board).check(), Ok)?;
+        let scale = self.scale(position.start(), &watch);
 
-        let mut root = Root::new(board, config.selective, lines)?;
-        let depths = || depths(&limits, config.selective);
-        let shared = Shared {
-            table: self.table.as_ref(),
-            age: self.age,
-            graph_bytes: (self.graph_mb() << 20) / config.threads,
-            is_selective: config.selective,
-            done: StopHandle::new(),
-            nodes: AtomicU64::new(0),
-            table_hits: AtomicU64::new(0),
-        };
-        let watch = watch.shared_by(config.threads);
-        let worker =
-            |space| Worker::new(board.clone(), self.heuristic.clone(), space, &shared, watch.clone());
-        let (lead_space, helper_spaces) = self.workspaces.split_at_mut(1);
-        let mut lead = worker(&mut lead_space[0]);
-        let helpers = helper_spaces.iter_mut().enumerate().map(|(index, space)| {
-            let (mut helper, mut root) = (worker(space), root.rotated(index + 1));
-            move || dispatch!(config.cpu, up to H::WIDEST, isa => helper.deepen(isa, &mut root, depths(), &mut |_, _| ()))
+        let (totals, graph_bytes) = (Totals::default(), (self.graph_mb() << 20) / config.threads);
+        let mut searches = Vec::new();
+        for (index, memory) in self.memories.iter_mut().enumerate() {
+            let (heuristic, guide) = (self.heuristic.clone(), self.guide.clone());
+            let mut walker =
+                Walker::new(board.clone(), heuristic, guide, config.selective, &totals, watch.clone());
+            let root = Root::new(&mut walker, lines, index)?;
+            let table = Transpositions::new(self.table.as_ref(), self.age);
+            searches
+                .push((Search::new(walker, table, memory, Pruning::new(settings, scale), graph_bytes), root));
+        }
+        let (leads, helpers) = searches.split_at_mut(1);
+        let (lead, root) = &mut leads[0];
+        let helpers = helpers.iter_mut().map(|(search, root)| {
+            move || dispatch!(config.cpu, up to H::WIDEST, isa => deepen(isa, search, root, &limits, &mut |_, _| ()))
         });
-        threads::with_helpers(helpers.collect::<Vec<_>>(), &shared.done, || {
-            let mut report = |lead: &mut Worker<'_, B, H>, root: &Root<B::Move>| {
-                if let Some(progress) = &mut progress {
-                    progress(&lead.analysis(root));
-                }
+        threads::with_helpers(helpers, &totals.done, || {
+            let mut report = |lead: &mut Search<'_, B, H, G>, root: &Root<B::Move>| {
+                progress.iter_mut().for_each(|progress| progress(&root.analysis(lead.walker(), scale)));
             };
-            dispatch!(config.cpu, up to H::WIDEST, isa => lead.deepen(isa, &mut root, depths(), &mut report));
+            dispatch!(config.cpu, up to H::WIDEST, isa => deepen(isa, lead, root, &limits, &mut report));
         })?;
-        match lead.fault {
-            Some(fault) => Err(fault.into()),
-            None => Ok(lead.analysis(&root)),
-        }
+        lead.walker()
+            .fault()
+            .map_or_else(|| Ok(root.analysis(lead.walker(), scale)), |fault| Err(fault.into()))
     }
-}
-
-/// The depths to search, one after another. Where only the last one's plain value matters, the
-/// others serve just to order the moves, and a few of them do that for less.
-fn depths(limits: &Limits, is_selective: bool) -> impl Iterator<Item = i32> + Clone + use<> {
-    let last = limits.depth.unwrap_or(u32::MAX).min(MAX_PLY as u32) as i32;
-    let may_skip = !is_selective && limits.depth.is_some_and(|depth| *limits == Limits::depth(depth));
-    let stride = move |depth| {
-        if !may_skip {
-            1
-        } else if depth < 6 {
-            2
-        } else {
-            4
-        }
-    };
-    (1..=last).filter(move |&depth| (last - depth) % stride(depth) == 0)
 }

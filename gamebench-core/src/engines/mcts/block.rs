@@ -5,7 +5,7 @@ use std::array;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 
-use super::{Prior, Trace};
+use crate::guides::{Prior, Trace};
 use crate::rules::{Outcome, Player};
 
 pub(super) const LANES: usize = 8;
@@ -124,23 +124,23 @@ impl<M: Copy> Block<M> {
         self.points = mask32x8::from_bitmask(simd, 1 << lane).select(old + points, old).into();
     }
 
-    /// The moves' scores by UCB1; `urge` is the exploration term of a move tried once.
+    /// The moves' scores by UCB1; `exploration` is the exploration term of a move tried once.
     #[inline(always)]
-    pub fn uct_scores<S: Simd>(&self, simd: S, urge: f32) -> f32x8<S> {
+    pub fn uct_scores<S: Simd>(&self, simd: S, exploration: f32) -> f32x8<S> {
         let visits = floats(simd, self.visits) + UNTRIED;
         let wins = floats(simd, self.points) * 0.5 + UNTRIED;
-        wins / visits + rough_inverse_root(visits) * urge
+        wins / visits + rough_inverse_root(visits) * exploration
     }
 
     /// The same with each mean blended with RAVE's, by Gelly and Silver's minimum-error schedule.
     #[inline(always)]
-    pub fn rave_scores<S: Simd>(&self, simd: S, rave: &RaveBlock, urge: f32, bias: f32) -> f32x8<S> {
+    pub fn rave_scores<S: Simd>(&self, simd: S, rave: &RaveBlock, exploration: f32, bias: f32) -> f32x8<S> {
         let visits = floats(simd, self.visits) + UNTRIED;
         let wins = floats(simd, self.points) * 0.5 + UNTRIED;
         let rave_visits = floats(simd, rave.visits);
         let weight = rave_visits * bias + 1.0;
         let mean = (wins * weight + floats(simd, rave.points) * 0.5) / (visits * weight + rave_visits);
-        mean + rough_inverse_root(visits + 1.0) * urge
+        mean + rough_inverse_root(visits + 1.0) * exploration
     }
 
     /// The best selectable move among `lanes`.

@@ -3,7 +3,6 @@
 mod block;
 mod playout;
 mod report;
-mod settings;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,15 +12,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use std::{iter, ptr};
 
-pub use playout::{Natural, Prior, Trace};
-pub(crate) use playout::{play_out, uniform_move};
-pub use settings::MctsSettings;
+pub(super) use playout::play_out;
 use worker::Worker;
 
+use super::engine::{Analysis, Engine, Request, Statistics};
+use super::game_guide::GameGuide;
+use super::limits::{Limits, StopHandle};
+use super::watch::Watch;
+use super::{table, threads};
 use crate::cpu::{Cpu, Isa};
-use crate::engines::watch::Watch;
-use crate::engines::{Analysis, Engine, Limits, Request, Statistics, StopHandle, threads};
-use crate::host::{OptionError, Options};
+use crate::guides::{MctsGuide, MctsSettings};
 use crate::rules::{Board, MAX_PLY, Position};
 use crate::{ContractError, EngineError, Rng, dispatch};
 
@@ -39,15 +39,15 @@ const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 /// - It keeps its tree when the next [`Position`] continues the last one or a clone of it.
 /// - When its memory is full, it gives up the least used branches and searches on.
 ///
-/// A game can guide it through [`Board::search_moves`], [`Board::tactics`], [`Board::priors`],
-/// [`Board::random_move`], [`Board::playout`] and [`Board::natural_moves`].
-pub struct Mcts<B: Board> {
-    /// `None` stands for the game's own.
+/// It follows the game's [`MctsGuide`], and is plain UCT without one.
+pub struct Mcts<B: Board, G = GameGuide> {
+    guide: G,
+    /// `None` stands for the guide's.
     settings: Option<MctsSettings>,
     in_force: MctsSettings,
     seed: Option<u64>,
     cpu: Cpu,
-    workers: Vec<Worker<B>>,
+    workers: Vec<Worker<B, G>>,
     /// Where the roots of the trees are.
     root: Option<Position<B>>,
     /// The source of the workers' seeds, once the game's first search has begun.
@@ -61,30 +61,44 @@ impl<B: Board> Default for Mcts<B> {
 }
 
 impl<B: Board> Mcts<B> {
-    /// An engine with the game's own [`Board::mcts_settings`].
+    /// An engine with the game's own guide and settings.
     pub fn new() -> Self {
-        Self {
-            settings: None,
-            in_force: MctsSettings::default(),
-            seed: None,
-            cpu: Cpu::best(),
-            workers: Vec::new(),
-            root: None,
-            rng: None,
-        }
+        Self::of(GameGuide, None, Cpu::best())
     }
 
-    /// An engine with these settings.
+    /// An engine with these settings. If they are out of range, it refuses to search.
     pub fn with_settings(settings: MctsSettings) -> Self {
-        Self { settings: Some(settings), ..Self::new() }
+        Self::of(GameGuide, Some(settings), Cpu::best())
+    }
+}
+
+impl MctsSettings {
+    /// Whether a game of `B` can be searched so.
+    pub(crate) fn check<B: Board>(self) -> Result<Self, EngineError> {
+        threads::check_count(self.threads)?;
+        table::bytes_of(self.table_mb)?;
+        let checks = [
+            ((0.0..=100.0).contains(&self.exploration), "exploration must be from 0 to 100"),
+            ((0.0..=1.0).contains(&self.resign_below), "resign_below must be from 0 to 1"),
+            (
+                self.rave == 0 || (1..=1 << 16).contains(&B::MOVE_INDICES),
+                "RAVE needs a game that has move_index, with at most 65536 MOVE_INDICES",
+            ),
+        ];
+        let fault = checks.into_iter().find(|(holds, _)| !holds);
+        fault.map_or(Ok(self), |(_, fault)| Err(EngineError::Unsupported(fault.into())))
+    }
+}
+
+impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
+    fn of(guide: G, settings: Option<MctsSettings>, cpu: Cpu) -> Self {
+        let (in_force, seed, workers, root, rng) = Default::default();
+        Self { guide, settings, in_force, seed, cpu, workers, root, rng }
     }
 
-    pub(crate) fn from_options(defaults: MctsSettings, options: &Options) -> Result<Self, OptionError> {
-        let settings = defaults.with_options(options)?;
-        match settings.fault(B::MOVE_INDICES) {
-            Some(fault) => Err(OptionError::Conflict(fault.into())),
-            None => Ok(Self::with_settings(settings)),
-        }
+    /// This engine with `guide` in place of the game's own.
+    pub fn guided<Other: MctsGuide<B>>(self, guide: Other) -> Mcts<B, Other> {
+        Mcts::of(guide, self.settings, self.cpu)
     }
 
     /// Uses this instruction set in place of the fastest.
@@ -96,13 +110,13 @@ impl<B: Board> Mcts<B> {
     /// Gives every thread a tree whose root is `position`.
     fn prepare(&mut self, position: &Position<B>) -> Result<(), EngineError> {
         let mut last = self.root.take();
-        let settings = self.settings.unwrap_or_else(|| position.board().mcts_settings());
-        if let Some(fault) = settings.fault(B::MOVE_INDICES) {
-            return Err(EngineError::Unsupported(fault.into()));
-        }
+        let settings =
+            self.settings.unwrap_or_else(|| self.guide.mcts_settings(position.board())).check::<B>()?;
         if self.workers.is_empty() || settings != self.in_force {
             self.workers.clear();
-            self.workers = (0..settings.threads).map(|_| Worker::new(settings)).collect::<Result<_, _>>()?;
+            self.workers = (0..settings.threads)
+                .map(|_| Worker::new(self.guide.clone(), settings))
+                .collect::<Result<_, _>>()?;
             (self.in_force, last) = (settings, None);
         }
         // The very same start, not an equal key: a key may collide or leave out the history.
@@ -121,7 +135,7 @@ impl<B: Board> Mcts<B> {
     }
 }
 
-impl<B: Board + Send + Sync> Engine<B> for Mcts<B> {
+impl<B: Board + Send + Sync, G: MctsGuide<B>> Engine<B> for Mcts<B, G> {
     fn new_game(&mut self, seed: u64) {
         (self.seed, self.root, self.rng) = (Some(seed), None, None);
     }
@@ -141,7 +155,7 @@ impl<B: Board + Send + Sync> Engine<B> for Mcts<B> {
         let watch = Watch::start(&limits, board.next_player(), stop.as_ref());
         self.prepare(position)?;
         let settings = self.in_force;
-        let natural = board.natural_moves(&|| watch.is_early(PARTS_FOR_NATURAL_MOVES));
+        let natural = self.guide.natural_moves(board, &|| watch.is_early(PARTS_FOR_NATURAL_MOVES));
         let job = Job {
             board,
             natural: natural.moves(),
@@ -186,11 +200,15 @@ struct Job<'a, B: Board> {
     done: StopHandle,
 }
 
-type Poll<'a, B> = &'a mut dyn FnMut(&Worker<B>);
+type Poll<'a, B, G> = &'a mut dyn FnMut(&Worker<B, G>);
 
 impl<B: Board + Send + Sync> Job<'_, B> {
     /// The first worker runs on the caller's thread, and calls `poll` now and then.
-    fn run_all(&self, workers: &mut [Worker<B>], poll: Poll<'_, B>) -> Result<(), EngineError> {
+    fn run_all<G: MctsGuide<B>>(
+        &self,
+        workers: &mut [Worker<B, G>],
+        poll: Poll<'_, B, G>,
+    ) -> Result<(), EngineError> {
         let [first, helpers @ ..] = workers else { return Ok(()) };
         let mut results = vec![Ok(()); helpers.len()];
         let helpers = helpers.iter_mut().zip(&mut results);
@@ -199,7 +217,11 @@ impl<B: Board + Send + Sync> Job<'_, B> {
         results.into_iter().collect()
     }
 
-    fn run(&self, worker: &mut Worker<B>, poll: Poll<'_, B>) -> Result<(), EngineError> {
+    fn run<G: MctsGuide<B>>(
+        &self,
+        worker: &mut Worker<B, G>,
+        poll: Poll<'_, B, G>,
+    ) -> Result<(), EngineError> {
         let result = self.search(worker, poll);
         if worker.is_solved || result.is_err() {
             self.done.stop();
@@ -207,7 +229,11 @@ impl<B: Board + Send + Sync> Job<'_, B> {
         result
     }
 
-    fn search(&self, worker: &mut Worker<B>, poll: Poll<'_, B>) -> Result<(), EngineError> {
+    fn search<G: MctsGuide<B>>(
+        &self,
+        worker: &mut Worker<B, G>,
+        poll: Poll<'_, B, G>,
+    ) -> Result<(), EngineError> {
         let mut board = self.board.clone();
         worker.begin(&mut board, self.max_depth, self.natural)?;
         let (mut watch, mut playouts) = (self.watch.due_every(MAX_UNWATCHED_PLAYOUTS), 0);
@@ -225,9 +251,9 @@ impl<B: Board + Send + Sync> Job<'_, B> {
 /// A run of quick playouts says little about the next, which may be a thousand times as long.
 const MAX_UNWATCHED_PLAYOUTS: u64 = 32;
 
-fn simulate_until_due<B: Board>(
+fn simulate_until_due<B: Board, G: MctsGuide<B>>(
     isa: impl Isa,
-    worker: &mut Worker<B>,
+    worker: &mut Worker<B, G>,
     board: &mut B,
     watch: &Watch,
     mut playouts: u64,

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use super::block::{BlockId, Status, WIN_POINTS};
 use super::tree::{Edge, Tree};
-use crate::engines::{Analysis, Choice, Line, Statistics};
+use crate::engines::engine::{Analysis, Choice, Line, Statistics};
 use crate::guides::{MctsSettings, Natural};
 use crate::rules::{MAX_HEURISTIC, Value, WIN};
 
@@ -109,7 +109,7 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
             Some(plies) => plies.signum() * (WIN - plies.abs()).max(MAX_HEURISTIC + 1),
             None => ((2.0 * self.share() - 1.0) * SURE_VALUE).round() as Value,
         };
-        Line { moves, value, win_in }
+        Line { moves, value, expected: self.share(), win_in }
     }
 }
 

@@ -2,9 +2,10 @@ use std::time::Instant;
 
 use super::block::{Block, NO_BLOCK};
 use super::*;
-use crate::engines::Choice;
-use crate::guides::Omitted;
-use crate::rules::{MoveList, Outcome, Player, Value};
+use crate::Choice;
+use crate::guides::{Guide, Natural, Omitted, Order, Prior, SearchGuide, SolverGuide};
+use crate::host::built_in::mcts_settings;
+use crate::rules::{MoveList, Outcome, Player};
 
 /// A game whose tree is drawn from a seed: it has extra turns, draws, and wins by either side.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +49,7 @@ impl Maze {
     /// Plain minimax: whether `player` can force a win within `plies`.
     fn wins_within(&mut self, player: Player, plies: i32) -> bool {
         if self.is_end_position() || plies == 0 {
-            return self.outcome() == Some(Outcome::Win(player));
+            return Outcome::of(self) == Some(Outcome::Win(player));
         }
         let (is_mover, moves) = (self.next_player() == player, self.valid_moves());
         let mut results = moves.into_iter().map(|mv| {
@@ -94,34 +95,45 @@ impl Board for Maze {
         let ends_early = self.length <= 9 && self.line.len() > 1 && self.bits(32) < 30;
         self.quirk != Quirk::Endless && (self.line.len() > self.length || ends_early)
     }
-    fn heuristic_value(&self) -> Value {
-        0
-    }
     fn is_result_certain(&self) -> bool {
         self.quirk != Quirk::Uncertain
     }
     fn move_index(&self, mv: u8) -> usize {
         mv.into()
     }
-    fn search_moves(&self, moves: &mut Vec<u8>) -> Omitted {
-        let is_narrow = self.quirk == Quirk::Narrow;
-        moves.extend(self.valid_moves().into_iter().take(if is_narrow { 1 } else { usize::MAX }));
-        if is_narrow { Omitted::Unlikely } else { Omitted::Nothing }
+    fn guide() -> impl Guide<Self> {
+        Quirks
     }
-    fn natural_moves(&self, _has_time: &dyn Fn() -> bool) -> Natural<u8> {
+}
+
+#[derive(Clone)]
+struct Quirks;
+
+impl SolverGuide<Maze> for Quirks {}
+
+impl SearchGuide<Maze> for Quirks {
+    fn search_moves(&self, maze: &Maze, _: Order, moves: &mut Vec<u8>) -> Option<Omitted> {
+        let is_narrow = maze.quirk == Quirk::Narrow;
+        moves.extend(maze.valid_moves().into_iter().take(if is_narrow { 1 } else { usize::MAX }));
+        Some(if is_narrow { Omitted::Unlikely } else { Omitted::Nothing })
+    }
+}
+
+impl MctsGuide<Maze> for Quirks {
+    fn natural_moves(&self, maze: &Maze, _has_time: &dyn Fn() -> bool) -> Natural<u8> {
         Natural::Prefer(
-            matches!(self.quirk, Quirk::Hopeless | Quirk::Misleading).then_some(7).into_iter().collect(),
+            matches!(maze.quirk, Quirk::Hopeless | Quirk::Misleading).then_some(7).into_iter().collect(),
         )
     }
-    fn priors(&self, moves: &[u8], priors: &mut Vec<Prior>) {
-        if self.quirk == Quirk::Biased {
+    fn priors(&self, maze: &Maze, moves: &[u8], priors: &mut Vec<Prior>) {
+        if maze.quirk == Quirk::Biased {
             priors.extend(moves.iter().map(|&mv| Prior { wins: if mv == 3 { 4 } else { 1 }, losses: 1 }));
         }
     }
 }
 
 fn engine(options: &str) -> Mcts<Maze> {
-    Mcts::from_options(MctsSettings::default(), &options.parse().unwrap()).unwrap()
+    Mcts::with_settings(mcts_settings(MctsSettings::default(), &options.parse().unwrap()).unwrap())
 }
 
 fn root_playouts(engine: &Mcts<Maze>) -> i32 {
@@ -220,7 +232,8 @@ fn the_tree_is_kept_only_within_one_game() {
 fn a_full_tree_keeps_growing_where_it_matters() {
     // 64 threads leave each tree 16 KiB.
     let settings = MctsSettings { table_mb: 1, threads: 64, expand_after: 0, ..MctsSettings::default() };
-    let (mut worker, mut board) = (Worker::new(settings).unwrap(), Maze::new(1, 14, 12, Quirk::Biased));
+    let (mut worker, mut board) =
+        (Worker::new(GameGuide, settings).unwrap(), Maze::new(1, 14, 12, Quirk::Biased));
     // After the best move every reply loses alike, so the second tree is flat.
     for depth in [3, 2] {
         worker.begin(&mut board, MAX_PLY, &[]).unwrap();
@@ -315,7 +328,7 @@ fn faults_are_named() {
         Err(EngineError::Unsupported(_))
     ));
     for options in ["exploration=nan", "table-mb=0", "rave=lots"] {
-        assert!(MctsSettings::default().with_options(&options.parse().unwrap()).is_err());
+        assert!(mcts_settings(MctsSettings::default(), &options.parse().unwrap()).is_err());
     }
 }
 

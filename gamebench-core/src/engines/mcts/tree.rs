@@ -118,6 +118,31 @@ impl<M: Copy + Eq> Tree<M> {
         self.block(edge.block).children[edge.lane]
     }
 
+    pub fn set_status(&mut self, node: BlockId, edge: Edge, status: Status) {
+        self.block_mut(node).has_draw |= status == Status::Draw;
+        let block = self.block_mut(edge.block);
+        block.statuses[edge.lane] = status;
+        block.selectable = block.selectable & !(1 << edge.lane) | u8::from(!status.is_proven()) << edge.lane;
+    }
+
+    /// MCTS-Solver: the proven result of the moves in `node`, if they have one.
+    pub fn proven(&self, node: BlockId) -> Option<Status> {
+        let (mut win, mut longest_loss, mut has_draw, mut is_open) = (None::<u16>, 0, false, false);
+        for status in self.edges(node).map(|edge| self.status(edge)) {
+            match status {
+                Status::Win(plies) => win = Some(win.map_or(plies, |shortest| shortest.min(plies))),
+                Status::Loss(plies) => longest_loss = longest_loss.max(plies),
+                Status::Draw => has_draw = true,
+                Status::Open(_) | Status::Estimated(_) => is_open = true,
+            }
+        }
+        win.map(Status::Win).or((!is_open).then_some(if has_draw {
+            Status::Draw
+        } else {
+            Status::Loss(longest_loss)
+        }))
+    }
+
     /// The visits and points of a move.
     pub fn counts(&self, edge: Edge) -> (i32, i32) {
         let block = self.block(edge.block);

@@ -7,6 +7,9 @@ use crate::rules::{Board, Value};
 
 pub(super) type ScoreTable<B> = Table<Entries<B>>;
 
+/// The verdict of a position before any move is counted.
+pub(super) const NO_MOVE: Value = -Value::MAX;
+
 const COST_BITS: u32 = 5;
 
 pub(super) struct Entries<B>(PhantomData<B>);
@@ -26,6 +29,11 @@ pub(super) struct Bounds {
 impl Bounds {
     pub fn exactly(score: Value) -> Self {
         Self { lower: score, upper: score }
+    }
+
+    /// The middle of the results that are still possible.
+    pub fn expected(self) -> f64 {
+        f64::from(2 + self.lower.signum() + self.upper.signum()) / 4.0
     }
 
     /// The bounds for the same player, or else for the opponent.

@@ -1,15 +1,15 @@
 //! Sorts a position's moves into settled and open ones, for a game that leaves this to the solver.
 
-use super::entry::Bounds;
-use super::prover::NO_MOVE;
+use super::entry::{Bounds, NO_MOVE};
 use crate::engines::watch::Watch;
-use crate::guides::{Candidate, Omitted};
+use crate::guides::{Candidate, Omitted, Order, SolverGuide};
 use crate::rules::{Board, Player, Tactics, Value};
 use crate::{ContractError, EngineError};
 
-/// Does the work of [`Board::solver_moves`] by playing each move.
+/// Does the work of [`SolverGuide::solver_moves`] by playing each move.
 #[inline(always)]
 pub(super) fn by_playing<B: Board>(
+    guide: &impl SolverGuide<B>,
     board: &mut B,
     target: Value,
     watch: &mut Watch,
@@ -21,7 +21,7 @@ pub(super) fn by_playing<B: Board>(
     // Moves that provably lose matter only to the question of how badly.
     if target >= 0 && board.tactics() == Tactics::Threatened {
         let mut defences = Vec::new();
-        if let Omitted::LoseWithin(_) = board.search_moves(&mut defences) {
+        if let Some(Omitted::LoseWithin(_)) = guide.search_moves(board, Order::BestFirst, &mut defences) {
             (moves, best) = (defences.into(), -1);
         }
     }
@@ -30,8 +30,11 @@ pub(super) fn by_playing<B: Board>(
         board.do_move(mv);
         let verdict = static_bounds(board, player).map(|bounds| bounds.verdict(target));
         if let Ok(None) = verdict {
-            let estimate = board.solver_order().clamp(-(1 << 20), 1 << 20) * player.sign();
-            let order = estimate * 1024 - place.min(1023) as i32;
+            let estimate = guide.solver_order(board).unwrap_or_else(
+                #[inline(always)]
+                || board.heuristic_value(),
+            );
+            let order = estimate.clamp(-(1 << 20), 1 << 20) * player.sign() * 1024 - place.min(1023) as i32;
             add(Candidate { mv, key: board.solver_key(), keeps_turn: board.next_player() == player, order });
         }
         board.undo_move(mv);

@@ -4,118 +4,31 @@ mod entry;
 mod expansion;
 mod play;
 mod prover;
+mod request;
 mod run;
 mod team;
 
 use entry::ScoreTable;
 use prover::Workspace;
+pub use request::{Progress, Solution, Solve, SolveRequest, SolverConfig};
 use run::Run;
 
-use crate::EngineError;
-use crate::cpu::Cpu;
-use crate::engines::table::{self, Cache};
-use crate::engines::watch::Watch;
-use crate::engines::{Limits, Statistics, StopHandle, threads};
-use crate::rules::{Board, Value};
-
-/// How a [`Solver`] searches.
-#[derive(Clone, Copy, Debug)]
-pub struct SolverConfig {
-    /// The most memory for the table, in MiB.
-    pub table_mb: usize,
-    /// The number of threads, which share the table.
-    pub threads: usize,
-    /// The instruction set to use.
-    pub cpu: Cpu,
-}
-
-impl Default for SolverConfig {
-    fn default() -> Self {
-        Self { table_mb: 64, threads: 1, cpu: Cpu::best() }
-    }
-}
-
-/// The score of a position under best play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Solution {
-    /// The [final score](Board::final_score), for the side to move.
-    pub score: Value,
-    /// What finding it cost.
-    pub statistics: Statistics,
-}
-
-/// What a solve has established so far.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
-    /// The score is at least this.
-    pub lower: Value,
-    /// The score is at most this.
-    pub upper: Value,
-    /// The positions visited.
-    pub nodes: u64,
-}
-
-/// What a caller asks of one solve. The default is to run to the end.
-#[derive(Default)]
-pub struct SolveRequest<'a> {
-    /// When to give up. A solve has no depth, so that limit is ignored.
-    pub limits: Limits,
-    /// Ends the solve early.
-    pub stop: Option<StopHandle>,
-    /// Hears whenever the bounds on the score narrow.
-    pub progress: Option<&'a mut dyn FnMut(&Progress)>,
-}
-
-/// Finds exact scores: a [`Solver`], or one for a game that is chosen at run time.
-pub trait Solve<B: Board>: Send {
-    /// The score of `board`, which may be a finished game.
-    ///
-    /// # Errors
-    ///
-    /// [`EngineError::Unsolved`] if a limit or a stop comes first, [`EngineError::Endless`] if play can
-    /// go on forever, and [`EngineError::Contract`] if the game breaks its promises.
-    fn solve_with(&mut self, board: &B, request: SolveRequest<'_>) -> Result<Solution, EngineError>;
-
-    /// The score of `board`, however long that takes.
-    ///
-    /// # Errors
-    ///
-    /// As [`solve_with`](Self::solve_with).
-    fn solve(&mut self, board: &B) -> Result<Solution, EngineError> {
-        self.solve_with(board, SolveRequest::default())
-    }
-
-    /// The score of playing `mv` on `board`, for the player who does.
-    ///
-    /// # Errors
-    ///
-    /// If `mv` is not legal, and otherwise as [`solve_with`](Self::solve_with).
-    fn solve_move(
-        &mut self,
-        board: &B,
-        mv: B::Move,
-        request: SolveRequest<'_>,
-    ) -> Result<Solution, EngineError> {
-        if !board.is_valid_move(mv) {
-            return Err(EngineError::IllegalMove(format!("{mv:?}")));
-        }
-        let (child, keeps_turn) = play::played(board, mv);
-        let sign = if keeps_turn { 1 } else { -1 };
-        match self.solve_with(&child, request) {
-            Ok(solution) => Ok(Solution { score: sign * solution.score, ..solution }),
-            Err(EngineError::Unsolved { lower, upper }) if sign < 0 => {
-                Err(EngineError::Unsolved { lower: -upper, upper: -lower })
-            }
-            Err(error) => Err(error),
-        }
-    }
-}
+use super::engine::{Analysis, Choice, Engine, Request, Statistics};
+use super::game_guide::GameGuide;
+use super::limits::{Limits, StopHandle};
+use super::table::{self, Cache};
+use super::threads;
+use super::watch::Watch;
+use crate::guides::SolverGuide;
+use crate::rules::{Board, Position};
+use crate::{ContractError, EngineError};
 
 /// Searches to the end of the game, for the exact score. Call it through [`Solve`], or let it play
-/// as an [`Engine`](crate::Engine).
+/// as an [`Engine`].
 ///
 /// It keeps its table from one position to the next. The [crate's documentation](crate) has an example.
-pub struct Solver<B: Board> {
+pub struct Solver<B: Board, G = GameGuide> {
+    guide: G,
     config: SolverConfig,
     memory: Option<Memory<B>>,
     rules_key: u64,
@@ -145,7 +58,7 @@ impl<B: Board> Memory<B> {
 impl<B: Board> Solver<B> {
     /// A solver with the default configuration.
     pub fn new() -> Self {
-        Self { config: SolverConfig::default(), memory: None, rules_key: 0 }
+        Self { guide: GameGuide, config: SolverConfig::default(), memory: None, rules_key: 0 }
     }
 
     /// A solver with this configuration.
@@ -154,7 +67,14 @@ impl<B: Board> Solver<B> {
     ///
     /// If the number of threads or the table's size is out of range, or memory is short.
     pub fn with_config(config: SolverConfig) -> Result<Self, EngineError> {
-        Ok(Self { config, memory: Some(Memory::new(config)?), rules_key: 0 })
+        Ok(Self { guide: GameGuide, config, memory: Some(Memory::new(config)?), rules_key: 0 })
+    }
+}
+
+impl<B: Board, G: SolverGuide<B>> Solver<B, G> {
+    /// This solver with `guide` in place of the game's own.
+    pub fn guided<Other: SolverGuide<B>>(self, guide: Other) -> Solver<B, Other> {
+        Solver { guide, config: self.config, memory: self.memory, rules_key: self.rules_key }
     }
 
     fn forget(&mut self) {
@@ -169,7 +89,7 @@ impl<B: Board> Solver<B> {
         board: &B,
         limits: &Limits,
         stop: Option<&StopHandle>,
-    ) -> Result<Run<'_, B>, EngineError> {
+    ) -> Result<Run<'_, B, G>, EngineError> {
         let watch = Watch::start(limits, board.next_player(), stop);
         if std::mem::replace(&mut self.rules_key, board.rules_key()) != self.rules_key {
             self.forget();
@@ -178,7 +98,14 @@ impl<B: Board> Solver<B> {
             Some(memory) => memory,
             none => none.insert(Memory::new(self.config)?),
         };
-        Ok(Run { table, workspaces, config: self.config, watch, statistics: Statistics::default() })
+        Ok(Run {
+            guide: &self.guide,
+            table,
+            workspaces,
+            config: self.config,
+            watch,
+            statistics: Statistics::default(),
+        })
     }
 }
 
@@ -188,7 +115,7 @@ impl<B: Board> Default for Solver<B> {
     }
 }
 
-impl<B: Board + Send> Solve<B> for Solver<B> {
+impl<B: Board + Send, G: SolverGuide<B>> Solve<B> for Solver<B, G> {
     fn solve_with(&mut self, board: &B, request: SolveRequest<'_>) -> Result<Solution, EngineError> {
         let SolveRequest { limits, stop, mut progress } = request;
         let mut run = self.start(board, &limits, stop.as_ref())?;
@@ -197,5 +124,35 @@ impl<B: Board + Send> Solve<B> for Solver<B> {
             return Err(EngineError::Unsolved { lower: bounds.lower, upper: bounds.upper });
         }
         Ok(Solution { score: bounds.lower, statistics: run.statistics() })
+    }
+}
+
+/// It plays a move of the best score, which is its line's value. If a limit ends the solve, it plays
+/// a move that keeps the best score proven so far, or failing that one that is not known to be worse.
+impl<B: Board + Send, G: SolverGuide<B>> Engine<B> for Solver<B, G> {
+    fn new_game(&mut self, _seed: u64) {
+        self.forget();
+    }
+
+    fn think(
+        &mut self,
+        position: &Position<B>,
+        request: Request<'_, B::Move>,
+    ) -> Result<Analysis<B::Move>, EngineError> {
+        let board = position.board();
+        if board.is_end_position() {
+            return Err(EngineError::GameOver);
+        }
+        let mut run = self.start(board, &request.limits, request.stop.as_ref())?;
+        let mut moves = board.valid_moves().to_vec();
+        let mut lines = Vec::new();
+        while lines.len() < request.lines.max(1) && !moves.is_empty() {
+            let line = run.best_line(board, &moves, lines.is_empty())?;
+            moves.retain(|&mv| mv != line.moves[0]);
+            lines.push(line);
+        }
+        let best = lines.first().ok_or(ContractError::NoMoves)?;
+        let statistics = Statistics { depth: best.moves.len() as u32, ..run.statistics() };
+        Ok(Analysis { choice: Choice::Play(best.moves[0]), lines, statistics })
     }
 }

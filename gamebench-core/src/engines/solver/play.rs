@@ -1,44 +1,16 @@
-//! The solver as a player.
+//! The best moves and their lines, for the solver as a player.
 
-use super::Solver;
+use super::entry::Bounds;
+use super::request::played;
 use super::run::Run;
-use crate::engines::{Analysis, Choice, Engine, Line, Request};
-use crate::rules::{Board, MAX_PLY, Position, Value};
+use crate::engines::engine::Line;
+use crate::guides::SolverGuide;
+use crate::rules::{Board, MAX_PLY, Value};
 use crate::{ContractError, EngineError};
 
-/// It plays a move of the best score, which is its line's value. If a limit ends the solve, it plays
-/// a move that keeps the best score proven so far, or failing that one that is not known to be worse.
-impl<B: Board + Send> Engine<B> for Solver<B> {
-    fn new_game(&mut self, _seed: u64) {
-        self.forget();
-    }
-
-    fn think(
-        &mut self,
-        position: &Position<B>,
-        request: Request<'_, B::Move>,
-    ) -> Result<Analysis<B::Move>, EngineError> {
-        let board = position.board();
-        if board.is_end_position() {
-            return Err(EngineError::GameOver);
-        }
-        let mut run = self.start(board, &request.limits, request.stop.as_ref())?;
-        let mut moves = board.valid_moves().to_vec();
-        let mut lines = Vec::new();
-        while lines.len() < request.lines.max(1) && !moves.is_empty() {
-            let line = run.best_line(board, &moves, lines.is_empty())?;
-            moves.retain(|&mv| mv != line.moves[0]);
-            lines.push(line);
-        }
-        let best = lines.first().ok_or(ContractError::NoMoves)?;
-        let statistics = crate::engines::Statistics { depth: best.moves.len() as u32, ..run.statistics() };
-        Ok(Analysis { choice: Choice::Play(best.moves[0]), lines, statistics })
-    }
-}
-
-impl<B: Board + Send> Run<'_, B> {
+impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
     /// The best of `moves`, and best play after it as far as the budget reaches.
-    fn best_line(
+    pub fn best_line(
         &mut self,
         board: &B,
         moves: &[B::Move],
@@ -67,7 +39,12 @@ impl<B: Board + Send> Run<'_, B> {
         if bounds.lower == bounds.upper {
             return self.line_from(board, mv, bounds.lower);
         }
-        Ok(Line { moves: vec![mv], value: bounds.upper.min(bounds.lower.max(0)), win_in: None })
+        Ok(Line {
+            moves: vec![mv],
+            value: bounds.upper.min(bounds.lower.max(0)),
+            expected: bounds.expected(),
+            win_in: None,
+        })
     }
 
     /// The line that starts with `first`, a move of exactly this score.
@@ -81,8 +58,13 @@ impl<B: Board + Send> Run<'_, B> {
         }
         // Unless the score tells, the line is one of many and its length proves nothing.
         let wins_at_once = value > 0 && moves.len() == 1 && now.is_end_position();
-        let plies = board.plies_to_score(value).map(i32::from).or(wins_at_once.then_some(1));
-        Ok(Line { moves, value, win_in: plies.filter(|_| value != 0).map(|plies| value.signum() * plies) })
+        let plies = self.guide.plies_to_score(board, value).map(i32::from).or(wins_at_once.then_some(1));
+        Ok(Line {
+            moves,
+            value,
+            expected: Bounds::exactly(value).expected(),
+            win_in: plies.filter(|_| value != 0).map(|plies| value.signum() * plies),
+        })
     }
 
     /// A move that scores at least `score`. The table makes one of them cheap to confirm, so each
@@ -115,12 +97,4 @@ impl<B: Board + Send> Run<'_, B> {
         }
         Ok(None)
     }
-}
-
-/// The position after `mv`, and whether the same player is to move in it.
-pub(super) fn played<B: Board>(board: &B, mv: B::Move) -> (B, bool) {
-    let mut child = board.clone();
-    child.do_move(mv);
-    let keeps_turn = child.next_player() == board.next_player();
-    (child, keeps_turn)
 }

@@ -4,18 +4,16 @@
 //! Each position looks up and stores its children, so their cache misses overlap, and one that is
 //! known to be good enough is found before any is searched.
 
-use super::entry::{Bounds, Entries, ScoreTable};
-use super::team::{Step, Team};
+use super::entry::{Bounds, Entries, NO_MOVE, ScoreTable};
+use super::expansion::by_playing;
+use super::team::{Interrupt, Step, Team};
 use crate::cpu::Isa;
 use crate::engines::ranking::best_place;
 use crate::engines::table::{Cache, Hash};
 use crate::engines::watch::Watch;
-use crate::guides::Candidate;
+use crate::guides::{Candidate, SolverGuide};
 use crate::rules::{Board, MAX_PLY, Value};
 use crate::{ContractError, EngineError};
-
-/// The verdict of a position before any move is counted.
-pub(super) const NO_MOVE: Value = -Value::MAX;
 
 /// A move whose worth is still open.
 #[derive(Clone, Copy, Debug)]
@@ -29,19 +27,6 @@ pub(super) struct Child<M> {
     keeps_turn: bool,
 }
 
-/// Why the search is returning without verdicts.
-#[derive(Clone, Debug)]
-pub(super) enum Interrupt {
-    /// A limit is reached, or another thread has finished the test.
-    Halt,
-    Fault(EngineError),
-    /// Another thread has settled the move that this one is trying at `ply`.
-    Settled {
-        ply: usize,
-        verdict: Value,
-    },
-}
-
 /// What a thread keeps from one test to the next.
 pub(super) struct Workspace<B: Board> {
     /// The children of every position on the path, one list after another.
@@ -50,8 +35,9 @@ pub(super) struct Workspace<B: Board> {
     pub cache: Cache<Entries<B>>,
 }
 
-pub(super) struct Prover<'a, B: Board> {
+pub(super) struct Prover<'a, B: Board, G> {
     pub board: B,
+    pub guide: G,
     pub table: &'a ScoreTable<B>,
     pub stack: Vec<Child<B::Move>>,
     pub cache: &'a Cache<Entries<B>>,
@@ -62,7 +48,7 @@ pub(super) struct Prover<'a, B: Board> {
     pub team: Option<Team<'a>>,
 }
 
-impl<B: Board> Prover<'_, B> {
+impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
     /// The verdict on `target` for the side to move in this unfinished position.
     pub fn test(&mut self, isa: impl Isa, ply: usize, target: Value) -> Value {
         isa.run(
@@ -82,7 +68,7 @@ impl<B: Board> Prover<'_, B> {
             return 0;
         }
         self.nodes += 1;
-        let is_near = self.board.is_nearly_solved(target);
+        let is_near = self.guide.is_nearly_solved(&self.board, target);
         let mut best = self.expand(target, is_near);
         if best >= target {
             return best;
@@ -145,9 +131,9 @@ impl<B: Board> Prover<'_, B> {
                 });
             },
         );
-        let verdict = match self.board.solver_moves(target, &mut add) {
+        let verdict = match self.guide.solver_moves(&self.board, target, &mut add) {
             Some(verdict) => Ok(verdict.max(NO_MOVE)),
-            None => super::expansion::by_playing(&mut self.board, target, &mut self.watch, &mut add),
+            None => by_playing(&self.guide, &mut self.board, target, &mut self.watch, &mut add),
         };
         match verdict {
             Ok(verdict) if do_keys_fit => verdict,
@@ -235,7 +221,7 @@ impl<B: Board> Prover<'_, B> {
         } else if self.watch.has_expired(self.nodes) {
             self.interrupt = Some(Interrupt::Halt);
         } else if let Some(team) = &self.team {
-            self.interrupt = team.confer(ply, self.table);
+            self.interrupt = team.poll(ply, self.table);
         }
         self.interrupt.is_some()
     }

@@ -4,18 +4,22 @@ use std::sync::OnceLock;
 
 use super::entry::{Bounds, Entries, ScoreTable};
 use super::expansion::static_bounds;
-use super::prover::{Interrupt, Prover, Workspace};
-use super::team::{PublicPath, Team};
-use super::{Progress, SolverConfig};
+use super::prover::{Prover, Workspace};
+use super::request::{Progress, SolverConfig};
+use super::team::{Interrupt, PublicPath, Team};
+use crate::engines::engine::Statistics;
+use crate::engines::limits::StopHandle;
+use crate::engines::threads;
 use crate::engines::watch::Watch;
-use crate::engines::{Statistics, StopHandle, threads};
+use crate::guides::SolverGuide;
 use crate::rules::{Board, Value};
 use crate::{ContractError, EngineError, dispatch};
 
 /// A test this small is over before threads would pay.
 const SOLO_NODES: u64 = 5_000;
 
-pub(super) struct Run<'a, B: Board> {
+pub(super) struct Run<'a, B: Board, G> {
+    pub guide: &'a G,
     pub table: &'a ScoreTable<B>,
     pub workspaces: &'a mut [Workspace<B>],
     pub config: SolverConfig,
@@ -23,7 +27,7 @@ pub(super) struct Run<'a, B: Board> {
     pub statistics: Statistics,
 }
 
-impl<B: Board + Send> Run<'_, B> {
+impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
     pub fn statistics(&self) -> Statistics {
         Statistics { elapsed: self.watch.elapsed(), ..self.statistics }
     }
@@ -78,11 +82,21 @@ impl<B: Board + Send> Run<'_, B> {
         nodes: u64,
     ) -> Result<Option<Value>, EngineError> {
         let watch = self.watch.for_part(self.statistics.nodes, nodes).shared_by(count);
-        let (table, cpu) = (self.table, self.config.cpu);
+        let (guide, table, cpu) = (self.guide, self.table, self.config.cpu);
         let work = |board, space: &mut Workspace<B>, team: Option<Team<'_>>| {
             let (stack, cache, watch) = (std::mem::take(&mut space.stack), &space.cache, watch.clone());
-            let mut prover =
-                Prover { board, table, stack, cache, watch, nodes: 0, table_hits: 0, interrupt: None, team };
+            let mut prover = Prover {
+                board,
+                guide: guide.clone(),
+                table,
+                stack,
+                cache,
+                watch,
+                nodes: 0,
+                table_hits: 0,
+                interrupt: None,
+                team,
+            };
             let verdict = dispatch!(cpu, isa => prover.test(isa, 0, target));
             space.stack = prover.stack;
             let answer = match prover.interrupt {

@@ -1,4 +1,4 @@
-//! How threads share one test.
+//! How threads share one test, much as in ABDADA.
 //!
 //! All search the same tree. Each publishes the upper part of its path, which the others steer clear of, and
 //! now and then checks in the table whether a move on it has been settled meanwhile.
@@ -6,8 +6,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::entry::{Entries, ScoreTable};
-use super::prover::Interrupt;
-use crate::engines::StopHandle;
+use crate::EngineError;
+use crate::engines::limits::StopHandle;
 use crate::engines::table::Hash;
 use crate::rules::{Board, Value};
 
@@ -17,6 +17,19 @@ const SHARED_PLIES: usize = 64;
 const SHARED_NODES: u64 = 100;
 /// About how many of the latest moves at a ply tell what one takes there.
 const MEMORY: u64 = 32;
+
+/// Why the search is returning without verdicts.
+#[derive(Clone, Debug)]
+pub(super) enum Interrupt {
+    /// A limit is reached, or another thread has finished the test.
+    Halt,
+    Fault(EngineError),
+    /// Another thread has settled the move that this one is trying at `ply`.
+    Settled {
+        ply: usize,
+        verdict: Value,
+    },
+}
 
 /// The hashes of the positions that one thread is in.
 #[repr(align(64))]
@@ -95,7 +108,7 @@ impl<'a> Team<'a> {
     }
 
     /// Finds whether the others have made any of the first `plies` steps moot.
-    pub fn confer<B: Board>(&self, plies: usize, table: &ScoreTable<B>) -> Option<Interrupt> {
+    pub fn poll<B: Board>(&self, plies: usize, table: &ScoreTable<B>) -> Option<Interrupt> {
         if self.done.is_stopped() {
             return Some(Interrupt::Halt);
         }

@@ -12,7 +12,7 @@ use crate::EngineError;
 use crate::guides::Omitted;
 use crate::host::{Appearance, Look};
 use crate::rules::{
-    Board, Key, MoveError, MoveList, MoveListError, Notation, Player, Position, PositionError, Value,
+    Board, Key, MoveError, MoveList, MoveListError, Notation, Outcome, Player, Position, PositionError, Value,
 };
 
 /// A move of an [`AnyBoard`]: the text that its game writes for it.
@@ -99,6 +99,16 @@ impl AnyBoard {
         self.0.perft(depth)
     }
 
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        Outcome::of(self)
+    }
+
+    /// Appends the moves that the game's guide thinks worth searching, and says what the others are.
+    pub fn search_moves(&self, moves: &mut Vec<AnyMove>) -> Omitted {
+        self.0.search_moves(moves)
+    }
+
     /// Whether the game is a [`StoneBoard`](crate::host::StoneBoard).
     pub fn has_stones(&self) -> bool {
         self.stones().is_some()
@@ -169,9 +179,6 @@ impl Board for AnyBoard {
     }
     fn solver_key(&self) -> Option<Key> {
         self.0.solver_key()
-    }
-    fn search_moves(&self, moves: &mut Vec<AnyMove>) -> Omitted {
-        self.0.search_moves(moves)
     }
 }
 

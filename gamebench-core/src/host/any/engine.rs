@@ -8,8 +8,8 @@ use crate::rules::Position;
 /// An engine for a game that is chosen at run time.
 pub type AnyEngine = Box<dyn Engine<AnyBoard>>;
 
-pub(crate) fn erase_engine<B: Playable>(engine: Box<dyn Engine<B>>) -> AnyEngine {
-    Box::new(Adapter(engine))
+pub(crate) fn erase_engine<B: Playable>(engine: impl Engine<B> + 'static) -> AnyEngine {
+    Box::new(Adapter(Box::new(engine)))
 }
 
 /// A solver for a game that is chosen at run time.
@@ -61,6 +61,7 @@ fn erase_analysis<B: Playable>(board: &B, analysis: &Analysis<B::Move>) -> Analy
         Line {
             moves: line.moves.iter().map(erase_and_play).collect(),
             value: line.value,
+            expected: line.expected,
             win_in: line.win_in,
         }
     };

@@ -120,7 +120,12 @@ impl<B: Playable> Erased for Concrete<B> {
     }
     fn search_moves(&self, moves: &mut Vec<AnyMove>) -> crate::guides::Omitted {
         let mut own = Vec::new();
-        let omitted = self.board().search_moves(&mut own);
+        let omitted = crate::engines::search_moves(
+            &B::guide(),
+            self.board(),
+            crate::guides::Order::BestFirst,
+            &mut own,
+        );
         moves.extend(own.into_iter().map(|mv| self.erase(mv)));
         omitted
     }

@@ -1,7 +1,5 @@
 //! One thread's search: select, expand, play out, back up.
 
-mod proof;
-
 use std::array;
 use std::f32::consts::LN_2;
 
@@ -10,9 +8,9 @@ use fearless_simd::Simd;
 use super::block::{Block, BlockId, LANES, NO_BLOCK, Rank, RaveBlock, Status, points_for};
 use super::playout::Playout;
 use super::tree::{Edge, Tree};
-use super::{MctsSettings, Prior, Trace};
 use crate::cpu::{Isa, Portable};
-use crate::guides::Omitted;
+use crate::engines::game_guide::search_moves;
+use crate::guides::{MctsGuide, MctsSettings, Omitted, Order, Prior, Trace};
 use crate::rules::{Board, Outcome, Player, Tactics};
 use crate::{ContractError, EngineError, Rng};
 
@@ -36,12 +34,13 @@ struct Slot<B> {
 }
 
 #[derive(Debug)]
-pub(super) struct Worker<B: Board> {
+pub(super) struct Worker<B: Board, G> {
     pub tree: Tree<B::Move>,
     pub rng: Rng,
+    guide: G,
     settings: MctsSettings,
     /// The exploration term of a move tried once, by the binary logarithm of its node's playouts.
-    urges: [f32; 32],
+    explorations: [f32; 32],
     /// On the heap, since each holds a board and those can be large.
     slots: Box<[Slot<B>]>,
     /// The slot that is free.
@@ -62,14 +61,15 @@ const NATURAL_PERIOD: i32 = 3;
 /// Stands for the omitted moves of a node that has none: any move is at least as good.
 const NONE_OMITTED: Status = Status::Loss(0);
 
-impl<B: Board> Worker<B> {
-    pub fn new(settings: MctsSettings) -> Result<Self, EngineError> {
+impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
+    pub fn new(guide: G, settings: MctsSettings) -> Result<Self, EngineError> {
         let has_rave = settings.rave > 0;
         Ok(Self {
             tree: Tree::new(settings.table_mb.saturating_mul(1 << 20) / settings.threads, has_rave)?,
             rng: Rng::with_seed(0),
+            guide,
             settings,
-            urges: array::from_fn(|log| settings.exploration * ((log as f32 + 0.5) * LN_2).sqrt()),
+            explorations: array::from_fn(|log| settings.exploration * ((log as f32 + 0.5) * LN_2).sqrt()),
             slots: (0..SLOTS)
                 .map(|_| Slot {
                     path: Vec::new(),
@@ -105,7 +105,7 @@ impl<B: Board> Worker<B> {
                 status = Status::of_ending(mover, board.winner().into());
             }
             board.undo_move(mv);
-            self.set_status(root, edge, status);
+            self.tree.set_status(root, edge, status);
         }
         self.is_solved = self.verdict(board, root)?.is_some();
         self.choose(Portable.simd(), root);
@@ -122,9 +122,9 @@ impl<B: Board> Worker<B> {
     /// even while another leads.
     #[inline(always)]
     fn choose_natural(&mut self, simd: impl Simd) {
-        let (mut best, urge) = (Rank::NOTHING, self.urge(self.tree.root));
+        let (mut best, exploration) = (Rank::NOTHING, self.exploration(self.tree.root));
         for &(id, lanes) in &self.natural {
-            let rank = self.rank(simd, id, lanes, urge);
+            let rank = self.rank(simd, id, lanes, exploration);
             if rank > best {
                 let root = self.tree.block_mut(self.tree.root);
                 (best, root.chosen_block, root.chosen_lane) = (rank, id, rank.lane() as u8);
@@ -150,7 +150,7 @@ impl<B: Board> Worker<B> {
             slot.trace.clear();
         }
         if outcome.is_none() {
-            outcome = board.playout(&mut self.rng, &mut slot.trace);
+            outcome = self.guide.playout(board, &mut self.rng, &mut slot.trace);
         }
         if outcome.is_none() {
             slot.playout = Some(Playout::new(board));
@@ -159,7 +159,7 @@ impl<B: Board> Worker<B> {
             let (step, next) = (self.slots[self.free].path[ply], board.next_player());
             board.undo_move(self.tree.mv(step.edge));
             if let Some(status) = proof {
-                self.set_status(step.node, step.edge, status.one_ply_earlier(step.mover, next));
+                self.tree.set_status(step.node, step.edge, status.one_ply_earlier(step.mover, next));
                 proof = self.verdict(board, step.node)?;
             }
         }
@@ -181,7 +181,7 @@ impl<B: Board> Worker<B> {
         loop {
             for (index, slot) in self.slots.iter_mut().enumerate() {
                 let outcome = match &mut slot.playout {
-                    Some(playout) => match playout.step(&mut self.rng, &mut slot.trace)? {
+                    Some(playout) => match playout.step(&self.guide, &mut self.rng, &mut slot.trace)? {
                         None => continue,
                         outcome => outcome,
                     },
@@ -198,7 +198,7 @@ impl<B: Board> Worker<B> {
     pub fn finish_playouts(&mut self) -> Result<(), ContractError> {
         for index in 0..SLOTS {
             while let Slot { playout: Some(playout), trace, .. } = &mut self.slots[index] {
-                if let Some(outcome) = playout.step(&mut self.rng, trace)? {
+                if let Some(outcome) = playout.step(&self.guide, &mut self.rng, trace)? {
                     self.slots[index].playout = None;
                     self.back_up(Portable.simd(), index, outcome);
                 }
@@ -259,11 +259,11 @@ impl<B: Board> Worker<B> {
         let next = board.next_player();
         if !board.is_result_certain()
             && board.is_end_position()
-            && let Some(outcome) = board.playout(&mut self.rng, &mut Trace::default())
+            && let Some(outcome) = self.guide.estimate_result(board, &mut self.rng)
         {
             return Some((outcome, None));
         }
-        let status = match board.outcome() {
+        let status = match Outcome::of(board) {
             Some(outcome) if !board.is_result_certain() => {
                 self.tree.block_mut(edge.block).statuses[edge.lane] = Status::Estimated(outcome);
                 return Some((outcome, None));
@@ -284,11 +284,11 @@ impl<B: Board> Worker<B> {
     /// plies overlap in the processor; on the way down, each would wait for the one before.
     #[inline(always)]
     fn choose(&mut self, simd: impl Simd, node: BlockId) {
-        let urge = self.urge(node);
+        let exploration = self.exploration(node);
         let (mut best, mut best_block) = (Rank::NOTHING, node);
         let mut id = node;
         while id != NO_BLOCK {
-            let rank = self.rank(simd, id, u8::MAX, urge);
+            let rank = self.rank(simd, id, u8::MAX, exploration);
             (best, best_block) = if rank > best { (rank, id) } else { (best, best_block) };
             id = self.tree.block(id).next;
         }
@@ -297,18 +297,18 @@ impl<B: Board> Worker<B> {
     }
 
     #[inline(always)]
-    fn urge(&self, node: BlockId) -> f32 {
-        self.urges[(self.tree.block(node).total as u32 | 1).ilog2() as usize]
+    fn exploration(&self, node: BlockId) -> f32 {
+        self.explorations[(self.tree.block(node).total as u32 | 1).ilog2() as usize]
     }
 
     /// The best move among some `lanes` of a block.
     #[inline(always)]
-    fn rank(&self, simd: impl Simd, id: BlockId, lanes: u8, urge: f32) -> Rank {
+    fn rank(&self, simd: impl Simd, id: BlockId, lanes: u8, exploration: f32) -> Rank {
         let block = self.tree.block(id);
         let scores = if self.has_rave() {
-            block.rave_scores(simd, self.tree.rave(id), urge, 1.0 / self.settings.rave as f32)
+            block.rave_scores(simd, self.tree.rave(id), exploration, 1.0 / self.settings.rave as f32)
         } else {
-            block.uct_scores(simd, urge)
+            block.uct_scores(simd, exploration)
         };
         block.best(simd, scores, lanes)
     }
@@ -336,11 +336,41 @@ impl<B: Board> Worker<B> {
         }
     }
 
+    /// The proven result of `node`, where `board` is. If there is none, a move is left to select.
+    fn verdict(&mut self, board: &B, node: BlockId) -> Result<Option<Status>, ContractError> {
+        match (self.tree.proven(node), self.tree.block(node).omitted) {
+            (Some(Status::Loss(plies)), Status::Loss(omitted)) => Ok(Some(Status::Loss(plies.max(omitted)))),
+            (proof @ (None | Some(Status::Win(_))), _) | (proof, Status::Loss(_)) => Ok(proof),
+            _ => self.widen(board, node),
+        }
+    }
+
+    /// Adds the unlikely moves to a node whose other moves are all proven.
+    #[cold]
+    fn widen(&mut self, board: &B, node: BlockId) -> Result<Option<Status>, ContractError> {
+        let mut moves = board.valid_moves();
+        moves.retain(|&mut mv| self.tree.edges(node).all(|edge| self.tree.mv(edge) != mv));
+        self.moves.clear();
+        self.moves.extend(moves);
+        let added = self.store_moves(board, NONE_OMITTED)?;
+        if added == NO_BLOCK && !self.moves.is_empty() {
+            // No room yet. Proving one move again leads back here after the tree has been pruned.
+            let edge = Edge { block: node, lane: 0 };
+            self.tree.cut_off(edge);
+            self.tree.set_status(node, edge, Status::Open(0));
+            return Ok(None);
+        }
+        let last = self.tree.chain(node).last().unwrap_or(node);
+        self.tree.block_mut(last).next = added;
+        self.tree.block_mut(node).omitted = NONE_OMITTED;
+        self.verdict(board, node)
+    }
+
     /// Makes a node for an unfinished position, or [`NO_BLOCK`] if the tree is full.
     #[inline(always)]
     fn expand(&mut self, board: &B) -> Result<BlockId, ContractError> {
         self.moves.clear();
-        let mut omitted = match board.search_moves(&mut self.moves) {
+        let mut omitted = match search_moves(&self.guide, board, Order::BestFirst, &mut self.moves) {
             Omitted::Nothing => NONE_OMITTED,
             Omitted::LoseWithin(plies) => Status::Loss(plies),
             Omitted::Unlikely => Status::Open(0),
@@ -364,7 +394,7 @@ impl<B: Board> Worker<B> {
             return Ok(NO_BLOCK);
         }
         self.priors.clear();
-        board.priors(&self.moves, &mut self.priors);
+        self.guide.priors(board, &self.moves, &mut self.priors);
         let (mut first, mut last) = (NO_BLOCK, NO_BLOCK);
         for (index, moves) in self.moves.chunks(LANES).enumerate() {
             let priors = self.priors.get(index * LANES..).unwrap_or_default();

@@ -1,17 +1,18 @@
-//! Depth-first proof-number search for a win by slower threats, too long for alpha-beta to reach.
+//! Depth-first proof-number search (df-pn) for a win by slower threats, too long for alpha-beta to reach.
 //!
 //! It always works on the line that needs the fewest further proofs. Every reply of the defender is
 //! refuted or provably loses, so what it finds is true; it hands that over through the table.
 
 use rustc_hash::FxHashMap;
 
-use super::entry::Entry;
-use super::worker::{Worker, win_at};
+use super::threat_space::ThreatSearch;
 use crate::ContractError;
-use crate::engines::Heuristic;
-use crate::guides::Omitted;
+use crate::engines::heuristic::Heuristic;
+use crate::engines::transpositions::{Entry, Transpositions};
+use crate::engines::walker::Walker;
+use crate::guides::{Omitted, Order, SearchGuide};
 use crate::rules::{Board, Key, Player, Tactics, Value, WIN};
-use crate::value::LIKELY_WIN;
+use crate::value::{LIKELY_WIN, win_at};
 
 const INFINITE: u32 = 1 << 28;
 const LAST_PLY: usize = 120;
@@ -20,8 +21,8 @@ const REPLIES_AT_ONCE: usize = 3;
 /// The attacker's moves that are looked at first. Three times as many follow whenever the best of those
 /// so far needs more proofs than there are moves.
 const FIRST_ATTACKS: usize = 6;
-/// The doubt of the heuristic that counts as one more position to prove.
-const DOUBT_PER_PROOF: i32 = 256;
+/// The policy gap that counts as one more position to prove.
+const GAP_PER_PROOF: i32 = 256;
 
 /// How far a position is from being settled, for the attacker.
 #[derive(Clone, Copy)]
@@ -86,15 +87,25 @@ impl<M> Graph<M> {
     }
 }
 
-impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
+/// One turn of the search.
+pub(super) struct ProofNumbers<'s, 'a, B: Board, H, G> {
+    pub walker: &'s mut Walker<'a, B, H, G>,
+    pub table: &'s Transpositions<'a, B>,
+    pub threats: &'s mut ThreatSearch<B::Move>,
+}
+
+impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G> {
     /// Goes on until it is halted or has nothing left to try. Returns the winning move, if it finds one.
-    pub fn prove_by_numbers(&mut self, graph: &mut Graph<B::Move>) -> Option<B::Move> {
+    pub fn prove(&mut self, graph: &mut Graph<B::Move>) -> Option<B::Move> {
         // The table keeps the proofs that a full graph has found, so the next one gets further.
-        while self.work_on(graph, 0, INFINITE, INFINITE).proof > 0 && graph.is_full() && !self.is_halted {
+        while self.work_on(graph, 0, INFINITE, INFINITE).proof > 0
+            && graph.is_full()
+            && !self.walker.is_halted()
+        {
             graph.branches.clear();
             graph.edges.clear();
         }
-        let root = graph.branches.get(&self.board.key()?)?;
+        let root = graph.branches.get(&self.walker.board().key()?)?;
         graph.edges[root.start as usize..root.end as usize]
             .iter()
             .find(|edge| edge.1.proof == 0)
@@ -109,12 +120,12 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         proof_limit: u32,
         disproof_limit: u32,
     ) -> Numbers {
-        if self.board.is_end_position() {
-            return Numbers::of(self.result(graph.attacker, ply), ply);
+        if self.walker.board().is_end_position() {
+            return Numbers::of(self.walker.result(graph.attacker, ply), ply);
         }
-        let is_attacking = self.board.next_player() == graph.attacker;
-        let tactics = self.board.tactics();
-        let key = match (tactics, self.board.key()) {
+        let is_attacking = self.walker.board().next_player() == graph.attacker;
+        let tactics = self.walker.tactics();
+        let key = match (tactics, self.walker.board().key()) {
             (Tactics::WinsIn(plies), _) if is_attacking => return Numbers::won(plies),
             (Tactics::LosesIn(plies), _) if !is_attacking => return Numbers::won(plies),
             (Tactics::Unknown | Tactics::Pressed | Tactics::Threatened, Some(key)) if ply < LAST_PLY => key,
@@ -123,14 +134,15 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         let mut branch = match graph.branches.get(&key) {
             Some(&branch) => branch,
             None => {
-                let entry = self.slot().map(|(table, hash)| Entry::unpack(table.get(hash), ply));
-                if let Some(entry) = entry.filter(|entry| entry.is_proof() && ply > 0) {
+                let entry = self.table.get(self.table.slot(self.walker), ply);
+                if entry.is_proof() && ply > 0 {
                     return Numbers::of(if is_attacking { entry.value } else { -entry.value }, ply);
                 } else if !is_attacking && tactics == Tactics::Unknown && !self.is_under_threat(graph, ply) {
                     return Numbers::HELD;
                 } else if is_attacking
                     && ply > 0
-                    && let Some(value) = self.quick_win(graph.attacker, ply)
+                    && let Some(value) =
+                        self.threats.quick_win(self.walker, self.table, None, graph.attacker, ply)
                 {
                     return Numbers::of(value, ply);
                 }
@@ -144,7 +156,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             numbers.plies = numbers.plies.max(branch.plies);
             if let Some(taken) = branch.taken.map(u32::from) {
                 let needs_more = if is_attacking { numbers.proof > taken } else { numbers.proof == 0 };
-                if needs_more && !self.is_halted {
+                if needs_more && !self.walker.is_halted() {
                     let more = match is_attacking {
                         true => self.list_attacks(graph, branch, ply),
                         false => {
@@ -152,7 +164,7 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
                         }
                     };
                     // A halted search may have taken a cut-short run of threats for none.
-                    branch = if self.is_halted { branch } else { more };
+                    branch = if self.walker.is_halted() { branch } else { more };
                     continue;
                 }
                 // The moves still to be taken up count as one more.
@@ -165,7 +177,12 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             }
             let (own, other) = numbers.pair(is_attacking);
             let is_settled = numbers.proof == 0 || numbers.disproof == 0;
-            if is_settled || own >= limits.0 || other >= limits.1 || self.is_halted || graph.is_full() {
+            if is_settled
+                || own >= limits.0
+                || other >= limits.1
+                || self.walker.is_halted()
+                || graph.is_full()
+            {
                 graph.branches.insert(key, branch);
                 self.record_proof(numbers, is_attacking, ply);
                 return numbers;
@@ -176,14 +193,14 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
             let other_limit = limits.1 - other + child.pair(is_attacking).1;
             let (proof_limit, disproof_limit) =
                 if is_attacking { (own_limit, other_limit) } else { (other_limit, own_limit) };
-            if !self.board.is_valid_move(mv) {
+            if !self.walker.board().is_valid_move(mv) {
                 // Two positions share a key.
                 return Numbers::HELD;
             }
-            if self.enter(mv) {
+            if self.walker.enter(mv) {
                 let child = self.work_on(graph, ply + 1, proof_limit, disproof_limit);
-                self.leave(mv);
-                if !self.is_halted {
+                self.walker.leave(mv);
+                if !self.walker.is_halted() {
                     graph.edges[branch.start as usize + best].1 = child;
                 }
             }
@@ -191,43 +208,44 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
     }
 
     fn record_proof(&mut self, numbers: Numbers, is_attacking: bool, ply: usize) {
-        if let Some((table, hash)) = self.slot().filter(|_| numbers.proof == 0) {
+        if numbers.proof == 0 {
             let value = win_at(ply + usize::from(numbers.plies)) * if is_attacking { 1 } else { -1 };
             let entry = Entry { value, is_lower: is_attacking, is_upper: !is_attacking, ..Entry::default() };
-            self.store(table, hash, entry, ply);
+            self.table.put(self.table.slot(self.walker), entry, ply);
         }
     }
 
     /// Takes up more of the attacker's moves, and keeps those that threaten something.
     fn list_attacks(&mut self, graph: &mut Graph<B::Move>, old: Branch, ply: usize) -> Branch {
         let mut listed = Vec::new();
-        self.board.search_moves(&mut listed);
+        self.walker.search_moves(Order::BestFirst, &mut listed);
         let (count, before) = (listed.len(), old.taken.map_or(0, usize::from));
         let taken = FIRST_ATTACKS.max(3 * before);
-        let mut moves: Vec<_> = self.by_doubt(listed).into_iter().take(taken).skip(before).collect();
+        let mut moves: Vec<_> = self.walker.by_policy(listed).into_iter().take(taken).skip(before).collect();
         moves.retain(|&(mv, _)| {
-            self.enter(mv) && {
-                let is_threat = self.board.is_end_position()
-                    || self.board.tactics() != Tactics::Unknown
+            self.walker.enter(mv) && {
+                let is_threat = self.walker.board().is_end_position()
+                    || self.walker.tactics() != Tactics::Unknown
                     || self.is_under_threat(graph, ply + 1);
-                self.leave(mv);
+                self.walker.leave(mv);
                 is_threat
             }
         });
         let start = graph.edges.len() as u32;
-        let numbers =
-            |doubt: i32| Numbers { proof: 1 + (doubt / DOUBT_PER_PROOF) as u32, disproof: 1, plies: 0 };
+        let numbers = |gap: i32| Numbers { proof: 1 + (gap / GAP_PER_PROOF) as u32, disproof: 1, plies: 0 };
         graph.edges.extend_from_within(old.start as usize..old.end as usize);
-        graph.edges.extend(moves.into_iter().map(|(mv, doubt)| (mv, numbers(doubt))));
+        graph.edges.extend(moves.into_iter().map(|(mv, gap)| (mv, numbers(gap))));
         let taken = u16::try_from(taken).ok().filter(|_| taken < count);
         Branch { start, end: graph.edges.len() as u32, taken, plies: 0 }
     }
 
     /// Whether the defender's least useful move loses quickly, which stands in for a pass.
     fn is_under_threat(&mut self, graph: &mut Graph<B::Move>, ply: usize) -> bool {
-        let kept = graph.idle.filter(|&mv| self.board.is_valid_move(mv));
-        graph.idle = kept.or_else(|| self.board.valid_moves().last().copied());
-        graph.idle.is_some_and(|mv| self.quick_win_after(mv, graph.attacker, ply).is_some())
+        let kept = graph.idle.filter(|&mv| self.walker.board().is_valid_move(mv));
+        graph.idle = kept.or_else(|| self.walker.board().valid_moves().last().copied());
+        graph.idle.is_some_and(|mv| {
+            self.threats.quick_win(self.walker, self.table, Some(mv), graph.attacker, ply).is_some()
+        })
     }
 
     /// Takes up the defender's next replies that do not lose quickly, once all before them have lost.
@@ -239,26 +257,26 @@ impl<B: Board, H: Heuristic<B>> Worker<'_, B, H> {
         ply: usize,
     ) -> Branch {
         let mut listed = Vec::new();
-        let omitted = self.board.search_moves(&mut listed);
-        let mut moves: Vec<_> = self.by_doubt(listed).into_iter().map(|(mv, _)| mv).collect();
+        let omitted = self.walker.search_moves(Order::BestFirst, &mut listed);
+        let mut moves: Vec<_> = self.walker.by_policy(listed).into_iter().map(|(mv, _)| mv).collect();
         let (count, mut taken, mut plies) = (moves.len(), old.taken.map_or(0, usize::from), old.plies);
         match omitted {
             Omitted::LoseWithin(within) => plies = plies.max(within),
             Omitted::Unlikely if taken >= count => {
                 let rest: Vec<_> =
-                    self.board.valid_moves().into_iter().filter(|mv| !moves.contains(mv)).collect();
+                    self.walker.board().valid_moves().into_iter().filter(|mv| !moves.contains(mv)).collect();
                 moves.extend(rest);
             }
             _ => {}
         }
         if moves.is_empty() && !matches!(omitted, Omitted::LoseWithin(_)) {
-            self.fail(ContractError::NoMoves);
+            self.walker.fail(ContractError::NoMoves);
         }
         let is_whole = omitted != Omitted::Unlikely || taken >= count;
         let at_once = if tactics == Tactics::Unknown { REPLIES_AT_ONCE } else { usize::MAX };
         let start = graph.edges.len();
         while taken < moves.len() && graph.edges.len() - start < at_once {
-            match self.quick_win_after(moves[taken], graph.attacker, ply) {
+            match self.threats.quick_win(self.walker, self.table, Some(moves[taken]), graph.attacker, ply) {
                 Some(value) => plies = plies.max(Numbers::of(value, ply).plies),
                 None => graph.edges.push((moves[taken], Numbers { proof: 2, disproof: 1, plies: 0 })),
             }

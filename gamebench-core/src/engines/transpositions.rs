@@ -1,8 +1,12 @@
-//! What alpha-beta keeps in the table.
+//! What alpha-beta and the proof search keep in the transposition table.
 
 use std::marker::PhantomData;
 
-use crate::engines::table::{Layout, Table};
+use super::heuristic::Heuristic;
+use super::table::{Hash, Layout, Table};
+use super::walker::Walker;
+use crate::ContractError;
+use crate::guides::SearchGuide;
 use crate::rules::{Board, Value};
 use crate::value::LIKELY_WIN;
 
@@ -45,7 +49,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn pack(self, ply: usize) -> u64 {
+    fn pack(self, ply: usize) -> u64 {
         u64::from(Self::shift(self.value, ply as Value) as u16)
             | u64::from(self.best.map_or(0, |id| id.wrapping_add(1))) << 16
             | (self.depth.clamp(0, 1023) as u64) << 32
@@ -58,7 +62,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn unpack(payload: u64, ply: usize) -> Self {
+    fn unpack(payload: u64, ply: usize) -> Self {
         let bit = |index: u32| payload >> index & 1 != 0;
         Self {
             value: Self::shift(Value::from(payload as i16), -(ply as Value)),
@@ -75,7 +79,7 @@ impl Entry {
 
     /// Deep entries of the current search are the last to be replaced.
     #[inline(always)]
-    pub fn worth(payload: u64, age: u8) -> u32 {
+    fn worth(payload: u64, age: u8) -> u32 {
         let entry = Self::unpack(payload, 0);
         let searches_ago = u32::from(age.wrapping_sub(entry.age) % AGES);
         entry.depth as u32 + 4 * (u32::from(AGES) - searches_ago)
@@ -98,5 +102,62 @@ impl Entry {
     #[inline(always)]
     pub fn is_proof(self) -> bool {
         (self.is_lower & (self.value > LIKELY_WIN)) | (self.is_upper & (self.value < -LIKELY_WIN))
+    }
+}
+
+/// The table, if there is one, as one search sees it.
+pub(super) struct Transpositions<'a, B: Board> {
+    table: Option<&'a SearchTable<B>>,
+    age: u8,
+}
+
+impl<'a, B: Board> Transpositions<'a, B> {
+    /// `age` counts the searches of this game.
+    pub fn new(table: Option<&'a SearchTable<B>>, age: u8) -> Self {
+        Self { table, age }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// Where the walker's position is kept.
+    #[inline(always)]
+    pub fn slot(&self, walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>) -> Option<Hash> {
+        let key = self.table.and_then(
+            #[inline(always)]
+            |_| walker.board().key(),
+        )?;
+        if !SearchTable::<B>::fits(key) {
+            walker.fail(ContractError::KeyTooWide);
+        }
+        Some(SearchTable::<B>::hash(key))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, slot: Option<Hash>) {
+        if let (Some(table), Some(hash)) = (self.table, slot) {
+            table.prefetch(hash);
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: Option<Hash>, ply: usize) -> Entry {
+        match (self.table, slot) {
+            (Some(table), Some(hash)) => Entry::unpack(table.get(hash), ply),
+            _ => Entry::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn put(&self, slot: Option<Hash>, entry: Entry, ply: usize) {
+        if let (Some(table), Some(hash), age) = (self.table, slot, self.age) {
+            table.put(
+                hash,
+                Entry { age, ..entry }.pack(ply),
+                #[inline(always)]
+                |other| Entry::worth(other, age),
+            );
+        }
     }
 }

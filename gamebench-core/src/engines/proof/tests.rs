@@ -1,15 +1,13 @@
 //! The searches for threats against brute force. A whole search reaches them too late to test them so.
 
-use std::sync::atomic::AtomicU64;
-
-use super::entry::{Entry, SearchTable};
-use super::proof_numbers::Graph;
-use super::worker::{Shared, Worker, Workspace};
+use super::*;
 use crate::Rng;
+use crate::engines::transpositions::SearchTable;
+use crate::engines::walker::Totals;
 use crate::engines::watch::Watch;
-use crate::engines::{BoardValue, Limits, StopHandle};
-use crate::guides::{Omitted, ThreatScope};
-use crate::rules::{Board, Key, MoveList, Player, Tactics, Value};
+use crate::engines::{BoardValue, Limits};
+use crate::guides::{Forcing, Omitted, Order};
+use crate::rules::{Key, MoveList, Tactics};
 use crate::value::win_in;
 
 const CELLS: u8 = 11;
@@ -48,7 +46,6 @@ impl Triples {
 
 impl Board for Triples {
     type Move = u8;
-    const HAS_THREATS: bool = true;
 
     fn next_player(&self) -> Player {
         self.next
@@ -70,9 +67,6 @@ impl Board for Triples {
     fn is_end_position(&self) -> bool {
         self.winner().is_some() || self.owned[0] | self.owned[1] == (1 << CELLS) - 1
     }
-    fn heuristic_value(&self) -> Value {
-        0
-    }
     fn key(&self) -> Option<Key> {
         Some(Key::from(self.owned[0]) << 16 | Key::from(self.owned[1]))
     }
@@ -83,23 +77,29 @@ impl Board for Triples {
             [None, None] => Tactics::Unknown,
         }
     }
+}
+
+#[derive(Clone)]
+struct Narrow;
+
+impl SearchGuide<Triples> for Narrow {
     /// The moves left out as unlikely are often the only defence.
-    fn search_moves(&self, moves: &mut Vec<u8>) -> Omitted {
-        if self.tactics() == Tactics::Threatened {
-            moves.extend(self.winning_cell(self.next.opponent()));
-            return Omitted::LoseWithin(2);
+    fn search_moves(&self, board: &Triples, _: Order, moves: &mut Vec<u8>) -> Option<Omitted> {
+        if board.tactics() == Tactics::Threatened {
+            moves.extend(board.winning_cell(board.next.opponent()));
+            return Some(Omitted::LoseWithin(2));
         }
-        moves.extend(self.valid_moves().into_iter().take(5));
-        Omitted::Unlikely
+        moves.extend(board.valid_moves().into_iter().take(5));
+        Some(Omitted::Unlikely)
     }
-    fn threat_moves(&self, _scope: ThreatScope<u8>, moves: &mut Vec<u8>) {
-        moves.extend(self.valid_moves());
+    fn forcing_moves(&self, board: &Triples, _: Forcing<u8>, moves: &mut Vec<u8>) {
+        moves.extend(board.valid_moves());
     }
 }
 
 #[test]
 fn wins_by_threats_are_true_however_often_the_search_is_interrupted() {
-    let (mut table, mut space) = (SearchTable::<Triples>::new(1).unwrap(), Workspace::new::<Triples>());
+    let mut table = SearchTable::<Triples>::new(1).unwrap();
     let mut wins = [0; 2];
     for seed in 0..200 {
         let mut rng = Rng::with_seed(seed);
@@ -111,24 +111,22 @@ fn wins_by_threats_are_true_however_often_the_search_is_interrupted() {
         };
         for (kind, wins) in wins.iter_mut().enumerate() {
             table.clear();
-            let shared = Shared {
-                table: Some(&table),
-                age: 0,
-                graph_bytes: 0,
-                is_selective: true,
-                done: StopHandle::new(),
-                nodes: AtomicU64::new(0),
-                table_hits: AtomicU64::new(0),
-            };
+            let (table, totals) = (Transpositions::new(Some(&table), 0), Totals::default());
             let watch = Watch::start(&Limits::nodes(20_000), Player::First, None);
-            let mut worker = Worker::new(board.clone(), BoardValue, &mut space, &shared, watch);
+            let walker = &mut Walker::new(board.clone(), BoardValue, Narrow, true, &totals, watch);
             let mut graph = Graph::new(Player::First, if seed % 2 == 0 { 1 << 20 } else { 1 << 10 });
-            let mut work = |worker: &mut Worker<'_, _, _>| match kind {
-                0 => worker.root_threats(),
-                _ => _ = worker.prove_by_numbers(&mut graph),
-            };
-            while !worker.is_halted && !worker.within(rng.u64(1..2_000), &mut work) {}
-            let entry = worker.slot().map(|(table, hash)| Entry::unpack(table.get(hash), 0)).unwrap();
+            let threats = &mut ThreatSearch::new();
+            loop {
+                let outer = walker.begin_part(rng.u64(1..2_000));
+                match kind {
+                    0 => threats.prove(walker, &table),
+                    _ => _ = ProofNumbers { walker, table: &table, threats }.prove(&mut graph),
+                }
+                if walker.end_part(outer) || walker.is_halted() {
+                    break;
+                }
+            }
+            let entry = table.get(table.slot(walker), 0);
             if let Some(plies) = win_in(entry.value) {
                 assert!(board.is_won_within(plies), "{plies} plies in {board:?}");
                 *wins += 1;

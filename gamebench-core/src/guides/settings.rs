@@ -1,0 +1,96 @@
+//! What can be adjusted in a search.
+
+use std::ops::RangeInclusive;
+
+/// Declares the settings once, with the default and the range of each.
+macro_rules! search_settings {
+    ($($(#[$doc:meta])* $name:ident = $default:literal in $range:expr,)*) => {
+        /// How boldly [`AlphaBeta`](crate::AlphaBeta) prunes. The defaults suit any game and heuristic,
+        /// and no value can fake a forced result.
+        ///
+        /// A move's *policy gap* is how far [`Heuristic::rate_moves`](crate::Heuristic::rate_moves) puts
+        /// it below the best move, where 256 is a factor of e. Reductions are in 256ths of a ply.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct SearchSettings {
+            $(
+                $(#[$doc])*
+                #[doc = concat!("\n\nThe default is ", $default, ", and the range `", stringify!($range), "`.")]
+                pub $name: i32,
+            )*
+        }
+
+        impl Default for SearchSettings {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl SearchSettings {
+            /// Each setting with its name and its range.
+            pub(crate) fn fields(&mut self) -> Vec<(&'static str, RangeInclusive<i32>, &mut i32)> {
+                vec![$((stringify!($name), $range, &mut self.$name),)*]
+            }
+        }
+    };
+}
+
+search_settings! {
+    /// With move ratings, the margin for each ply of reverse futility pruning. 0 takes it from the
+    /// heuristic's scale.
+    futility_margin = 0 in 0..=10_000,
+    /// With move ratings, the margin for each ply of razoring. 0 takes it from the heuristic's scale.
+    razor_margin = 0 in 0..=10_000,
+    /// The largest policy gap that is searched with no depth left.
+    policy_limit = 700 in 0..=10_000,
+    /// What each remaining ply adds to that limit.
+    policy_per_ply = 110 in 1..=10_000,
+    /// Late move pruning with move ratings: the moves searched with no depth left.
+    move_limit = 4 in 1..=10_000,
+    /// What the square of the remaining depth adds to that number, in 256ths.
+    moves_per_square = 100 in 1..=2_000,
+    /// Late move reductions with move ratings, for each unit of log2(depth) * log2(place in the order).
+    late_reduction = 40 in 0..=10_000,
+    /// The reduction for each 256 of policy gap.
+    policy_reduction = 280 in 0..=2_000,
+    /// How many points of history a point of policy gap outweighs in the move order.
+    policy_weight = 32 in 1..=200,
+    /// With move ratings, whether the quiescence search tries captures. A value that already allows for
+    /// them does better without.
+    policy_captures = 1 in 0..=1,
+}
+
+/// How [`Mcts`](crate::Mcts) searches. A game supplies its own through
+/// [`MctsGuide::mcts_settings`](super::MctsGuide::mcts_settings).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MctsSettings {
+    /// The weight of UCT's exploration term, for results from 0 to 1.
+    pub exploration: f32,
+    /// Switches on RAVE, which credits a move with the playouts that played it later: roughly the
+    /// number of a move's own playouts at which both count alike. 0 is off. It needs
+    /// [`Board::move_index`](crate::Board::move_index).
+    pub rave: u32,
+    /// The playouts that start from a position before it enters the tree.
+    pub expand_after: u16,
+    /// The engine resigns when its best move scores less than this share. 0 is never.
+    pub resign_below: f32,
+    /// The number of threads. Each grows a tree of its own, and the results are added up.
+    pub threads: usize,
+    /// The most memory that the trees take together, in MiB.
+    pub table_mb: usize,
+    /// Where the random numbers come from until [`Engine::new_game`](crate::Engine::new_game).
+    pub seed: u64,
+}
+
+impl Default for MctsSettings {
+    fn default() -> Self {
+        Self {
+            exploration: 0.55,
+            rave: 0,
+            expand_after: 3,
+            resign_below: 0.0,
+            threads: 1,
+            table_mb: 128,
+            seed: 0,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The engines that every game has, and their options.
+
+use std::sync::Arc;
+
+use super::any::{AnyEngine, Playable, erase_engine};
+use super::catalog::Catalog;
+use super::options::{OptionError, Options};
+use super::variant::EngineKind;
+use crate::EngineError;
+use crate::engines::{
+    AlphaBetaConfig, GameGuide, MAX_TABLE_MB, MAX_THREADS, Mcts, Random, Solver, SolverConfig, Weight,
+};
+use crate::guides::{MctsGuide, MctsSettings};
+
+pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<EngineKind> {
+    let (for_alpha_beta, for_mcts) = (catalog.clone(), catalog.clone());
+    vec![
+        EngineKind {
+            name: "alphabeta",
+            about: "iterative deepening with a heuristic",
+            options: &["heuristic", "ratings", "guide", "selective", "table-mb", "threads", "seed"],
+            build: Arc::new(move |_, options, weights| alpha_beta(&for_alpha_beta, options, weights)),
+        },
+        EngineKind::new("solver", "exact play, where time allows", &["table-mb", "threads"], |_, options| {
+            let default = SolverConfig::default();
+            let (table_mb, threads) = resources(options, 1, (default.table_mb, default.threads))?;
+            Ok(erase_engine(Solver::<B>::with_config(SolverConfig { table_mb, threads, ..default })?))
+        }),
+        EngineKind::new(
+            "mcts",
+            "Monte Carlo tree search, which needs no heuristic",
+            &["guide", "exploration", "rave", "expand-after", "resign-below", "threads", "table-mb", "seed"],
+            move |_, options| {
+                let guide = guide(options)?;
+                let settings = mcts_settings(guide.mcts_settings(for_mcts.start()), options)?.check::<B>()?;
+                Ok(erase_engine(Mcts::<B>::with_settings(settings).guided(guide)))
+            },
+        ),
+        EngineKind::new("random", "uniformly random moves", &["seed"], |_, options| {
+            Ok(erase_engine::<B>(Random::new(seed(options)?.unwrap_or(0))))
+        }),
+    ]
+}
+
+fn alpha_beta<B: Playable>(
+    catalog: &Catalog<B>,
+    options: &Options,
+    weights: &[Weight],
+) -> Result<AnyEngine, EngineError> {
+    let default = AlphaBetaConfig::default();
+    let (table_mb, threads) = resources(options, 0, (default.table_mb, default.threads))?;
+    let selective = options.flag("selective")?.unwrap_or(default.selective);
+    let config = AlphaBetaConfig { table_mb, threads, selective, ..default };
+    let mut engine = catalog.alpha_beta(
+        options.get("heuristic"),
+        options.get("ratings"),
+        guide(options)?,
+        weights,
+        config,
+    )?;
+    engine.new_game(seed(options)?.unwrap_or(0));
+    Ok(engine)
+}
+
+pub(crate) fn mcts_settings(own: MctsSettings, options: &Options) -> Result<MctsSettings, OptionError> {
+    const USUAL_RAVE: u32 = 1000;
+    let rave = match options.flag("rave") {
+        Ok(Some(true)) if own.rave == 0 => Some(USUAL_RAVE),
+        Ok(Some(false)) => Some(0),
+        Ok(_) => None,
+        Err(_) => options.number("rave", 0..=u32::MAX)?,
+    };
+    let (table_mb, threads) = resources(options, 1, (own.table_mb, own.threads))?;
+    Ok(MctsSettings {
+        exploration: options.number("exploration", 0.0..=100.0)?.unwrap_or(own.exploration),
+        rave: rave.unwrap_or(own.rave),
+        expand_after: options.number("expand-after", 0..=u16::MAX)?.unwrap_or(own.expand_after),
+        resign_below: options.number("resign-below", 0.0..=1.0)?.unwrap_or(own.resign_below),
+        seed: seed(options)?.unwrap_or(own.seed),
+        threads,
+        table_mb,
+    })
+}
+
+/// The table's size in MiB and the number of threads.
+fn resources(
+    options: &Options,
+    least_mb: usize,
+    default: (usize, usize),
+) -> Result<(usize, usize), OptionError> {
+    let table_mb = options.number("table-mb", least_mb..=MAX_TABLE_MB)?.unwrap_or(default.0);
+    Ok((table_mb, options.number("threads", 1..=MAX_THREADS)?.unwrap_or(default.1)))
+}
+
+fn guide(options: &Options) -> Result<Option<GameGuide>, OptionError> {
+    Ok(options.flag("guide")?.unwrap_or(true).then_some(GameGuide))
+}
+
+fn seed(options: &Options) -> Result<Option<u64>, OptionError> {
+    options.number("seed", 0..=u64::MAX)
+}

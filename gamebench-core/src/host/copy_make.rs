@@ -1,0 +1,141 @@
+//! A board for a game that would rather be copied than take a move back.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::Deref;
+
+use super::appearance::{Appearance, Look};
+use crate::rules::{Board, Key, MoveList, Notation, Outcome, Player, Tactics, Value};
+
+/// The rules of a game that only copies and plays. [`CopyMake`] makes a [`Board`] of it, and has an
+/// example. Each method is as its namesake there.
+pub trait State: Clone {
+    /// A move, which is written as it displays.
+    type Move: Copy + Eq + Hash + Debug + Display + Send + Sync;
+
+    /// The side to move.
+    fn next_player(&self) -> Player;
+
+    /// Every legal move.
+    fn valid_moves(&self) -> MoveList<Self::Move>;
+
+    /// Plays a legal move.
+    fn do_move(&mut self, mv: Self::Move);
+
+    /// The result, once the game is over.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// An estimate for `First`.
+    fn heuristic_value(&self) -> Value {
+        0
+    }
+
+    /// Identifies the position.
+    fn key(&self) -> Option<Key> {
+        None
+    }
+
+    /// What is known without a search.
+    fn tactics(&self) -> Tactics {
+        Tactics::Unknown
+    }
+
+    /// How the position looks.
+    fn look(&self) -> Look {
+        Look::default()
+    }
+}
+
+/// A [`Board`] that keeps a copy of each earlier [`State`], and so needs no `undo_move`.
+///
+/// ```
+/// use gamebench_core::host::{CopyMake, State};
+/// use gamebench_core::{MoveList, Outcome, Player, testkit};
+///
+/// /// Whoever counts to ten wins.
+/// #[derive(Clone)]
+/// struct Count(u8, Player);
+///
+/// impl State for Count {
+///     type Move = u8;
+///
+///     fn next_player(&self) -> Player {
+///         self.1
+///     }
+///     fn valid_moves(&self) -> MoveList<u8> {
+///         (self.0 + 1..=self.0 + 2).collect()
+///     }
+///     fn do_move(&mut self, number: u8) {
+///         *self = Count(number, self.1.opponent());
+///     }
+///     fn outcome(&self) -> Option<Outcome> {
+///         (self.0 >= 10).then_some(Outcome::Win(self.1.opponent()))
+///     }
+/// }
+///
+/// testkit::check_game(&CopyMake::new(Count(0, Player::First)));
+/// ```
+#[derive(Clone, Debug)]
+pub struct CopyMake<S> {
+    now: S,
+    earlier: Vec<S>,
+}
+
+impl<S: State> CopyMake<S> {
+    /// A board that starts from `state`.
+    pub fn new(state: S) -> Self {
+        Self { now: state, earlier: Vec::new() }
+    }
+}
+
+impl<S> Deref for CopyMake<S> {
+    type Target = S;
+
+    fn deref(&self) -> &S {
+        &self.now
+    }
+}
+
+macro_rules! forward {
+    ($($method:ident -> $answer:ty),*) => {
+        $(#[inline(always)]
+        fn $method(&self) -> $answer {
+            self.now.$method()
+        })*
+    };
+}
+
+impl<S: State> Board for CopyMake<S> {
+    type Move = S::Move;
+
+    forward!(next_player -> Player, valid_moves -> MoveList<S::Move>, heuristic_value -> Value);
+    forward!(key -> Option<Key>, tactics -> Tactics);
+
+    #[inline(always)]
+    fn do_move(&mut self, mv: S::Move) {
+        self.earlier.push(self.now.clone());
+        self.now.do_move(mv);
+    }
+    #[inline(always)]
+    fn undo_move(&mut self, _mv: S::Move) {
+        self.earlier.pop().into_iter().for_each(|before| self.now = before);
+    }
+    #[inline(always)]
+    fn winner(&self) -> Option<Player> {
+        Player::BOTH.into_iter().find(|&player| self.now.outcome() == Some(Outcome::Win(player)))
+    }
+    #[inline(always)]
+    fn is_end_position(&self) -> bool {
+        self.now.outcome().is_some()
+    }
+}
+
+impl<S: State> Notation for CopyMake<S> {
+    fn format_move(&self, mv: S::Move) -> String {
+        mv.to_string()
+    }
+}
+
+impl<S: State> Appearance for CopyMake<S> {
+    forward!(look -> Look);
+}

@@ -1,0 +1,152 @@
+//! A game with its options settled, and the registry of the engines that can play it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::any::{AnyBoard, AnyEngine, AnySolver};
+use super::catalog::{AnyCatalog, Evaluator, HeuristicInfo};
+use super::codes::Codes;
+use super::options::{OptionError, Options, Spec};
+use crate::EngineError;
+use crate::engines::{SolverConfig, Weight};
+
+type Build = dyn Fn(&Variant, &Options, &[Weight]) -> Result<AnyEngine, EngineError> + Send + Sync;
+
+/// An entry in the registry of engines: a name, and how to build the engine from its options.
+///
+/// [`Game::engine`](crate::Game::engine) registers one for all of a game's variants. An engine for one
+/// type of board goes through [`VariantBuilder::engine`](super::VariantBuilder::engine).
+///
+/// ```
+/// use gamebench_core::host::EngineKind;
+/// use gamebench_core::{Game, Random};
+///
+/// fn with_dice_thrower(game: Game) -> Game {
+///     game.engine(EngineKind::new("dice", "throws dice", &[], |_variant, _options| Ok(Box::new(Random::new(6)))))
+/// }
+/// ```
+#[derive(Clone)]
+pub struct EngineKind {
+    /// Its name in a [`Spec`].
+    pub name: &'static str,
+    /// What it is.
+    pub about: &'static str,
+    /// The options that it takes. Others are refused.
+    pub options: &'static [&'static str],
+    pub(super) build: Arc<Build>,
+}
+
+impl EngineKind {
+    /// An engine that `build` makes for a variant, from the options given.
+    pub fn new(
+        name: &'static str,
+        about: &'static str,
+        options: &'static [&'static str],
+        build: impl Fn(&Variant, &Options) -> Result<AnyEngine, EngineError> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, about, options, build: Arc::new(move |variant, options, _| build(variant, options)) }
+    }
+}
+
+impl fmt::Debug for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+/// A game with its options settled: a start position, and engines compiled for its board.
+#[derive(Clone)]
+pub struct Variant {
+    pub(super) spec: Spec,
+    pub(super) formats: Vec<(&'static str, Codes)>,
+    pub(super) start: AnyBoard,
+    pub(super) default_engine: &'static str,
+    pub(super) engines: Vec<EngineKind>,
+    pub(super) catalog: Arc<dyn AnyCatalog>,
+}
+
+impl Variant {
+    /// The game's name and every setting in force. [`Game::variant`](crate::Game::variant) makes the same
+    /// variant from it.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The codes of `format`, if its game speaks it.
+    pub fn codes(&self, format: &str) -> Option<Codes> {
+        self.formats.iter().find(|(name, _)| *name == format).map(|&(_, codes)| codes)
+    }
+
+    /// The start position.
+    pub fn start(&self) -> &AnyBoard {
+        &self.start
+    }
+
+    /// The name of the engine that suits this game best.
+    pub fn default_engine(&self) -> &'static str {
+        self.default_engine
+    }
+
+    /// Its heuristics, the default first.
+    pub fn heuristics(&self) -> Vec<HeuristicInfo> {
+        self.catalog.heuristics()
+    }
+
+    /// The engines that are registered for it.
+    pub fn engines(&self) -> &[EngineKind] {
+        &self.engines
+    }
+
+    /// This variant with one more engine, which replaces any of the same name.
+    #[must_use]
+    pub fn with_engine(mut self, kind: EngineKind) -> Self {
+        self.engines.retain(|known| !known.name.eq_ignore_ascii_case(kind.name));
+        self.engines.push(kind);
+        self
+    }
+
+    /// The registered engine that `spec` names. `weights` replace those of the same names in its heuristic
+    /// and its search.
+    ///
+    /// # Errors
+    ///
+    /// [`EngineError::Unsupported`] if the engine, an option, the heuristic or a weight is unknown or a
+    /// value is wrong, and otherwise whatever kept the engine from starting.
+    pub fn engine(&self, spec: &Spec, weights: &[Weight]) -> Result<AnyEngine, EngineError> {
+        let names = self.engines.iter().map(|kind| kind.name);
+        let kind = self.engines.iter().find(|kind| kind.name.eq_ignore_ascii_case(&spec.name));
+        let kind = kind.ok_or_else(|| OptionError::unknown("engine", &spec.name, names))?;
+        spec.options.allow_only(kind.name, kind.options)?;
+        if !weights.is_empty() && !kind.options.contains(&"heuristic") {
+            return Err(EngineError::Unsupported(format!(
+                "{} has no heuristic, so it takes no weights",
+                kind.name
+            )));
+        }
+        (kind.build)(self, &spec.options, weights)
+    }
+
+    /// The exact solver.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::with_config`](crate::Solver::with_config).
+    pub fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
+        self.catalog.solver(config)
+    }
+
+    /// The heuristic called `name`, or the default one, with `weights` replaced.
+    ///
+    /// # Errors
+    ///
+    /// If the heuristic or a weight is unknown.
+    pub fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError> {
+        self.catalog.evaluator(name, weights)
+    }
+}
+
+impl fmt::Debug for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Variant").field("spec", &self.spec).finish_non_exhaustive()
+    }
+}
