@@ -83,7 +83,7 @@ pub fn answer_each(
             spinner: &spinner,
         })
     };
-    let printer = Printer { pending: Mutex::default(), spinner: &spinner };
+    let printer = Printer { pending: Mutex::default(), spinner: &spinner, needs_reader: !manner.has_scores };
     let result = match source {
         Source::Moves(text) => ask(variant.start(), &text, None).and_then(|text| printer.print(&text)),
         Source::Record { board, .. } => ask(&board, "", None).and_then(|text| printer.print(&text)),
@@ -91,8 +91,11 @@ pub fn answer_each(
             answer_batch(batch, &printer, manner, |text, line| ask(variant.start(), text, Some(line)))
         }),
     };
-    printer.flush()?;
-    result
+    let flushed = printer.flush();
+    match result {
+        Err(Error::Interrupted(_)) if flushed.is_err() => flushed,
+        result => result.and(flushed),
+    }
 }
 
 fn answer_batch(
@@ -146,6 +149,8 @@ fn answer_batch(
 struct Printer<'a> {
     pending: Mutex<String>,
     spinner: &'a Spinner,
+    /// A check goes on when nobody reads any more, since its exit code is its answer.
+    needs_reader: bool,
 }
 
 impl Printer<'_> {
@@ -161,8 +166,10 @@ impl Printer<'_> {
     fn flush(&self) -> Result<()> {
         let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
         if !pending.is_empty() {
-            self.spinner.suspend(|| io::stdout().write_all(pending.as_bytes()))?;
-            pending.clear();
+            match self.spinner.suspend(|| io::stdout().write_all(pending.as_bytes())).map_err(Error::from) {
+                Err(error) if self.needs_reader || !error.is_closed_pipe() => return Err(error),
+                _ => pending.clear(),
+            }
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use gamebench_core::EngineError;
 use gamebench_core::host::OptionError;
 use gamebench_core::rules::MoveListError;
+use gamebench_records::output::OutputError;
 use thiserror::Error;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -41,10 +42,14 @@ impl Error {
         Self::Input(format!("{}: {cause}", path.display()))
     }
 
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     pub fn report(self) -> ExitCode {
         let code = match &self {
             // The reader has seen enough, as with `| head`.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
             Self::Input(_) => 2,
             Self::Failed(_) | Self::Output(_) => 1,
             Self::Interrupted(_) => INTERRUPTED,
@@ -61,6 +66,12 @@ pub fn warn(message: impl Display) {
 
 impl From<OptionError> for Error {
     fn from(error: OptionError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<OutputError> for Error {
+    fn from(error: OutputError) -> Self {
         Self::input(error)
     }
 }

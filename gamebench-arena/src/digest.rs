@@ -1,5 +1,7 @@
 //! Seeds and fingerprints that are the same on every machine, which `std`'s hashers do not promise.
 
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// An FNV-1a hash under construction.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Digest(u64);
@@ -17,6 +19,14 @@ impl Digest {
         self.bytes(&number.to_le_bytes())
     }
 
+    /// For files, which are too long to take a byte at a time.
+    pub fn block(self, bytes: &[u8]) -> Self {
+        let (words, rest) = bytes.as_chunks();
+        let mix =
+            |hash: u64, &word| (hash ^ u64::from_le_bytes(word)).wrapping_mul(GOLDEN_RATIO).rotate_left(29);
+        Self(words.iter().fold(self.0, mix)).bytes(rest)
+    }
+
     /// Ends with a byte that no text holds, so that `ab`, `c` differs from `a`, `bc`.
     pub fn text(self, text: &str) -> Self {
         self.bytes(text.as_bytes()).bytes(&[0xff])
@@ -28,7 +38,7 @@ impl Digest {
 
     /// Mixed well enough to seed a generator, or to be summed with others.
     pub fn finish(self) -> u64 {
-        let hash = (self.0 ^ (self.0 >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = (self.0 ^ (self.0 >> 32)).wrapping_mul(GOLDEN_RATIO);
         hash ^ (hash >> 29)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gamebench_core::host::{AnyEngine, OptionError, Spec};
 use gamebench_core::{EngineError, Limits, Variant, Weight};
 
-use crate::ArenaError;
+use crate::{ArenaError, EnginePlan};
 
 type Prepare = dyn Fn(&Variant) -> Result<Setup, OptionError> + Send + Sync;
 type Factory = dyn Fn() -> Result<AnyEngine, EngineError> + Send + Sync;
@@ -68,7 +68,8 @@ impl fmt::Debug for Entrant {
 /// How an [`Entrant`] plays one game.
 #[derive(Clone)]
 pub struct Setup {
-    /// The engine and its options. Logs keep it, and resume only while it is the same.
+    /// The engine and its options, as in `name:key=value`. A log resumes only while this, the files that it
+    /// names and the program are the same. That is the one in `cmd=`, or else the one that runs the match.
     pub description: String,
     /// The weights that replace its heuristic's own, which logs keep too.
     pub weights: Vec<Weight>,
@@ -122,7 +123,11 @@ impl fmt::Debug for Setup {
 pub(crate) struct Competitor {
     pub name: String,
     pub game: String,
+    /// The budget in a sweep.
+    pub budget: Option<String>,
     pub setup: Setup,
+    /// Whether all its work is done on the thread that calls it, whose processor time is then its own.
+    pub is_on_one_thread: bool,
 }
 
 impl Competitor {
@@ -133,14 +138,41 @@ impl Competitor {
         variant: &Variant,
         limits: Limits,
     ) -> Result<Vec<Arc<Self>>, ArenaError> {
+        Self::all_in_sweep(entrants, game, variant, limits, None)
+    }
+
+    /// The same for one `budget` of a sweep.
+    pub fn all_in_sweep(
+        entrants: &[Entrant],
+        game: &str,
+        variant: &Variant,
+        limits: Limits,
+        budget: Option<&str>,
+    ) -> Result<Vec<Arc<Self>>, ArenaError> {
         let mut competitors: Vec<Arc<Self>> = Vec::new();
         for entrant in entrants {
             let name = unused_name(&entrant.name, |name| competitors.iter().any(|other| other.name == name));
             let mut setup = (entrant.prepare)(variant).map_err(|cause| refusal(&name, game, cause))?;
             setup.limits = limits.or(entrant.limits).or(setup.limits).or_usual_time();
-            competitors.push(Arc::new(Self { name, game: game.into(), setup }));
+            let Spec { options, .. } = setup.description.parse().unwrap_or_default();
+            let is_on_one_thread =
+                options.get("cmd").is_none() && options.get("threads").is_none_or(|count| count == "1");
+            let (game, budget) = (game.into(), budget.map(String::from));
+            competitors.push(Arc::new(Self { name, game, budget, setup, is_on_one_thread }));
         }
         Ok(competitors)
+    }
+
+    /// How it plays `variant`, without its programs.
+    pub fn plan(&self, variant: &Variant) -> EnginePlan {
+        let Setup { description, weights, limits, .. } = &self.setup;
+        EnginePlan {
+            engine: description.clone(),
+            budget: (*limits).into(),
+            weights: weights.iter().map(|weight| (weight.name.clone(), weight.value.into())).collect(),
+            implied: crate::settings::implied(description, variant),
+            programs: Default::default(),
+        }
     }
 
     /// Makes the engine once, so that a wrong option or a missing program is refused before any game.

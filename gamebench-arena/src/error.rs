@@ -56,8 +56,16 @@ pub enum ArenaError {
         /// The first setting that differs.
         difference: String,
     },
-    /// Another match is writing this log.
-    #[error("{} is being written by another match", .0.display())]
+    /// The log was played by other programs, and was left as it is.
+    #[error("{} cannot be resumed: {change}", path.display())]
+    ChangedProgram {
+        /// The log.
+        path: PathBuf,
+        /// What has changed.
+        change: String,
+    },
+    /// Another match or tuning is writing this file.
+    #[error("{} is being written by another match or tuning", .0.display())]
     Locked(PathBuf),
 }
 

@@ -1,15 +1,17 @@
 //! Describes a match.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use gamebench_core::{AnyBoard, Limits, Variant};
 
 use crate::digest::Digest;
 use crate::entrant::Competitor;
-use crate::openings::Book;
-use crate::play::caught;
+use crate::openings::{Book, Opening};
+use crate::play::{Fixture, caught};
+use crate::programs::Files;
 use crate::stats::Sprt;
-use crate::{ArenaError, Entrant, Format, GamePlan, Openings, Plan, Rules, Runner, Summary};
+use crate::{ArenaError, Budget, Entrant, Format, GamePlan, Openings, Plan, Rules, Runner, Summary};
 
 /// Engines, games, and how they meet. See the [crate's example](crate).
 #[derive(Clone, Debug)]
@@ -18,6 +20,7 @@ pub struct Experiment {
     games: Vec<(String, Variant, Openings)>,
     entrants: Vec<Entrant>,
     limits: Limits,
+    sweep: Vec<Limits>,
     /// Without its games and engines, which are settled when it runs.
     plan: Plan,
 }
@@ -35,7 +38,7 @@ impl Experiment {
     pub fn new(pairs: u32) -> Self {
         let (engines, games, format, seed, sprt, rules) = Default::default();
         let plan = Plan { engines, games, format, pairs, seed, sprt, rules };
-        Self { games: Vec::new(), entrants: Vec::new(), limits: Limits::default(), plan }
+        Self { games: Vec::new(), entrants: Vec::new(), limits: Limits::default(), sweep: Vec::new(), plan }
     }
 
     /// Adds a game, with random openings.
@@ -58,6 +61,12 @@ impl Experiment {
     /// Sets every engine's budget, overriding the same limits of its own. Without any, a move takes 0.5 s.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Plays the whole experiment at each of `budgets`, on the same openings. Each overrides the same
+    /// [`limits`](Self::limits).
+    pub fn sweep(self, budgets: impl IntoIterator<Item = Limits>) -> Self {
+        Self { sweep: budgets.into_iter().collect(), ..self }
     }
 
     /// Chooses who meets whom.
@@ -93,23 +102,52 @@ impl Experiment {
         Ok(Runner::new().run(self)?.summary)
     }
 
-    pub(crate) fn prepare(&self) -> Result<(Plan, Vec<Stage>), ArenaError> {
+    /// Only a match that `is_logged` takes the time to fingerprint its programs.
+    pub(crate) fn prepare(&self, is_logged: bool) -> Result<(Plan, Vec<Stage>), ArenaError> {
         // First, since preparing a match that is too large takes long.
-        self.plan.check_size(self.games.len(), self.entrants.len())?;
+        self.plan.check_size(self.games.len() * self.sweep.len().max(1), self.entrants.len())?;
+        let budgets = match &self.sweep[..] {
+            [] => vec![(None, self.limits)],
+            [only] => vec![(None, only.or(self.limits))],
+            sweep => Vec::from_iter(
+                sweep.iter().map(|&it| (Some(Budget::from(it).to_string()), it.or(self.limits))),
+            ),
+        };
         let (mut plan, mut stages) = (self.plan.clone(), Vec::new());
         for (name, variant, openings) in &self.games {
-            let field = Competitor::all(&self.entrants, name, variant, self.limits)?;
             let spec = full_spec(name, variant);
             let seed = Digest::new().number(plan.seed).text(&spec).finish();
-            let book = in_game_code(name, || Book::new(variant, openings, seed, plan.pairs))??;
-            let engines = field.iter().map(|competitor| (&competitor.setup).into()).collect();
-            plan.engines = field.iter().map(|competitor| competitor.name.clone()).collect();
-            plan.games.push(GamePlan { name: name.clone(), spec, openings: book.plan(), engines });
-            stages.push(Stage { start: variant.start().clone(), book, field: field.into(), seed });
+            for (budget, limits) in budgets.iter().cloned() {
+                let field =
+                    Competitor::all_in_sweep(&self.entrants, name, variant, limits, budget.as_deref())?;
+                let book = in_game_code(name, || Book::new(variant, openings, seed, plan.pairs))??;
+                let engines = field.iter().map(|competitor| competitor.plan(variant)).collect();
+                plan.engines = field.iter().map(|competitor| competitor.name.clone()).collect();
+                plan.games.push(GamePlan {
+                    name: name.clone(),
+                    budget,
+                    spec: spec.clone(),
+                    openings: book.plan(),
+                    engines,
+                });
+                stages.push(Stage { start: variant.start().clone(), book, field: field.into(), seed });
+            }
         }
         plan.validate()?;
+        let files = Vec::from_iter(plan.setups().filter(|_| is_logged).map(|setup| Files::of(&setup.engine)));
         stages.iter().flat_map(|stage| stage.field.iter()).try_for_each(|competitor| competitor.check())?;
+        let mut known = HashMap::new();
+        for (setup, files) in plan.games.iter_mut().flat_map(|game| &mut game.engines).zip(files) {
+            setup.programs = files.fingerprints(&mut known);
+        }
         Ok((plan, stages))
+    }
+}
+
+impl Stage {
+    /// The game in which the engines at `places` play `opening`, the `pair`th of the book.
+    pub fn fixture(&self, pair: u32, opening: Arc<Opening>, places: [usize; 2], rules: Rules) -> Fixture {
+        Fixture::new(&self.start, (pair, opening), &self.field, places, self.seed, rules)
     }
 }
 

@@ -37,17 +37,23 @@
 
 mod digest;
 mod entrant;
+mod epd;
 mod error;
 mod experiment;
+mod ledger;
 mod linear;
 mod log;
 mod merge;
 mod openings;
 mod plan;
 mod play;
+mod programs;
 mod record;
 mod report;
+mod resume;
 mod runner;
+mod schedule;
+mod settings;
 mod shard;
 pub mod stats;
 mod suite;
@@ -66,8 +72,10 @@ pub use plan::{
     Budget, EnginePlan, Format, GamePlan, MAX_ENGINES, MAX_GAMES, MAX_PAIRS, OpeningsPlan, Plan, Rules,
 };
 pub use play::MAX_JOBS;
+pub use programs::named_files;
 pub use record::{Cost, GameRecord, Reason};
 pub use runner::{Progress, Run, Runner};
+pub use settings::Difference;
 pub use shard::Shard;
 pub use suite::{Attempt, Case, EngineAttempts, Suite, SuiteResults, SuiteRunner};
 pub use summary::{EngineSummary, Faults, GameSummary, PairingSummary, Score, Summary};

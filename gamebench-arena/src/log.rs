@@ -2,15 +2,15 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::ops::Not;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::plan::difference;
-use crate::tally::Tally;
-use crate::{ArenaError, GameRecord, LineError, Plan};
+use crate::ledger::{Account, Ledger};
+use crate::{ArenaError, GameRecord, LineError, Plan, Shard};
 
 /// The version of the log format.
 pub const LOG_VERSION: u32 = 1;
@@ -28,13 +28,34 @@ struct Header<P> {
     /// The release that began the log, for the reader's information.
     #[serde(default)]
     gamebench: String,
+    #[serde(flatten)]
+    origin: Origin,
     experiment: P,
+}
+
+/// How the games below a header came about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Whether they belong with those above, as when a match is extended to more pairs.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub continues: bool,
+    /// Whether they do so although the programs have changed.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub mixed: bool,
+}
+
+impl Origin {
+    pub fn of(shard: Shard) -> Self {
+        Self { shard: (shard != Shard::WHOLE).then_some(shard), ..Self::default() }
+    }
 }
 
 /// What a line of a log holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum LogEntry {
-    /// The experiment to which the following games belong. Logs joined with `cat` have several.
+    /// The experiment to which the following games belong. Logs that were extended or joined have several.
     Plan(Plan),
     /// A finished game.
     Game(GameRecord),
@@ -48,6 +69,7 @@ pub struct LogReader {
     line: Vec<u8>,
     number: usize,
     has_plan: bool,
+    origin: Origin,
     /// The length of the lines that were read whole.
     intact_bytes: u64,
     lacks_newline: bool,
@@ -66,8 +88,8 @@ impl LogReader {
 
     fn new(path: &Path, file: File) -> Self {
         let input = BufReader::with_capacity(1 << 16, file);
-        let (line, number, has_plan, intact_bytes, lacks_newline) = Default::default();
-        Self { path: path.into(), input, line, number, has_plan, intact_bytes, lacks_newline }
+        let (line, number, has_plan, origin, intact_bytes, lacks_newline) = Default::default();
+        Self { path: path.into(), input, line, number, has_plan, origin, intact_bytes, lacks_newline }
     }
 
     /// The next entry, which is a plan at first, or `None` at the end.
@@ -94,17 +116,17 @@ impl LogReader {
             };
             self.intact_bytes += length;
             self.lacks_newline = !is_whole;
-            if entry.is_some() {
-                self.has_plan = true;
-                return Ok(entry);
+            if let Some((entry, origin)) = entry {
+                (self.has_plan, self.origin) = (true, origin);
+                return Ok(Some(entry));
             }
         }
     }
 
-    fn parse(&self, text: &[u8]) -> Result<LogEntry, String> {
+    fn parse(&self, text: &[u8]) -> Result<(LogEntry, Origin), String> {
         let text = str::from_utf8(text).map_err(|_| "not UTF-8 text, so not a match log")?;
         let cause = match serde_json::from_str(text) {
-            Ok(record) if self.has_plan => return Ok(LogEntry::Game(record)),
+            Ok(record) if self.has_plan => return Ok((LogEntry::Game(record), self.origin)),
             Err(error) if self.has_plan => {
                 format!("not a game: {}", json_cause(&error))
             }
@@ -121,10 +143,10 @@ impl LogReader {
                 header.version
             ));
         }
-        let Header::<Plan> { experiment: plan, .. } = serde_json::from_str(text)
+        let Header::<Plan> { experiment: plan, origin, .. } = serde_json::from_str(text)
             .map_err(|error| format!("not an experiment: {}", json_cause(&error)))?;
         plan.validate().map_err(|error| error.to_string())?;
-        Ok(LogEntry::Plan(plan))
+        Ok((LogEntry::Plan(plan), origin))
     }
 
     /// Whether an unfinished last line is what an interrupted write leaves, and so safe to discard.
@@ -142,6 +164,11 @@ impl LogReader {
         is_ours && (is_torn || is_padded)
     }
 
+    /// That of the last plan.
+    pub(crate) fn origin(&self) -> Origin {
+        self.origin
+    }
+
     /// An error about the line that was read last.
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> ArenaError {
         ArenaError::content(&self.path, LineError::new(self.number, cause))
@@ -153,9 +180,9 @@ fn json_cause(error: &serde_json::Error) -> String {
 }
 
 /// The first line of `plan`'s log.
-pub(crate) fn header(plan: &Plan) -> impl Serialize {
+pub(crate) fn header(plan: &Plan, origin: Origin) -> impl Serialize {
     let gamebench = env!("CARGO_PKG_VERSION").into();
-    Header { format: FORMAT.into(), version: LOG_VERSION, gamebench, experiment: plan }
+    Header { format: FORMAT.into(), version: LOG_VERSION, gamebench, origin, experiment: plan }
 }
 
 /// Writes one line with one call, so that an interruption can damage no other.
@@ -177,52 +204,48 @@ pub(crate) struct LogWriter {
     path: PathBuf,
     file: File,
     synced: Instant,
+    /// What was read of the file, until its end has been mended.
+    unmended: Option<LogReader>,
+    /// A header that is to go before the next game.
+    pub pending: Option<(Plan, Origin)>,
 }
 
 impl LogWriter {
-    /// Begins the log of `tally`'s experiment, or adds the games that it already holds to `tally`.
-    pub fn resume(path: &Path, tally: &mut Tally) -> Result<Self, ArenaError> {
+    /// Opens a log and reads what it holds, showing each game to `visit`. It changes nothing yet.
+    pub fn open(path: &Path, visit: &mut dyn FnMut(GameRecord)) -> Result<(Self, Vec<Account>), ArenaError> {
+        let io = ArenaError::io(path);
         // A pipe or a device has no games to resume.
         let is_file = path.metadata().map_or(true, |file| file.is_file());
-        let file = File::options().read(is_file).append(true).create(true).open(path);
-        let mut writer =
-            Self { path: path.into(), file: file.map_err(ArenaError::io(path))?, synced: Instant::now() };
-        if !(is_file && writer.recover(tally)?) {
-            writer.append(&header(&tally.plan))?;
+        let file = File::options().read(is_file).append(true).create(true).open(path).map_err(&io)?;
+        // Some network file systems have no locks, and a match must run there too.
+        if is_file && let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(ArenaError::Locked(path.into()));
         }
-        Ok(writer)
+        let mut writer =
+            Self { path: path.into(), file, synced: Instant::now(), unmended: None, pending: None };
+        let mut ledger = Ledger::default();
+        if is_file {
+            let reader = LogReader::new(path, writer.file.try_clone().map_err(&io)?);
+            ledger.read(writer.unmended.insert(reader), visit)?;
+        }
+        Ok((writer, ledger.close()?))
     }
 
-    /// Reads what is there and mends its end. Returns whether the log has been begun.
-    fn recover(&mut self, tally: &mut Tally) -> Result<bool, ArenaError> {
-        let io = ArenaError::io(&self.path);
-        // Some network file systems have no locks, and a match must run there too.
-        if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
-            return Err(ArenaError::Locked(self.path.clone()));
-        }
-        let mut reader = LogReader::new(&self.path, self.file.try_clone().map_err(&io)?);
-        while let Some(entry) = reader.read()? {
-            match entry {
-                LogEntry::Game(record) => tally.add(&record).map_err(|cause| reader.error(cause))?,
-                LogEntry::Plan(stored) => {
-                    if let Some(difference) = difference(&stored, &tally.plan) {
-                        return Err(ArenaError::DifferentExperiment { path: self.path.clone(), difference });
-                    }
-                }
-            }
-        }
+    /// Removes a last line that was cut short.
+    pub fn mend(&mut self) -> Result<(), ArenaError> {
+        let (Some(reader), io) = (self.unmended.take(), ArenaError::io(&self.path)) else { return Ok(()) };
         if !reader.has_plan || self.file.metadata().map_err(&io)?.len() > reader.intact_bytes {
             // Windows does not shorten a file through a handle that appends.
             let file = File::options().write(true).open(&self.path).map_err(&io)?;
             file.set_len(if reader.has_plan { reader.intact_bytes } else { 0 }).map_err(&io)?;
         }
-        if reader.lacks_newline {
-            self.file.write_all(b"\n").map_err(&io)?;
-        }
-        Ok(reader.has_plan)
+        if reader.lacks_newline { self.file.write_all(b"\n").map_err(&io) } else { Ok(()) }
     }
 
     pub fn append(&mut self, entry: &impl Serialize) -> Result<(), ArenaError> {
+        if let Some((plan, origin)) = self.pending.take() {
+            write_line(&mut self.file, &header(&plan, origin)).map_err(ArenaError::io(&self.path))?;
+        }
         write_line(&mut self.file, entry).map_err(ArenaError::io(&self.path))?;
         if self.synced.elapsed() > SYNC_PERIOD { self.sync() } else { Ok(()) }
     }

@@ -1,5 +1,6 @@
 //! An experiment as the first line of its log describes it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use gamebench_core::Limits;
@@ -8,7 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::error::require;
 use crate::stats::Sprt;
-use crate::{ArenaError, Setup};
+use crate::{ArenaError, programs};
 
 /// The most pairs that a pairing may play in one game.
 pub const MAX_PAIRS: u32 = 10_000_000;
@@ -46,6 +47,9 @@ pub struct Plan {
 pub struct GamePlan {
     /// Its name in the log's other lines.
     pub name: String,
+    /// Its budget in a sweep, such as `100 nodes`, which those lines also have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<String>,
     /// The game with every setting in force.
     pub spec: String,
     /// Where its openings come from.
@@ -58,7 +62,12 @@ pub struct GamePlan {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OpeningsPlan {
-    /// Drawn from the seed, each this many plies long.
+    /// Drawn from the seed, and level.
+    Level {
+        /// Their length, if one was chosen.
+        plies: Option<u32>,
+    },
+    /// Drawn from the seed, each this many plies long, and undecided but not level. 0.1.0 drew these.
     RandomPlies(u32),
     /// These move lists.
     List(Vec<String>),
@@ -74,10 +83,24 @@ pub struct EnginePlan {
     /// The weights that replace its heuristic's own.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub weights: Map<String, Value>,
+    /// The options that it was not given, but that follow from the game or from its others.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub implied: BTreeMap<String, String>,
+    /// A fingerprint of its program and of each file that its options name. Only a log has them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, String>,
+}
+
+impl EnginePlan {
+    /// Whether both are one engine, as far as is known.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        (&self.engine, self.budget, &self.weights) == (&other.engine, other.budget, &other.weights)
+            && programs::agree(&self.programs, &other.programs)
+    }
 }
 
 /// An engine's limits, with times in seconds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Budget {
     /// The depth of a search, in plies.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -146,7 +169,10 @@ impl Plan {
     /// Checks that an experiment of so many `games` and `engines` is within the limits.
     pub(crate) fn check_size(&self, games: usize, engines: usize) -> Result<(), ArenaError> {
         require(games > 0, "a match needs a game")?;
-        require(games <= MAX_GAMES, format_args!("a match has at most {MAX_GAMES} games"))?;
+        require(
+            games <= MAX_GAMES,
+            format_args!("a match has at most {MAX_GAMES} games, counting each budget of a sweep"),
+        )?;
         require(
             (2..=MAX_ENGINES).contains(&engines),
             format_args!("a match needs from 2 to {MAX_ENGINES} engines"),
@@ -168,27 +194,73 @@ impl Plan {
         }
         for (index, game) in self.games.iter().enumerate() {
             require(game.engines.len() == self.engines.len(), "each game needs a setup for each engine")?;
-            let is_new =
-                self.games[..index].iter().all(|other| other.name != game.name && other.spec != game.spec);
-            require(is_new, format_args!("the game {} is given twice", game.name))?;
+            let is_twin = |other: &GamePlan| {
+                other.budget == game.budget && (other.name == game.name || other.spec == game.spec)
+            };
+            let is_new = !self.games[..index].iter().any(is_twin);
+            require(is_new, format_args!("the game {} is given twice", game.title()))?;
         }
         self.rules.validate()?;
         self.sprt.as_ref().map_or(Ok(()), Sprt::validate)
     }
+
+    pub(crate) fn setups(&self) -> impl Iterator<Item = &EnginePlan> {
+        self.games.iter().flat_map(|game| &game.engines)
+    }
+
+    /// The first setting in which this plan differs from the one `wanted`, besides the number of pairs and
+    /// the programs.
+    pub(crate) fn difference_in_design(&self, wanted: &Self) -> Option<String> {
+        let pairs = self.pairs.min(wanted.pairs);
+        let design = |plan: &Self| {
+            let mut plan = Self { pairs, ..plan.clone() };
+            for game in &mut plan.games {
+                if let OpeningsPlan::List(openings) = &mut game.openings {
+                    openings.truncate(pairs as usize);
+                }
+                game.engines
+                    .iter_mut()
+                    .for_each(|setup| (setup.implied, setup.programs) = Default::default());
+            }
+            plan
+        };
+        let (stored, wanted) = (design(self), design(wanted));
+        if stored == wanted { None } else { difference(&stored, &wanted) }
+    }
+
+    /// Whether both are one experiment, of which one may be an extension.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.setups().zip(other.setups()).all(|(a, b)| a.is_same(b))
+            && self.difference_in_design(other).is_none()
+    }
+}
+
+impl GamePlan {
+    /// Its name, with its budget in a sweep.
+    pub(crate) fn title(&self) -> String {
+        title(&self.name, self.budget.as_ref())
+    }
+}
+
+impl Budget {
+    /// The limits in which all `budgets` agree.
+    pub(crate) fn shared(budgets: impl Iterator<Item = Self>) -> Self {
+        let shared = |a: Self, b: Self| Self {
+            depth: a.depth.filter(|_| a.depth == b.depth),
+            nodes: a.nodes.filter(|_| a.nodes == b.nodes),
+            time: a.time.filter(|_| a.time == b.time),
+            clock: a.clock.filter(|_| a.clock == b.clock),
+        };
+        budgets.reduce(shared).unwrap_or_default()
+    }
+}
+
+pub(crate) fn title(game: &str, budget: Option<impl fmt::Display>) -> String {
+    budget.map_or_else(|| game.into(), |budget| format!("{game} at {budget}"))
 }
 
 pub(crate) fn check_pairs(pairs: u32) -> Result<(), ArenaError> {
     require(pairs <= MAX_PAIRS, format_args!("a match has at most {MAX_PAIRS} pairs"))
-}
-
-impl From<&Setup> for EnginePlan {
-    fn from(setup: &Setup) -> Self {
-        Self {
-            engine: setup.description.clone(),
-            budget: setup.limits.into(),
-            weights: setup.weights.iter().map(|weight| (weight.name.clone(), weight.value.into())).collect(),
-        }
-    }
 }
 
 impl From<Limits> for Budget {

@@ -3,23 +3,31 @@
 use std::fmt;
 use std::ops::AddAssign;
 
-use gamebench_core::{Outcome, Player};
+use gamebench_core::rules::PositionError;
+use gamebench_core::{AnyBoard, Notation, Outcome, Player};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::digest::Digest;
+use crate::openings::digest;
 
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
     /// The game's name.
     pub game: SmolStr,
+    /// Its budget in a sweep, such as `100 nodes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<SmolStr>,
     /// The number of its opening, from 0.
     pub pair: u32,
     /// The engine that played `First`.
     pub first: SmolStr,
     /// The engine that played `Second`.
     pub second: SmolStr,
+    /// The position before the first move, as text, unless it is the game's usual start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fen: Option<String>,
     /// Every move, the opening included.
     pub moves: Vec<SmolStr>,
     /// How many of the moves are the opening.
@@ -40,7 +48,17 @@ pub struct GameRecord {
 
 impl GameRecord {
     pub(crate) fn opening_digest(&self) -> u64 {
-        Digest::new().texts(self.moves.iter().take(self.opening).map(SmolStr::as_str)).finish()
+        digest(self.fen.as_deref(), self.moves.iter().take(self.opening).map(SmolStr::as_str))
+    }
+
+    /// Equal for games that went alike.
+    pub(crate) fn course(&self) -> u32 {
+        Digest::new().texts(self.moves.iter().map(SmolStr::as_str)).text(self.result.name()).finish() as u32
+    }
+
+    /// The board before the first move, in the game that begins with `usual`.
+    pub(crate) fn start(&self, usual: &AnyBoard) -> Result<AnyBoard, PositionError> {
+        self.fen.as_ref().map_or_else(|| Ok(usual.clone()), |fen| usual.parse_position(fen))
     }
 }
 
@@ -94,6 +112,9 @@ pub struct Cost {
     pub depth: u64,
     /// The time on the referee's clock.
     pub seconds: f64,
+    /// The processor time. It is known for an engine that runs on one thread of this program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds: Option<f64>,
 }
 
 impl Cost {
@@ -101,10 +122,20 @@ impl Cost {
     pub fn per_move(&self, total: f64) -> Option<f64> {
         (self.moves > 0).then(|| total / self.moves as f64)
     }
+
+    /// The mean processor time for a move or, where that is not known, the time on the clock.
+    pub(crate) fn time_per_move(&self) -> Option<f64> {
+        self.per_move(self.cpu_seconds.unwrap_or(self.seconds))
+    }
 }
 
 impl AddAssign for Cost {
     fn add_assign(&mut self, other: Self) {
+        self.cpu_seconds = match (self.moves, other.moves) {
+            (0, _) => other.cpu_seconds,
+            (_, 0) => self.cpu_seconds,
+            _ => self.cpu_seconds.zip(other.cpu_seconds).map(|(a, b)| a + b),
+        };
         self.moves = self.moves.saturating_add(other.moves);
         self.nodes = self.nodes.saturating_add(other.nodes);
         self.depth = self.depth.saturating_add(other.depth);

@@ -1,20 +1,22 @@
 //! Plays an experiment.
 
-use std::collections::VecDeque;
 use std::io::Write;
 use std::path::PathBuf;
 
 use gamebench_core::engines::StopHandle;
 
-use crate::experiment::{Stage, in_game_code};
-use crate::log::{LogWriter, header, write_line};
+use crate::ledger::Account;
+use crate::log::{LogWriter, Origin, header, write_line};
 use crate::merge::summarise;
 use crate::play::{Fixture, Pool};
+use crate::resume::Resumption;
+use crate::schedule::Schedule;
 use crate::stats::{PairCounts, SprtRun};
 use crate::tally::{Series, Tally};
 use crate::{ArenaError, Experiment, GameRecord, Shard, Summary};
 
 type Observer<'a> = Box<dyn FnMut(&Progress<'_>) + 'a>;
+type Rescue<'a> = Box<dyn FnMut(&Summary) + 'a>;
 
 /// How an [`Experiment`] is played. None of this changes its games.
 #[must_use]
@@ -24,7 +26,9 @@ pub struct Runner<'a> {
     stream: Option<Box<dyn Write + 'a>>,
     shard: Shard,
     stop: StopHandle,
+    may_mix_programs: bool,
     observer: Observer<'a>,
+    rescue: Rescue<'a>,
 }
 
 /// The state of a run just after a game.
@@ -65,7 +69,9 @@ impl Default for Runner<'_> {
             stream: None,
             shard: Shard::WHOLE,
             stop: StopHandle::new(),
+            may_mix_programs: false,
             observer: Box::new(|_| ()),
+            rescue: Box::new(|_| ()),
         }
     }
 }
@@ -81,9 +87,15 @@ impl<'a> Runner<'a> {
         Self { jobs, ..self }
     }
 
-    /// Appends each game to the log at `path`, and plays only those that it lacks.
+    /// Appends each game to the log at `path`, and plays only those that it lacks. The log may be
+    /// that of the same experiment with fewer pairs.
     pub fn log(self, path: impl Into<PathBuf>) -> Self {
         Self { log: Some(path.into()), ..self }
+    }
+
+    /// Resumes a log even if an engine's program has changed. Its reports then say so.
+    pub fn mix_programs(self, may_mix_programs: bool) -> Self {
+        Self { may_mix_programs, ..self }
     }
 
     /// Writes a log of this run's games to `output`, such as a pipe.
@@ -106,38 +118,69 @@ impl<'a> Runner<'a> {
         Self { observer: Box::new(observer), ..self }
     }
 
+    /// Calls `rescue` with the results so far if a full disk or an engine's refusal ends the run.
+    pub fn on_failure(self, rescue: impl FnMut(&Summary) + 'a) -> Self {
+        Self { rescue: Box::new(rescue), ..self }
+    }
+
     /// Plays `experiment`.
     ///
     /// # Errors
     ///
-    /// Before any game, if a setting is wrong, an engine cannot play a game, or the log is another
-    /// experiment's. Later, if the log cannot be written or a game's own code is at fault.
+    /// Before any game, if a setting is wrong, or the log is that of another experiment or other programs.
+    /// At any time, if an engine cannot play a game, the log cannot be written or a game's own code is at fault.
     pub fn run(mut self, experiment: &Experiment) -> Result<Run, ArenaError> {
         let mut pool = Pool::new(self.jobs, &self.stop)?;
-        let (plan, stages) = experiment.prepare()?;
-        let mut tally = Tally::new(plan);
-        let mut log = self.log.as_ref().map(|path| LogWriter::resume(path, &mut tally)).transpose()?;
-        self.send(&header(&tally.plan))?;
-        let resumed_games = self.games_played(&tally);
+        let (plan, mut stages) = experiment.prepare(self.log.is_some() || self.stream.is_some())?;
+        let Self { shard, may_mix_programs, .. } = self;
+        let (log, mut accounts) = match &self.log {
+            Some(path) => {
+                let resumption =
+                    Resumption { path, shard, may_mix_programs, stages: &mut stages, pool: &mut pool };
+                resumption.open(plan).map(|(log, accounts)| (Some(log), accounts))?
+            }
+            None => (None, vec![Account::new(plan)]),
+        };
+        accounts[0].shards.insert(shard);
+        let tally = &mut accounts[0].tallies[0];
+        self.send(&header(&tally.plan, Origin::of(shard)))?;
+        let resumed_games = self.games_played(tally);
+        let mut schedule = Schedule::new(stages, tally, shard, self.log.clone());
+        let ending = self.play(&mut schedule, pool, tally, log);
+        let has_new_games = self.games_played(tally) > resumed_games;
+        let summary = summarise(&accounts);
+        if has_new_games && ending.as_ref().is_err_and(|error| !matches!(error, ArenaError::BrokenGame(_))) {
+            (self.rescue)(&summary);
+        }
+        let (was_stopped, out_of_openings) = (self.stop.is_stopped(), schedule.out_of_openings);
+        ending.map(|()| Run { summary, resumed_games, was_stopped, out_of_openings })
+    }
+
+    fn play(
+        &mut self,
+        schedule: &mut Schedule,
+        mut pool: Pool<Fixture>,
+        tally: &mut Tally,
+        mut log: Option<LogWriter>,
+    ) -> Result<(), ArenaError> {
         let series = (tally.games.len() * tally.pairings.len()) as u64;
         let planned = 2 * series * u64::from(self.shard.share(tally.plan.pairs));
-        let mut schedule =
-            Schedule { stages, game: 0, pair: 0, ready: VecDeque::new(), out_of_openings: Vec::new() };
-        let mut played = resumed_games;
+        let mut played = self.games_played(tally);
         loop {
             while pool.wants_more()
-                && let Some(fixture) = schedule.next(&tally, &self)?
+                && let Some(fixture) = schedule.next(tally, &self.stop)?
             {
                 pool.submit(fixture);
             }
             let Some((_, record)) = pool.next()? else { break };
-            let (game, pairing) = tally.place(&record).map_err(ArenaError::Invalid)?;
+            let placed = tally.place(&record).map_err(ArenaError::Invalid)?;
+            let (game, pairing, _) = placed.place;
             if tally.games[game].series[pairing].is_decided() {
                 continue;
             }
+            tally.add(placed)?;
             log.as_mut().map(|log| log.append(&record)).transpose()?;
             self.send(&record)?;
-            tally.add(&record).map_err(ArenaError::Invalid)?;
             played += 1;
             let series = &tally.games[game].series[pairing];
             let engines = tally.pairings[pairing].map(|engine| tally.plan.engines[engine].as_str());
@@ -148,13 +191,7 @@ impl<'a> Runner<'a> {
                 break;
             }
         }
-        log.as_mut().map(LogWriter::sync).transpose()?;
-        Ok(Run {
-            summary: summarise(&[tally]),
-            resumed_games,
-            was_stopped: self.stop.is_stopped(),
-            out_of_openings: schedule.out_of_openings,
-        })
+        log.as_mut().map_or(Ok(()), LogWriter::sync)
     }
 
     fn send(&mut self, entry: &impl serde::Serialize) -> Result<(), ArenaError> {
@@ -165,67 +202,5 @@ impl<'a> Runner<'a> {
         let series = tally.games.iter().flat_map(|game| &game.series);
         let pairs = series.flat_map(|series| series.pairs.iter().zip(0..));
         pairs.filter(|&(_, number)| self.shard.plays(number)).map(|(pair, _)| pair.games()).sum()
-    }
-}
-
-/// The games still to be played: one game after another, so that few engines are alive at once, and
-/// within it one opening after another, so that an interrupted run is balanced.
-struct Schedule {
-    stages: Vec<Stage>,
-    game: usize,
-    pair: u32,
-    ready: VecDeque<Fixture>,
-    out_of_openings: Vec<(String, u32)>,
-}
-
-impl Schedule {
-    fn next(&mut self, tally: &Tally, runner: &Runner<'_>) -> Result<Option<Fixture>, ArenaError> {
-        while self.ready.is_empty() && self.game < self.stages.len() && !runner.stop.is_stopped() {
-            let is_over =
-                self.pair == tally.plan.pairs || tally.games[self.game].series.iter().all(Series::is_decided);
-            if is_over || !self.deal(tally, runner)? {
-                (self.game, self.pair) = (self.game + 1, 0);
-            }
-        }
-        Ok(self.ready.pop_front())
-    }
-
-    /// Readies the missing games of the next opening. Returns whether there was one.
-    fn deal(&mut self, tally: &Tally, runner: &Runner<'_>) -> Result<bool, ArenaError> {
-        let (stage, name, number) =
-            (&mut self.stages[self.game], &tally.plan.games[self.game].name, self.pair);
-        let series = &tally.games[self.game].series;
-        let played = series.iter().map(|series| series.pair(number)).filter(|pair| pair.games() > 0);
-        let mut digests = played.map(|pair| pair.opening);
-        let logged = digests.next();
-        let opening = in_game_code(name, || stage.book.next_as_logged(logged))?;
-        if logged.is_some() && (opening.is_none() || digests.any(|other| Some(other) != logged)) {
-            return Err(ArenaError::DifferentExperiment {
-                path: runner.log.clone().unwrap_or_default(),
-                difference: format!("opening {number} of {name} differs, so the game's code has changed"),
-            });
-        }
-        let Some(opening) = opening else {
-            self.out_of_openings.push((name.clone(), number));
-            return Ok(false);
-        };
-        self.pair += 1;
-        for (&[a, b], series) in tally.pairings.iter().zip(series) {
-            let pair = series.pair(number);
-            for (places, outcome) in [[a, b], [b, a]].into_iter().zip(pair.outcomes) {
-                if outcome.is_none() && runner.shard.plays(number) && !series.is_decided() {
-                    let (opening, rules) = ((number, opening.clone()), tally.plan.rules);
-                    self.ready.push_back(Fixture::new(
-                        &stage.start,
-                        opening,
-                        &stage.field,
-                        places,
-                        stage.seed,
-                        rules,
-                    ));
-                }
-            }
-        }
-        Ok(true)
     }
 }

@@ -4,17 +4,19 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::ledger::Ledger;
 use crate::stats::{Estimate, PairCounts, Rating, SprtRun};
-use crate::tally::Tally;
-use crate::{ArenaError, Cost, EnginePlan, LogEntry, LogReader, Plan, Reason};
+use crate::{ArenaError, Budget, Cost, Difference, EnginePlan, LogReader, Plan, Reason};
 
 /// The results of one or more experiments. It prints as tables.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
-    /// The results in each game.
+    /// The results in each game, and in a sweep at each budget.
     pub games: Vec<GameSummary>,
-    /// The games that were left out because they had been counted already.
+    /// The games that were left out because the very same had been counted already.
     pub repeated_games: u64,
+    /// Sentences on what the logs lack: shards, games, or programs that stayed the same.
+    pub warnings: Vec<String>,
     /// The experiments.
     pub experiments: Vec<Plan>,
 }
@@ -26,8 +28,12 @@ pub struct GameSummary {
     pub name: String,
     /// The game with every setting in force.
     pub spec: String,
+    /// The limits that its engines share, if the same game was also played at others.
+    pub budget: Option<Budget>,
     /// The engines, in the order in which they were given.
     pub engines: Vec<EngineSummary>,
+    /// Every setting in which they differ.
+    pub differences: Vec<Difference>,
     /// The pairings.
     pub pairings: Vec<PairingSummary>,
     /// All its games, for the side that is `First`.
@@ -36,13 +42,26 @@ pub struct GameSummary {
     pub move_limit_draws: u64,
     /// The games that are left out because the other game of their pair is missing.
     pub unpaired_games: u64,
+    /// The pairs that were planned but not played, over all pairings.
+    pub missing_pairs: u64,
+    /// The pairs in which two engines played an opening again, and otherwise. They count.
+    pub replayed_pairs: u64,
+}
+
+impl GameSummary {
+    /// Its name, with its budget in a sweep: `connect4 at 100 nodes`.
+    pub fn title(&self) -> String {
+        crate::plan::title(&self.name, self.budget)
+    }
 }
 
 /// One engine's results in one game.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EngineSummary {
-    /// Its name, with a number if another setup has the same.
+    /// Its name. Where another setup has the same, what tells them apart follows in brackets.
     pub name: String,
+    /// The same without its budget, and so equal along a sweep.
+    pub family: String,
     /// How it was set up.
     pub setup: EnginePlan,
     /// Its games against all the others.
@@ -79,6 +98,8 @@ pub struct PairingSummary {
     pub total: Score,
     /// The games as `First` and as `Second`.
     pub by_seat: [Score; 2],
+    /// The pairs in which the same seat won both games, which say nothing of the engines.
+    pub decided_by_seat: u64,
     /// The lead, once there is a pair.
     pub estimate: Option<Estimate>,
     /// The sequential test of each experiment that had one.
@@ -119,37 +140,28 @@ impl std::fmt::Display for Score {
 }
 
 impl Summary {
-    /// Merges logs: shards of one experiment, or different experiments. Two engines' games from one
-    /// opening count once, however many logs hold them.
+    /// Merges logs: shards of one experiment, or different experiments. A pair of games counts once,
+    /// however many logs hold it.
     ///
     /// # Errors
     ///
     /// If a file cannot be read, is no log of this version, or has a damaged line before its last.
     pub fn read(logs: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, ArenaError> {
-        let mut tallies: Vec<Tally> = Vec::new();
+        let (mut ledger, mut empty) = (Ledger::default(), Vec::new());
         for path in logs {
-            let mut reader = LogReader::open(path)?;
-            let mut current = 0;
-            while let Some(entry) = reader.read()? {
-                match entry {
-                    LogEntry::Game(record) => {
-                        tallies[current].add(&record).map_err(|cause| reader.error(cause))?
-                    }
-                    LogEntry::Plan(plan) => {
-                        current = tallies.iter().position(|tally| tally.plan == plan).unwrap_or_else(|| {
-                            tallies.push(Tally::new(plan));
-                            tallies.len() - 1
-                        });
-                    }
-                }
-            }
+            let mut has_games = false;
+            ledger.read(&mut LogReader::open(&path)?, &mut |_| has_games = true)?;
+            empty.extend((!has_games).then(|| format!("{} holds no games.", path.as_ref().display())));
         }
-        Ok(crate::merge::summarise(&tallies))
+        let mut summary = crate::merge::summarise(&ledger.close()?);
+        summary.warnings.extend(empty);
+        Ok(summary)
     }
 
-    /// The results of `engine` against `opponent`, who was given after it, in the game called `game`.
+    /// The results of `engine` against `opponent`, who was given after it, in the game with this
+    /// [`title`](GameSummary::title).
     pub fn pairing(&self, game: &str, engine: &str, opponent: &str) -> Option<&PairingSummary> {
-        let game = self.games.iter().find(|other| other.name == game)?;
+        let game = self.games.iter().find(|other| other.title() == game)?;
         game.pairings.iter().find(|pairing| pairing.engine == engine && pairing.opponent == opponent)
     }
 }

@@ -1,12 +1,13 @@
-//! The results of one experiment, without the moves: 16 bytes for each pair.
+//! The results of one experiment, without the moves: 24 bytes for each pair.
 
 use std::collections::{BTreeMap, HashMap};
 
 use gamebench_core::{Outcome, Player};
 
+use crate::plan::title;
 use crate::record::half_points;
 use crate::stats::{PairCounts, SprtRun};
-use crate::{Cost, GameRecord, Plan, Reason};
+use crate::{ArenaError, Cost, GamePlan, GameRecord, Plan, Reason};
 
 /// One opening between two engines.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +15,30 @@ pub(crate) struct Pair {
     pub opening: u64,
     /// The games, by the side that the pairing's first engine played.
     pub outcomes: [Option<Outcome>; 2],
+    /// Their [`GameRecord::course`]s.
+    pub courses: [u32; 2],
+}
+
+/// A game with its place in an experiment, and without its moves.
+#[derive(Clone, Debug)]
+pub(crate) struct Played {
+    /// The numbers of the game, the pairing and the pair.
+    pub place: (usize, usize, u32),
+    pub opening: u64,
+    pub course: u32,
+    pub engines: [usize; 2],
+    result: Outcome,
+    reason: Reason,
+    /// The particulars of a fault.
+    detail: Option<String>,
+    cost: [Cost; 2],
+}
+
+impl Played {
+    /// The side that the pairing's first engine played.
+    pub fn seat(&self) -> usize {
+        usize::from(self.engines[0] > self.engines[1])
+    }
 }
 
 impl Pair {
@@ -82,7 +107,6 @@ pub(crate) struct Tally {
     pub plan: Plan,
     pub pairings: Vec<[usize; 2]>,
     pub games: Vec<GameTally>,
-    pub repeats: u64,
     engine_numbers: HashMap<String, usize>,
 }
 
@@ -96,63 +120,76 @@ impl Tally {
             move_limit_draws: 0,
         };
         let engine_numbers = plan.engines.iter().cloned().zip(0..).collect();
-        Self { games: vec![game; plan.games.len()], plan, pairings, repeats: 0, engine_numbers }
+        Self { games: vec![game; plan.games.len()], plan, pairings, engine_numbers }
     }
 
-    fn engines(&self, record: &GameRecord) -> Result<[usize; 2], String> {
+    /// Finds the place of `record`, or says why it is no game of this experiment.
+    pub fn place(&self, record: &GameRecord) -> Result<Played, String> {
         let number =
             |name: &str| self.engine_numbers.get(name).copied().ok_or_else(|| unknown("engine", name));
-        Ok([number(&record.first)?, number(&record.second)?])
-    }
-
-    /// The numbers of the game and the pairing to which `record` belongs.
-    pub fn place(&self, record: &GameRecord) -> Result<(usize, usize), String> {
-        let [a, b] = self.engines(record)?;
-        let game = self.plan.games.iter().position(|game| game.name == record.game);
+        let engines @ [a, b] = [number(&record.first)?, number(&record.second)?];
+        let is_its_game =
+            |game: &GamePlan| game.name == record.game && game.budget.as_deref() == record.budget.as_deref();
+        let game = self.plan.games.iter().position(is_its_game);
+        let game = game.ok_or_else(|| unknown("game", &title(&record.game, record.budget.as_ref())))?;
         let pairing = self.pairings.binary_search(&[a.min(b), a.max(b)]);
-        Ok((
-            game.ok_or_else(|| unknown("game", &record.game))?,
-            pairing.map_err(|_| unknown("pairing", &format!("{} - {}", record.first, record.second)))?,
-        ))
-    }
-
-    /// Counts a game, unless it has been counted before.
-    pub fn add(&mut self, record: &GameRecord) -> Result<(), String> {
-        let (engines, (game, pairing)) = (self.engines(record)?, self.place(record)?);
-        let game = &mut self.games[game];
-        let series = &mut game.series[pairing];
+        let pairing =
+            pairing.map_err(|_| unknown("pairing", &format!("{} - {}", record.first, record.second)))?;
         if record.pair >= self.plan.pairs {
             return Err(unknown("pair", &record.pair.to_string()));
         }
-        if let Some(missing @ 1..) = (record.pair as usize + 1).checked_sub(series.pairs.len()) {
-            series.pairs.try_reserve(missing).map_err(|_| format!("no memory for {} pairs", record.pair))?;
-            series.pairs.resize(record.pair as usize + 1, Pair::default());
+        Ok(Played {
+            place: (game, pairing, record.pair),
+            opening: record.opening_digest(),
+            course: record.course(),
+            engines,
+            result: record.result,
+            reason: record.reason,
+            detail: record.detail.clone().filter(|_| record.reason.is_fault()),
+            cost: record.cost,
+        })
+    }
+
+    fn pair_of(&self, &Played { place: (game, pairing, number), .. }: &Played) -> Pair {
+        self.games[game].series[pairing].pair(number)
+    }
+
+    /// Whether the very same game has been counted.
+    pub fn holds(&self, played: &Played) -> bool {
+        let pair = self.pair_of(played);
+        pair.outcomes[played.seat()] == Some(played.result) && pair.courses[played.seat()] == played.course
+    }
+
+    pub fn has_room_for(&self, played: &Played) -> bool {
+        let pair = self.pair_of(played);
+        pair.outcomes[played.seat()].is_none() && (pair.games() == 0 || pair.opening == played.opening)
+    }
+
+    /// Counts a game for which it has room.
+    pub fn add(&mut self, played: Played) -> Result<(), ArenaError> {
+        let (seat, Played { place: (game, pairing, number), engines, .. }) = (played.seat(), &played);
+        let game = &mut self.games[*game];
+        let series = &mut game.series[*pairing];
+        if let Some(missing @ 1..) = (*number as usize + 1).checked_sub(series.pairs.len()) {
+            let reserved = series.pairs.try_reserve(missing);
+            reserved.map_err(|_| ArenaError::Resources(format!("no memory for {number} pairs")))?;
+            series.pairs.resize(*number as usize + 1, Pair::default());
         }
-        let (pair, opening) = (&mut series.pairs[record.pair as usize], record.opening_digest());
-        if pair.games() > 0 && pair.opening != opening {
-            return Err(format!(
-                "pair {} had another opening before; was it played by another build?",
-                record.pair
-            ));
-        }
-        let outcome = &mut pair.outcomes[usize::from(engines[0] > engines[1])];
-        if outcome.is_some() {
-            self.repeats += 1;
-            return Ok(());
-        }
-        (*outcome, pair.opening) = (Some(record.result), opening);
+        let pair = &mut series.pairs[*number as usize];
+        (pair.opening, pair.outcomes[seat], pair.courses[seat]) =
+            (played.opening, Some(played.result), played.course);
         if let Some([a, b]) = pair.half_points() {
             series.counts.0[a + b] += 1;
             series.advance_test();
         }
-        for (engine, cost) in engines.into_iter().zip(record.cost) {
+        for (&engine, cost) in engines.iter().zip(played.cost) {
             game.costs[engine] += cost;
         }
-        game.move_limit_draws += u64::from(record.reason == Reason::MoveLimit);
-        if let (Outcome::Win(winner), true) = (record.result, record.reason.is_fault()) {
-            let first = || FaultCount { games: 0, example: record.detail.clone().unwrap_or_default() };
+        game.move_limit_draws += u64::from(played.reason == Reason::MoveLimit);
+        if let (Outcome::Win(winner), true) = (played.result, played.reason.is_fault()) {
+            let first = || FaultCount { games: 0, example: played.detail.clone().unwrap_or_default() };
             let loser = engines[winner.opponent().index()];
-            game.faults.entry((loser, record.reason)).or_insert_with(first).games += 1;
+            game.faults.entry((loser, played.reason)).or_insert_with(first).games += 1;
         }
         Ok(())
     }

@@ -54,10 +54,14 @@ pub(crate) fn check_lines(text: &str) -> Result<(), LineError> {
     }
 }
 
-/// The lines that are no `#` comment or Markdown fence, with their numbers.
+/// The lines that are no Markdown fence, with their numbers.
+pub(crate) fn unfenced_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    numbered_lines(text).filter(|(_, line)| !line.trim_start().starts_with("```"))
+}
+
+/// Those of them that are neither blank nor a `#` comment.
 pub(crate) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_remark = |line: &str| line.starts_with('#') || line.starts_with("```");
-    numbered_lines(text).filter(move |(_, line)| !is_remark(line.trim_start()))
+    unfenced_lines(text).filter(|(_, line)| line.trim_start().starts_with(|c| c != '#'))
 }
 
 /// Each line with its number from 1, whichever system ended the lines.

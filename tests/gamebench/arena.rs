@@ -123,7 +123,7 @@ fn bad_input_is_named_and_harms_no_log() {
     folder.write("w", "version = 1\nheuristic = 'columns'\n[weights]");
     let log = folder.read("log");
     for (line, message) in [
-        (&*format!("{MATCH} --pairs 2 --out @log"), "different experiment (pairs is 1 there and 2 here)"),
+        (&*format!("{MATCH} --seed 2 --out @log"), "different experiment (seed is 0 there and 2 here)"),
         (&format!("{MATCH} --html @log"), "a report must not replace"),
         (&format!("{MATCH} --shard 0/2"), "I from 1 to N"),
         (&format!("{MATCH} --openings go=@log"), "not in the match"),

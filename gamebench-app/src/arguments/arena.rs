@@ -1,24 +1,33 @@
 //! The flags that `match`, `suite` and `tune` share.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gamebench_arena::{ArenaError, Entrant, MAX_JOBS, Rules, Setup};
+use gamebench_arena::{ArenaError, Entrant, MAX_JOBS, Rules, Setup, named_files};
 use gamebench_core::engines::Clock;
 use gamebench_core::host::OptionError;
+use gamebench_core::rules::MAX_PLY;
 use gamebench_core::{Game, Limits, Variant};
 
 use super::duration;
 use super::engine::EngineChoice;
-use super::limits::LimitArgs;
 use crate::error::{Error, Result};
 
 /// What a move may cost, and how many are made at once.
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Budget")]
 pub struct BudgetArgs {
-    #[command(flatten)]
-    for_a_move: LimitArgs,
+    /// The most time for a move, such as 0.5s or 100ms. `match` plays at each of a list, such as 10ms,100ms
+    #[arg(long, value_parser = duration, value_delimiter = ',')]
+    time: Vec<Duration>,
+    /// The greatest depth, in plies, or in `match` a list
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_PLY as i64))]
+    depth: Vec<u32>,
+    /// The most nodes for a move, or in `match` a list
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = nodes)]
+    nodes: Vec<u64>,
     /// The time for a game and the increment, such as 10s+0.1s
     #[arg(long, value_name = "TIME+INCREMENT", value_parser = clock)]
     clock: Option<Clock>,
@@ -37,7 +46,9 @@ impl BudgetArgs {
     /// These flags, with `fallback` supplying those that are not given.
     pub fn or(self, fallback: Self) -> Self {
         Self {
-            for_a_move: self.for_a_move.or(fallback.for_a_move),
+            time: given_or(self.time, fallback.time),
+            depth: given_or(self.depth, fallback.depth),
+            nodes: given_or(self.nodes, fallback.nodes),
             clock: self.clock.or(fallback.clock),
             margin: self.margin.or(fallback.margin),
             timeout: self.timeout.or(fallback.timeout),
@@ -45,8 +56,38 @@ impl BudgetArgs {
         }
     }
 
-    pub fn limits(&self) -> Limits {
-        Limits { clocks: self.clock.map(|own| [own; 2]), ..self.for_a_move.limits() }
+    /// The limits that have one value.
+    pub fn fixed_limits(&self) -> Limits {
+        fn only<T: Copy>(values: &[T]) -> Option<T> {
+            values.first().copied().filter(|_| values.len() == 1)
+        }
+        let clocks = self.clock.map(|own| [own; 2]);
+        Limits { time: only(&self.time), depth: only(&self.depth), nodes: only(&self.nodes), clocks }
+    }
+
+    /// The values of the limit that is a list, if one is.
+    pub fn sweep(&self) -> Result<Vec<Limits>> {
+        let lists: [Vec<Limits>; 3] = [
+            self.time.iter().map(|&time| Limits::time(time)).collect(),
+            self.depth.iter().map(|&depth| Limits::depth(depth)).collect(),
+            self.nodes.iter().map(|&nodes| Limits::nodes(nodes)).collect(),
+        ];
+        let mut lists = lists.into_iter().filter(|list| list.len() > 1);
+        match (lists.next().unwrap_or_default(), lists.next()) {
+            (_, Some(_)) => Err(Error::input("only one of --time, --depth and --nodes may be a list")),
+            (list, _) if list.iter().any(|limits| limits.time == Some(Duration::ZERO)) => {
+                Err(Error::input("--time: a comma separates times, so write half a second as 0.5s"))
+            }
+            (list, _) => Ok(list),
+        }
+    }
+
+    /// The limits of a command that plays at one budget.
+    pub fn limits(&self) -> Result<Limits> {
+        let is_one = self.sweep()?.is_empty();
+        is_one
+            .then(|| self.fixed_limits())
+            .ok_or_else(|| Error::input("only `match` takes a list of budgets"))
     }
 
     pub fn rules(&self) -> Rules {
@@ -59,12 +100,31 @@ impl BudgetArgs {
     pub fn jobs(&self, own: impl IntoIterator<Item = Limits>) -> usize {
         let is_timed =
             |limits: Limits| limits.is_unlimited() || limits.time.is_some() || limits.clocks.is_some();
+        let (time, depth, nodes) = (self.time.first(), self.depth.first(), self.nodes.first());
+        let given = Limits {
+            time: time.copied(),
+            depth: depth.copied(),
+            nodes: nodes.copied(),
+            ..self.fixed_limits()
+        };
         match self.jobs {
             Some(jobs) => jobs.into(),
-            None if own.into_iter().any(|own| is_timed(self.limits().or(own))) => 1,
+            None if own.into_iter().any(|own| is_timed(given.or(own))) => 1,
             None => std::thread::available_parallelism().map_or(1, usize::from).min(MAX_JOBS),
         }
     }
+}
+
+/// The values that were typed or, without any, those of a file.
+pub fn given_or<T>(given: Vec<T>, stored: Vec<T>) -> Vec<T> {
+    if given.is_empty() { stored } else { given }
+}
+
+fn nodes(text: &str) -> std::result::Result<u64, &'static str> {
+    // In `10,050` the comma is not meant to make a list.
+    let number =
+        Some(text.trim()).filter(|digits| !digits.starts_with('0')).and_then(|digits| digits.parse().ok());
+    number.filter(|&nodes| nodes > 0).ok_or("a number from 1 up, without a thousands separator")
 }
 
 fn clock(text: &str) -> std::result::Result<Clock, String> {
@@ -73,6 +133,12 @@ fn clock(text: &str) -> std::result::Result<Clock, String> {
         (Ok(remaining), Ok(increment)) if !remaining.is_zero() => Ok(Clock { remaining, increment }),
         _ => Err("a time above zero and an optional increment, such as 10s+0.1s".into()),
     }
+}
+
+/// The files that GAME and ENGINE arguments name, which no output may replace.
+pub fn files_named_by<'a>(arguments: impl IntoIterator<Item = &'a String>) -> Vec<PathBuf> {
+    let specs = arguments.into_iter().filter_map(|text| text.parse().ok());
+    specs.flat_map(|spec| named_files(&spec)).map(|(_, path)| path).collect()
 }
 
 /// The entrants that ENGINE arguments name in `variants`, and each one's own limits in each.
@@ -115,6 +181,9 @@ impl From<ArenaError> for Error {
                 if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
             {
                 Self::Failed(format!("{error}; make room, and the same command resumes"))
+            }
+            ArenaError::ChangedProgram { .. } => {
+                Self::Input(format!("{error}; choose another file, or go on regardless with --mix-programs"))
             }
             ArenaError::BrokenGame(_) | ArenaError::Resources(_) => Self::Failed(error.to_string()),
             _ => Self::input(error),

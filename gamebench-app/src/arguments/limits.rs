@@ -20,12 +20,6 @@ pub struct LimitArgs {
 }
 
 impl LimitArgs {
-    /// These flags, with `fallback` supplying those that are not given.
-    pub fn or(self, fallback: Self) -> Self {
-        let Limits { time, depth, nodes, .. } = self.limits().or(fallback.limits());
-        Self { time, depth, nodes }
-    }
-
     pub fn limits(self) -> Limits {
         Limits { time: self.time, depth: self.depth, nodes: self.nodes, clocks: None }
     }

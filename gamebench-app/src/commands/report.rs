@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use gamebench_arena::{LogReader, Summary};
+use gamebench_records::output;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, warn};
 use crate::progress::Spinner;
 
 #[derive(Debug, clap::Args)]
@@ -27,7 +28,7 @@ pub struct OutputArgs {
     /// Write a row for each pairing in each game (`-` is standard output)
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write the figure of Elo with error bars
+    /// Write the figure of Elo with error bars or, in a sweep, of strength against budget
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Print the results as one JSON object
@@ -37,13 +38,17 @@ pub struct OutputArgs {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        self.output.check(&self.logs)?;
+        self.output.check(None, &self.logs)?;
         let spinner = Spinner::new();
         spinner.set_message(|| "reading".into());
         let summary = Summary::read(&self.logs)?;
         drop(spinner);
-        self.output.save(&summary)?;
-        self.output.print(&summary)
+        let saved = self.output.save(&summary);
+        let printed = self.output.print(&summary);
+        if !self.output.shows_tables() {
+            summary.cautions().iter().for_each(|caution| warn(format_args!("note: {caution}")));
+        }
+        saved.and(printed)
     }
 }
 
@@ -55,57 +60,65 @@ impl OutputArgs {
         Self { html, csv, svg, json: self.json || fallback.json }
     }
 
-    fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.html, &self.csv, &self.svg].into_iter().flatten()
+    fn files(&self) -> impl Iterator<Item = &Path> + Clone {
+        [&self.html, &self.csv, &self.svg].into_iter().flatten().map(PathBuf::as_path)
     }
 
-    /// Refuses, before any work, a file that has no folder or would replace a match log.
-    pub fn check(&self, logs: &[PathBuf]) -> Result<()> {
-        let is_log = |path: &Path| {
+    fn shows_tables(&self) -> bool {
+        !self.json && !self.files().any(is_standard_output)
+    }
+
+    /// Refuses, before any work, a file that cannot be written or would replace an input or any match log.
+    /// `log` is the one that the command appends to.
+    pub fn check(&self, log: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
+        let is_log = |path: &&Path| {
             path.is_file() && matches!(LogReader::open(path).and_then(|mut log| log.read()), Ok(Some(_)))
         };
-        let is_among_logs = |path: &Path| {
-            logs.iter().any(|log| std::path::absolute(log).ok() == std::path::absolute(path).ok())
-        };
-        for path in self.files() {
-            if is_among_logs(path) || is_log(path) {
-                return Err(Error::in_file(path, "this is a match log, which a report must not replace"));
-            }
-            if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-                return Err(Error::in_file(path, "its folder does not exist"));
-            }
+        if let Some(path) = self.files().find(is_log) {
+            return Err(Error::in_file(path, "this is a match log, which a report must not replace"));
         }
-        Ok(())
+        let printed = self.files().filter(|path| is_standard_output(path)).count();
+        if printed + usize::from(self.json || log.is_some_and(is_standard_output)) > 1 {
+            return Err(Error::input("standard output is named for two outputs; give one of them a file"));
+        }
+        let is_named = |path: &&Path| *path != Path::new("-");
+        let inputs = inputs.iter().cloned().chain(std::env::current_exe());
+        output::check_apart(self.files().chain(log).filter(is_named), inputs)?;
+        Ok(output::check(self.files().filter(is_named), None::<&Path>)?)
     }
 
+    /// Writes every file that it can, and reports those that it cannot.
     pub fn save(&self, summary: &Summary) -> Result<()> {
-        let mut csv = Vec::new();
-        summary.write_csv(&mut csv)?;
-        save(&self.csv, || csv)?;
-        save(&self.html, || summary.to_html().into())?;
-        save(&self.svg, || summary.to_svg().into())
+        let mut failures = Vec::new();
+        for path in self.files().filter(|path| !is_standard_output(path)) {
+            let written = self.content(path, summary).and_then(|content| output::write(path, content));
+            failures.extend(written.err().map(|error| format!("{}: {error}", path.display())));
+        }
+        if failures.is_empty() { Ok(()) } else { Err(Error::Failed(failures.join("; "))) }
     }
 
+    /// Prints the tables, or what takes their place.
     pub fn print(&self, summary: &Summary) -> Result<()> {
-        if self.json {
-            writeln!(io::stdout(), "{}", serde_json::json!(summary))?;
-        } else if !self.files().any(|path| is_standard_output(path)) {
-            write!(io::stdout(), "{summary}")?;
+        let text = match self.files().find(|path| is_standard_output(path)) {
+            Some(path) => self.content(path, summary)?,
+            None if self.json => format!("{}\n", serde_json::json!(summary)).into(),
+            None => summary.to_string().into(),
+        };
+        Ok(io::stdout().write_all(&text)?)
+    }
+
+    /// What goes into `path`, which is one of the files.
+    fn content(&self, path: &Path, summary: &Summary) -> io::Result<Vec<u8>> {
+        let mut csv = Vec::new();
+        match Some(path) {
+            path if path == self.html.as_deref() => Ok(summary.to_html().into()),
+            path if path == self.svg.as_deref() => Ok(summary.to_svg().into()),
+            _ => summary.write_csv(&mut csv).map(|()| csv),
         }
-        Ok(())
     }
 }
 
+/// Whether `path` is `-`, or another name for it such as `/dev/stdout`.
 pub fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn save(path: &Option<PathBuf>, content: impl FnOnce() -> Vec<u8>) -> Result<()> {
-    match path {
-        None => Ok(()),
-        Some(path) if is_standard_output(path) => Ok(io::stdout().write_all(&content())?),
-        Some(path) => {
-            gamebench_records::output::write(path, content()).map_err(|error| Error::in_file(path, error))
-        }
-    }
+    path == Path::new("-") || (path != Path::new("/dev/null") && output::is_standard_output(path))
 }

@@ -16,7 +16,7 @@ use crate::progress::Spinner;
 pub struct Args {
     /// The game and its options
     game: String,
-    /// A table with the columns `moves` and `winning_moves` or `best_moves`
+    /// EPD, .obf, or a table with the columns `moves` and `winning_moves` or `best_moves`
     file: PathBuf,
     /// An engine; give several to compare them [default: the game's own choice]
     #[arg(long = "engine", short, value_name = "ENGINE")]
@@ -39,7 +39,8 @@ impl Args {
             self.engines.push(variant.default_engine().into());
         }
         let (entrants, own_limits) = entrants(&self.engines, std::slice::from_ref(&variant), games)?;
-        let (limits, rules, jobs) = (self.budget.limits(), self.budget.rules(), self.budget.jobs(own_limits));
+        let (limits, rules, jobs) =
+            (self.budget.limits()?, self.budget.rules(), self.budget.jobs(own_limits));
         let runner = SuiteRunner { entrants, limits, rules, jobs, stop: interrupt::stop_handle().clone() };
         let planned = (suite.cases.len() * self.engines.len()) as u64;
         let (bar, mut tried, mut solved) = (Spinner::bar(), 0, 0);
@@ -49,17 +50,15 @@ impl Args {
             bar.set_message(|| format!("{solved} solved"));
         })?;
         drop(bar);
-        if self.json {
-            writeln!(io::stdout(), "{}", serde_json::json!(results))?;
-        } else {
-            write!(io::stdout(), "{results}")?;
-        }
+        let text = if self.json { format!("{}\n", serde_json::json!(results)) } else { results.to_string() };
+        // A reader that has left must not turn a failure into a success.
+        let printed = io::stdout().write_all(text.as_bytes());
         if tried < planned {
             Err(Error::Interrupted(format!("interrupted after {tried} of {planned} searches")))
         } else if self.check && solved < planned {
             Err(Error::Failed(format!("{} of {planned} searches found no right move", planned - solved)))
         } else {
-            Ok(())
+            Ok(printed?)
         }
     }
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use gamebench_arena::{Evolution, Fit, Step, Summary, Tuned, Tuner};
 use gamebench_core::{Game, Weight};
+use gamebench_records::output;
 use serde_json::{Map, Value, json};
 
-use crate::arguments::arena::BudgetArgs;
+use crate::arguments::arena::{BudgetArgs, files_named_by};
 use crate::arguments::engine::EngineChoice;
 use crate::arguments::variant;
 use crate::error::{Error, Result, warn};
@@ -90,11 +91,11 @@ impl Args {
         let wants_verification = self.verify > 0 && !tuner.stop.is_stopped();
         let verification = wants_verification.then(|| tuner.verify(&tuned, self.verify)).transpose()?;
         drop(bar);
-        self.print(&tuned, verification.as_ref())?;
+        let printed = self.print(&tuned, verification.as_ref());
         if tuner.stop.is_stopped() {
             return Err(Error::Interrupted("interrupted; the same command resumes".into()));
         }
-        Ok(())
+        printed
     }
 
     fn tuner(&self, games: &[Game]) -> Result<Tuner> {
@@ -104,8 +105,10 @@ impl Args {
         if let Some(heuristic) = &self.heuristic {
             spec.options.set("heuristic", heuristic);
         }
+        let inputs = files_named_by([&self.game, &self.engine]).into_iter().chain(self.fit.clone());
+        output::check([&self.out], inputs.chain(std::env::current_exe()))?;
         let usual = Tuner::new(variant, "");
-        let limits = Some(self.budget.limits().or(limits))
+        let limits = Some(self.budget.limits()?.or(limits))
             .filter(|limits| !limits.is_unlimited())
             .unwrap_or(usual.limits);
         let mut tuner = Tuner {

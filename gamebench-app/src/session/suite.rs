@@ -41,8 +41,9 @@ impl Session {
         let open = self.suite.as_mut().ok_or_else(no_suite)?;
         let case =
             open.suite.cases.get(index).ok_or_else(|| Error::input("the suite has no such position"))?;
-        self.timeline = Timeline::new(self.variant.start());
-        case.moves.iter().for_each(|&mv| self.timeline.play(mv, None));
+        let position = case.play(self.variant.start())?;
+        self.timeline = Timeline::new(position.start());
+        position.moves().iter().for_each(|&mv| self.timeline.play(mv, None));
         open.current = Some(index);
         self.is_held = true;
         self.arrive();

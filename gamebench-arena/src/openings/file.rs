@@ -1,11 +1,14 @@
-//! Files of openings: a move list on each line, or Gomocup's offsets from the centre.
+//! Files of openings: on each line a move list, a position as text, or Gomocup's offsets from the centre.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use gamebench_core::host::{AnyMove, Point, StoneBoard};
 use gamebench_core::{AnyBoard, Board};
 
-use super::{Openings, move_list, play_opening};
+use super::{Opening, Openings, move_list};
+use crate::digest::Digest;
+use crate::epd::Epd;
 use crate::text::{check_lines, content_lines, read_text};
 use crate::{ArenaError, LineError};
 
@@ -22,17 +25,19 @@ impl Openings {
         Self::parse(start, &read_text(path, MAX_FILE_MIB)?).map_err(|error| ArenaError::content(path, error))
     }
 
-    /// Reads one opening from each line: a move list or, in a game of stones, Gomocup's
-    /// `dx,dy, dx,dy`. Blank lines, `#` comments and a title are skipped.
+    /// Reads one opening from each line: a move list, `fen TEXT [moves MOVES]`, EPD or, in a game of
+    /// stones, Gomocup's `dx,dy, dx,dy`. Blank lines, `#` comments, a title and repeated positions are skipped.
     ///
     /// # Errors
     ///
     /// Names the first line with a wrong move or a finished game, and refuses a text without openings.
     pub fn parse(start: &AnyBoard, text: &str) -> Result<Self, LineError> {
         check_lines(text)?;
-        let mut lists = Vec::new();
+        let (mut lists, mut lines, mut positions) = (Vec::new(), HashSet::new(), HashSet::new());
         for (number, line) in content_lines(text) {
-            if words(line).next().is_none_or(|word| word.starts_with('#')) {
+            if words(line).next().is_none_or(|word| word.starts_with('#'))
+                || !lines.insert(Digest::new().text(line).finish())
+            {
                 continue;
             }
             let line = line.split_once(" #").map_or(line, |(moves, _)| moves);
@@ -43,8 +48,9 @@ impl Openings {
                 }
                 None => line.into(),
             };
-            match play_opening(start, &list) {
-                Ok(position) => lists.push(move_list(position.moves())),
+            let as_epd = |cause| Opening::parse(start, &Epd::parse(start, line).or(Err(cause))?.position);
+            match Opening::parse(start, &list).or_else(as_epd) {
+                Ok((opening, key)) => lists.extend(positions.insert(key).then(|| opening.to_string())),
                 Err(_) if lists.is_empty() && is_title(start, line) => {}
                 Err(cause) => return Err(LineError::new(number, cause)),
             }
@@ -60,9 +66,13 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"')).filter(|word| !word.is_empty())
 }
 
-/// A title begins with a plain word, which a mistyped move does not.
+/// A title begins with a plain word, which a mistyped move or position does not.
 fn is_title(start: &AnyBoard, line: &str) -> bool {
-    let is_plain = |word: &str| word.chars().take_while(|c| c.is_alphabetic()).count() > 2;
+    let is_plain = |word: &str| {
+        word.chars().take_while(|c| c.is_alphabetic()).count() > 2
+            && !word.eq_ignore_ascii_case("fen")
+            && !word.contains('/')
+    };
     words(line).next().is_some_and(|word| is_plain(word) && start.clone().play_list(word).is_err())
 }
 

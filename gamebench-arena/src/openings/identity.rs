@@ -1,13 +1,14 @@
 //! Tells when two openings are the same position.
 
 use gamebench_core::host::{AnyMove, Point, StoneBoard};
-use gamebench_core::{AnyBoard, Appearance, Board, Key, Player};
+use gamebench_core::{AnyBoard, Appearance, Board, Key, Notation, Player};
 
 use crate::digest::Digest;
 
 /// Equal for openings that lead to the same position.
 pub(super) fn exact(board: &AnyBoard, moves: &[AnyMove]) -> Key {
-    board.key().unwrap_or_else(|| by_look(board).unwrap_or_else(|| by_moves(moves)).into())
+    let by_text = || Some(Digest::new().text(&board.format_position()?).finish());
+    board.key().unwrap_or_else(|| by_look(board).or_else(by_text).unwrap_or_else(|| by_moves(moves)).into())
 }
 
 /// Equal for mirror images too, where the game lets that be seen: engines play those alike.

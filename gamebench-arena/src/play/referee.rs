@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use gamebench_core::engines::Clock;
 use gamebench_core::host::AnyMove;
 use gamebench_core::{
@@ -12,12 +13,13 @@ use gamebench_core::{
 use super::{Allowance, Desk, Failure, Fault, Job};
 use crate::digest::Digest;
 use crate::entrant::Competitor;
-use crate::{Cost, GameRecord, Reason, Rules};
+use crate::openings::Opening;
+use crate::{ArenaError, Cost, GameRecord, Reason, Rules};
 
 /// A game to be played.
 pub(crate) struct Fixture {
     start: AnyBoard,
-    opening: Arc<[AnyMove]>,
+    opening: Arc<Opening>,
     pair: u32,
     /// By [`Player::index`].
     sides: [Arc<Competitor>; 2],
@@ -40,7 +42,7 @@ impl Fixture {
     /// The game in which the engines at `places` in `field` play `opening`, the `pair`th of its book.
     pub fn new(
         start: &AnyBoard,
-        (pair, opening): (u32, Arc<[AnyMove]>),
+        (pair, opening): (u32, Arc<Opening>),
         field: &Arc<[Arc<Competitor>]>,
         places: [usize; 2],
         seed: u64,
@@ -66,17 +68,24 @@ impl Fixture {
     fn record(&self, result: Outcome, reason: Reason, detail: Option<String>) -> GameRecord {
         let Sheet { moves, cost, .. } = std::mem::take(&mut *self.sheet());
         let [first, second] = self.sides.each_ref().map(|side| side.name.as_str().into());
+        let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
         GameRecord {
             game: self.sides[0].game.as_str().into(),
+            budget: self.sides[0].budget.as_deref().map(Into::into),
             pair: self.pair,
             first,
             second,
+            fen: self.opening.fen.clone(),
             moves,
-            opening: self.opening.len(),
+            opening: self.opening.moves.len(),
             result,
             reason,
             detail,
-            cost: cost.map(|cost| Cost { seconds: (cost.seconds * 1e6).round() / 1e6, ..cost }),
+            cost: cost.map(|cost| Cost {
+                seconds: rounded(cost.seconds),
+                cpu_seconds: cost.cpu_seconds.map(rounded),
+                ..cost
+            }),
         }
     }
 
@@ -119,10 +128,18 @@ impl Fixture {
             clock(player, self.rules.margin).map(|own| own.remaining),
             &self.rules,
         );
-        let (analysis, elapsed) = desk
-            .call(side, allowance, |engine, stop| engine.think(position, Request::new(limits).stop(stop)))?;
-        let (nodes, depth) = (analysis.statistics.nodes, analysis.statistics.depth.into());
-        self.sheet().cost[player.index()] += Cost { moves: 1, nodes, depth, seconds: elapsed.as_secs_f64() };
+        let ((analysis, cpu_time), elapsed) = desk.call(side, allowance, |engine, stop| {
+            let started = side.is_on_one_thread.then(ThreadTime::try_now).and_then(Result::ok);
+            let analysis = engine.think(position, Request::new(limits).stop(stop))?;
+            Ok((analysis, started.and_then(|started| started.try_elapsed().ok())))
+        })?;
+        self.sheet().cost[player.index()] += Cost {
+            moves: 1,
+            nodes: analysis.statistics.nodes,
+            depth: analysis.statistics.depth.into(),
+            seconds: elapsed.as_secs_f64(),
+            cpu_seconds: cpu_time.map(|time| time.as_secs_f64()),
+        };
         Ok(analysis.choice)
     }
 }
@@ -132,12 +149,19 @@ impl Job for Fixture {
 
     fn run(&self, desk: &Desk) -> Result<GameRecord, Failure> {
         desk.retain(|owner| self.field.iter().any(|competitor| Arc::ptr_eq(competitor, owner)));
-        let mut position = Position::new(self.start.clone());
+        let start = self
+            .opening
+            .fen
+            .as_ref()
+            .map_or_else(|| Ok(self.start.clone()), |fen| self.start.parse_position(fen));
+        let unreadable =
+            |cause| ArenaError::BrokenGame(format!("the game refuses a position that it wrote: {cause}"));
+        let mut position = Position::new(start.map_err(|cause| Failure::Fatal(unreadable(cause)))?);
         let play = |position: &mut Position<AnyBoard>, mv: AnyMove| {
             position.play_unchecked(mv);
             self.sheet().moves.push(mv.as_str().into());
         };
-        self.opening.iter().for_each(|&mv| play(&mut position, mv));
+        self.opening.moves.iter().for_each(|&mv| play(&mut position, mv));
         for player in Player::BOTH {
             self.sheet().called = player;
             desk.new_game(&self.sides[player.index()], self.engine_seed(player), &self.rules)?;

@@ -3,19 +3,14 @@
 use maud::{Markup, html};
 
 use super::plot::{
-    Axis, FAINT, INK, WIDTH, colour, dashed, figure, fitted, heading, legend, line, marker, minus, polyline,
-    text, text_width,
+    Axis, FAINT, FOOT, INK, Layout, PLOT_HEIGHT, WIDTH, colour, dashed, figure, fitted, heading, legend,
+    line, marker, minus, polyline, text, text_width,
 };
 use super::unrated;
 use crate::stats::{Elo, SprtRun};
 use crate::{EngineSummary, GameSummary, PairingSummary, Summary};
 
-const PANELS_IN_A_ROW: usize = 3;
 const ROW_HEIGHT: f64 = 30.0;
-const PLOT_HEIGHT: f64 = 290.0;
-
-/// The room below a panel for its axis.
-const FOOT: f64 = 46.0;
 
 /// What one row of a panel of intervals shows.
 enum Entry {
@@ -34,10 +29,14 @@ fn pairing_name(pairing: &PairingSummary) -> String {
 }
 
 impl Summary {
-    /// The main figure as an SVG file: the engines' ratings with their 95% intervals in each game or,
-    /// with two engines, the lead of the first.
+    /// The main figure as an SVG file, with a panel for each game and 95% intervals: in a sweep strength
+    /// against budget, and otherwise the engines' ratings or, with two engines, the lead of the first.
     pub fn to_svg(&self) -> String {
-        self.rating_figure().unwrap_or_else(|| self.lead_figure()).into_string() + "\n"
+        self.sweep_figure()
+            .or_else(|| self.rating_figure())
+            .unwrap_or_else(|| self.lead_figure())
+            .into_string()
+            + "\n"
     }
 
     pub(super) fn engine_names(&self) -> Vec<String> {
@@ -94,7 +93,7 @@ impl Summary {
             });
             let axis = Axis::linear(ends.flatten().chain([-5.0, 5.0]), across);
             html! {
-                (heading(across, top - 10.0, &game.name))
+                (heading(across, top - 10.0, &game.title()))
                 (axis.horizontal([bottom, top], title))
                 (dashed([axis.at(0.0), top], [axis.at(0.0), bottom]))
                 @for (row, (name, entry)) in names.iter().zip(&entries).enumerate() {
@@ -108,10 +107,21 @@ impl Summary {
                 }
             }
         };
+        let panels = html! { @for (index, game) in self.games.iter().enumerate() { (panel(index, game)) } };
+        self.figure_with_footnote(layout.height, title, panels)
+    }
+
+    /// A figure that says what it compares, since it may leave its report.
+    pub(super) fn figure_with_footnote(&self, height: f64, description: &str, content: Markup) -> Markup {
+        let settings =
+            distinct(self.games.iter().flat_map(|game| &game.differences).map(|it| it.setting.clone()));
+        let settings = if settings.is_empty() { "nothing".into() } else { settings.join(", ") };
+        let note =
+            fitted(&format!("Bars are 95% intervals. The engines differ in: {settings}."), WIDTH - 24.0);
         figure(
-            layout.height,
-            title,
-            html! { @for (index, game) in self.games.iter().enumerate() { (panel(index, game)) } },
+            height + 22.0,
+            description,
+            html! { (content) (text([12.0, height + 12.0], "start", FAINT, &note)) },
         )
     }
 
@@ -127,7 +137,7 @@ impl Summary {
                 .map(|engine| engine.rating.group)
                 .min();
             let point = |engine: &EngineSummary| {
-                let seconds = engine.cost.per_move(engine.cost.seconds).filter(|&seconds| seconds > 0.0)?;
+                let seconds = engine.cost.time_per_move().filter(|&seconds| seconds > 0.0)?;
                 let elo = engine.rating.elo.filter(|_| Some(engine.rating.group) == group)?;
                 Some((
                     names.iter().position(|name| *name == engine.name)?,
@@ -151,8 +161,8 @@ impl Summary {
                 @let (across, up) = layout.frame(index, 60.0);
                 @let time = Axis::times(points.iter().map(|point| point.1), across);
                 @let elo = Axis::linear(points.iter().flat_map(|point| point.2), up);
-                (heading(across, up[1] - 10.0, &game.name))
-                (time.horizontal(up, "time for a move"))
+                (heading(across, up[1] - 10.0, &game.title()))
+                (time.horizontal(up, "processor time for a move"))
                 (elo.vertical(across, "Elo rating"))
                 @for &(series, logarithm, [lower, value, upper]) in points {
                     @let x = time.at(logarithm);
@@ -170,14 +180,14 @@ impl Summary {
         let series = |pairing: &PairingSummary| {
             names.iter().position(|name| *name == pairing_name(pairing)).unwrap_or(0)
         };
-        let mut panels: Vec<(&str, Vec<(usize, &SprtRun)>)> = Vec::new();
+        let mut panels: Vec<(String, Vec<(usize, &SprtRun)>)> = Vec::new();
         for game in &self.games {
             let runs: Vec<_> = game
                 .pairings
                 .iter()
                 .flat_map(|pairing| pairing.sprt.iter().map(|run| (series(pairing), run)))
                 .collect();
-            panels.extend((!runs.is_empty()).then_some((game.name.as_str(), runs)));
+            panels.extend((!runs.is_empty()).then(|| (game.title(), runs)));
         }
         let (key, key_height) = legend(&names);
         let layout = Layout::new(panels.len(), [0.0, key_height], PLOT_HEIGHT);
@@ -228,29 +238,5 @@ fn interval(axis: &Axis, y: f64, elo: &Elo, group: Option<usize>, series: usize)
         @let half = 0.45 * text_width(&label) + 2.0;
         (line([anchor - half, y - 12.0], [anchor + half, y - 12.0], "#fff", 11.0))
         g font-size="10.5" { (text([anchor, y - 8.0], "middle", INK, &label)) }
-    }
-}
-
-/// Equal panels in rows.
-struct Layout {
-    origin: [f64; 2],
-    columns: usize,
-    panel: [f64; 2],
-    height: f64,
-}
-
-impl Layout {
-    fn new(panels: usize, origin: [f64; 2], panel_height: f64) -> Self {
-        let rows = panels.div_ceil(PANELS_IN_A_ROW).max(1);
-        let columns = panels.div_ceil(rows).max(1);
-        let panel = [(WIDTH - origin[0]) / columns as f64, panel_height];
-        Self { origin, columns, panel, height: origin[1] + rows as f64 * panel_height }
-    }
-
-    /// The left and right, and the bottom and top, of a panel's plot, with `indent` kept for its axis.
-    fn frame(&self, index: usize, indent: f64) -> ([f64; 2], [f64; 2]) {
-        let left = self.origin[0] + (index % self.columns) as f64 * self.panel[0];
-        let top = self.origin[1] + (index / self.columns) as f64 * self.panel[1];
-        ([left + indent, left + self.panel[0] - 22.0], [top + self.panel[1] - FOOT, top + 30.0])
     }
 }

@@ -2,6 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::figures::distinct;
 use super::plot::minus;
 use super::{ABSENT, Table, counted, percent, unrated};
 use crate::{EngineSummary, Format, GameSummary, OpeningsPlan, Plan, Summary};
@@ -14,10 +15,14 @@ impl Summary {
     /// of each SPRT, every table, and the method.
     pub fn to_html(&self) -> String {
         let games: u64 = self.games.iter().map(|game| game.first_seat.games()).sum();
-        let titles = Vec::from_iter(self.games.iter().map(|game| game.name.as_str())).join(" · ");
+        let titles = distinct(self.games.iter().map(|game| game.name.clone())).join(" · ");
         let lead_figure =
             (1..=MAX_DRAWN_PAIRINGS).contains(&self.pairing_names().len()).then(|| self.lead_figure());
         let figures = [
+            (
+                self.sweep_figure(),
+                "Strength against budget: each engine's lead over its opponents there, with its 95% confidence interval. An arrow marks an end that the games do not bound.",
+            ),
             (
                 self.rating_figure(),
                 "Ratings with 95% confidence intervals. In each game the rated engines average zero.",
@@ -28,7 +33,7 @@ impl Summary {
             ),
             (
                 self.cost_figure(),
-                "Strength against cost: each rating, with its 95% confidence interval, against the mean time for a move.",
+                "Strength against cost: each rating, with its 95% confidence interval, against the mean processor time for a move, or the time on the clock where that is not known.",
             ),
             (
                 self.sprt_figure(),
@@ -47,6 +52,7 @@ impl Summary {
                 body {
                     h1 { "Match report" }
                     p.lead { (counted(games, "game")) " between " (counted(self.engine_names().len() as u64, "engine")) " in " (titles) }
+                    @for note in self.cautions() { p.note { (note) } }
                     h2 { "Overview" }
                     (self.overview())
                     @for (figure, caption) in figures {
@@ -66,7 +72,7 @@ impl Summary {
         html! {
             div.scroll { table.overview {
                 caption { "Each engine's Elo rating in each game, ± its 95% margin, above its share of the points. Blue is above half of the points and orange below." }
-                thead { tr { th.name { "engine" } @for game in &self.games { th { (game.name) } } } }
+                thead { tr { th.name { "engine" } @for game in &self.games { th { (game.title()) } } } }
                 tbody { @for name in self.engine_names() { tr {
                     th.name scope="row" { (name) }
                     @for game in &self.games {
@@ -85,9 +91,9 @@ impl Summary {
             @for plan in &self.experiments { p { (describe(plan)) } }
             p {
                 "Each opening was played twice with sides swapped, and every pairing had the same openings. The pair is the sample, and only whole pairs count. "
-                "Elo is logistic. Intervals come from the variance of the pairs' scores; with fewer than 20 pairs outside the commonest outcome they come from the likelihood ratio, and with none they are exact bounds. "
-                "LOS is the likelihood of superiority. Ratings are maximum-likelihood Bradley-Terry estimates with sandwich errors. No interval is corrected for multiple comparisons. "
-                @if let Some(note) = self.repeats_note() { (note) }
+                "Elo is logistic. Intervals come from the variance of the pairs' scores; where the pairs vary little they lean towards a likelihood ratio interval, and where all ended alike they are exact bounds. "
+                "LOS is the likelihood of superiority. Ratings are maximum-likelihood Bradley-Terry estimates, whose margins follow from those of the pairings. No interval is corrected for multiple comparisons. "
+                (self.notes().join(" "))
             }
             (table(&self.setup_table(), "How each engine was set up."))
         }
@@ -142,10 +148,11 @@ fn overview_cell(game: &GameSummary, engine: &EngineSummary) -> Markup {
 
 fn section(game: &GameSummary) -> Markup {
     html! {
-        h2 { (game.name) }
+        h2 { (game.title()) }
         p { (game.headline()) "." }
         (table(&game.pairing_table(), "Head to head, for the first engine named. W-D-L is wins, draws and losses."))
         (table(&game.engine_table(), "Ratings and costs."))
+        @if let Some(differences) = game.difference_table() { (table(&differences, "Every setting in which the engines differ.")) }
         @for note in game.notes() { p.note { (note) } }
     }
 }
@@ -165,6 +172,10 @@ fn table(table: &Table, caption: &str) -> Markup {
 fn describe(plan: &Plan) -> String {
     let format = if plan.format == Format::Gauntlet { "gauntlet" } else { "round robin" };
     let openings = plan.games.iter().map(|game| match &game.openings {
+        OpeningsPlan::Level { plies: None } => format!("{}, random and level", game.name),
+        OpeningsPlan::Level { plies: Some(plies) } => {
+            format!("{}, {plies} random plies and level", game.name)
+        }
         OpeningsPlan::RandomPlies(plies) => format!("{}, {plies} random plies", game.name),
         OpeningsPlan::List(lists) => format!("{}, a list of {}", game.name, lists.len()),
     });
@@ -179,6 +190,6 @@ fn describe(plan: &Plan) -> String {
         plan.seed,
         counted(plan.pairs.into(), "pair"),
         test.unwrap_or_default(),
-        Vec::from_iter(openings).join("; ")
+        distinct(openings).join("; ")
     )
 }

@@ -1,15 +1,17 @@
-//! A [`Summary`] as text, CSV, HTML and SVG.
+//! A [`Summary`](crate::Summary) as text, CSV, HTML and SVG.
 
 mod csv;
 mod figures;
 mod html;
+mod notes;
 mod plot;
+mod sweep;
 mod table;
 mod text;
 
 pub(crate) use table::Table;
 
-use crate::{EngineSummary, GameSummary, Summary};
+use crate::{EngineSummary, GameSummary};
 
 /// What a cell shows for a figure that does not exist.
 const ABSENT: &str = "-";
@@ -96,9 +98,9 @@ impl GameSummary {
 
     /// The engines' ratings and costs.
     fn engine_table(&self) -> Table {
-        let headings = ["engine", "rating [95%]", "games", "score", "time/move", "nodes/move", "depth"];
+        let headings = ["engine", "rating [95%]", "games", "score", "CPU/move", "nodes/move", "depth"];
         let mut table = Table::new(&headings, 1);
-        table.headings.extend(self.has_groups().then_some("group"));
+        table.headings.extend(self.has_groups().then(|| "group".into()));
         for engine @ EngineSummary { name, total, rating, cost, .. } in self.ranking() {
             let reported = |total: u64| cost.per_move(total as f64).filter(|_| total > 0);
             let mut row = vec![
@@ -106,7 +108,10 @@ impl GameSummary {
                 rating.elo.map_or_else(|| unrated(engine).into(), |elo| elo.to_string()),
                 total.games().to_string(),
                 or_absent(total.share().map(percent)),
-                or_absent(cost.per_move(cost.seconds).map(duration)),
+                or_absent(
+                    cost.time_per_move()
+                        .map(|time| duration(time) + if cost.cpu_seconds.is_some() { "" } else { "*" }),
+                ),
                 or_absent(reported(cost.nodes).map(f64::round)),
                 or_absent(reported(cost.depth).map(|depth| format!("{depth:.1}"))),
             ];
@@ -114,6 +119,17 @@ impl GameSummary {
             table.rows.push(row);
         }
         table
+    }
+
+    /// What differs between the engines, if anything does.
+    fn difference_table(&self) -> Option<Table> {
+        let mut table = Table::new(&["what differs"], 1 + self.differences.len());
+        table.headings.extend(self.differences.iter().map(|difference| difference.setting.clone()));
+        for (index, engine) in self.engines.iter().enumerate() {
+            let values = self.differences.iter().map(|difference| difference.values[index].clone());
+            table.rows.push([engine.name.clone()].into_iter().chain(values).collect());
+        }
+        (!self.differences.is_empty()).then_some(table)
     }
 
     /// How many games were played, and what the first seat was worth.
@@ -125,50 +141,5 @@ impl GameSummary {
             }
             None => "no finished pair of games".into(),
         }
-    }
-
-    /// Sentences on whatever the tables do not show.
-    fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        for pairing in &self.pairings {
-            notes.extend(
-                pairing.sprt.iter().map(|run| format!("{} - {}: {run}.", pairing.engine, pairing.opponent)),
-            );
-        }
-        let waits = |pairing: &crate::PairingSummary| matches!(&pairing.sprt[..], [run] if run.verdict.is_none() && run.counts.total() < pairing.pairs.total());
-        if self.pairings.iter().any(waits) {
-            notes.push("An SPRT takes the pairs in order, and waits at the first that is missing.".into());
-        }
-        if self.pairings.iter().flat_map(|pairing| &pairing.sprt).any(|run| run.verdict.is_some()) {
-            notes.push(
-                "Intervals assume a fixed number of pairs; stopping at a verdict tends to overstate a lead."
-                    .into(),
-            );
-        }
-        if self.has_groups() {
-            notes.push(
-                "Ratings hold within a group: one group won every game against another, or they never met."
-                    .into(),
-            );
-        }
-        for engine in &self.engines {
-            for faults in &engine.faults {
-                let (name, games) = (&engine.name, counted(faults.games, "game"));
-                notes.push(format!("{name} forfeited {games} by {}: {:.200}", faults.reason, faults.example));
-            }
-        }
-        let mut count = |games: u64, what: &str| {
-            notes.extend((games > 0).then(|| format!("{} {what}.", counted(games, "game"))));
-        };
-        count(self.move_limit_draws, "drawn at the move limit");
-        count(self.unpaired_games, "not counted until the other game of the pair is played");
-        notes
-    }
-}
-
-impl Summary {
-    fn repeats_note(&self) -> Option<String> {
-        let games = counted(self.repeated_games, "repeated game");
-        (self.repeated_games > 0).then(|| format!("{games} left out: each counts once."))
     }
 }

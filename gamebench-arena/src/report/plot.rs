@@ -6,6 +6,12 @@ use unicode_width::UnicodeWidthStr;
 use super::table::printable;
 
 pub(super) const WIDTH: f64 = 960.0;
+pub(super) const PLOT_HEIGHT: f64 = 290.0;
+const PANELS_IN_A_ROW: usize = 3;
+
+/// The room below a panel for its axis.
+pub(super) const FOOT: f64 = 46.0;
+
 pub(super) const INK: &str = "#222";
 pub(super) const FAINT: &str = "#666";
 const GRID: &str = "#e4e4e4";
@@ -64,6 +70,20 @@ impl Axis {
         let powers = (first..=last).step_by(if last - first > 5 { 2 } else { 1 });
         let ticks = powers.map(|power| (f64::from(power), label(power))).collect();
         Self { values: [first, last.max(first + 1)].map(f64::from), pixels, ticks }
+    }
+
+    /// An axis with these `ticks`, in rising order. One that would crowd its neighbour has no label.
+    pub fn with_ticks(mut ticks: Vec<(f64, String)>, pixels: [f64; 2]) -> Self {
+        let [least, greatest] = extent(ticks.iter().map(|tick| tick.0));
+        let pad = if greatest > least { (greatest - least) / 8.0 } else { 1.0 };
+        let mut axis = Self { values: [least - pad, greatest + pad], pixels, ticks: Vec::new() };
+        let mut free = f64::NEG_INFINITY;
+        for (value, label) in &mut ticks {
+            let (middle, half) = (axis.at(*value), text_width(label) / 2.0 + 2.0);
+            if middle - half < free { label.clear() } else { free = middle + half }
+        }
+        axis.ticks = ticks;
+        axis
     }
 
     pub fn at(&self, value: f64) -> f64 {
@@ -182,4 +202,28 @@ pub(super) fn legend(names: &[String]) -> (Markup, f64) {
         }
     };
     (markup, y + 16.0)
+}
+
+/// Equal panels in rows.
+pub(super) struct Layout {
+    origin: [f64; 2],
+    pub columns: usize,
+    panel: [f64; 2],
+    pub height: f64,
+}
+
+impl Layout {
+    pub fn new(panels: usize, origin: [f64; 2], panel_height: f64) -> Self {
+        let rows = panels.div_ceil(PANELS_IN_A_ROW).max(1);
+        let columns = panels.div_ceil(rows).max(1);
+        let panel = [(WIDTH - origin[0]) / columns as f64, panel_height];
+        Self { origin, columns, panel, height: origin[1] + rows as f64 * panel_height }
+    }
+
+    /// The left and right, and the bottom and top, of a panel's plot, with `indent` kept for its axis.
+    pub fn frame(&self, index: usize, indent: f64) -> ([f64; 2], [f64; 2]) {
+        let left = self.origin[0] + (index % self.columns) as f64 * self.panel[0];
+        let top = self.origin[1] + (index / self.columns) as f64 * self.panel[1];
+        ([left + indent, left + self.panel[0] - 22.0], [top + self.panel[1] - FOOT, top + 30.0])
+    }
 }

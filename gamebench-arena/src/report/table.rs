@@ -5,21 +5,25 @@ use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) struct Table {
-    pub headings: Vec<&'static str>,
+    pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// How many columns on the left hold names. The others hold figures.
     pub name_columns: usize,
 }
 
 impl Table {
-    pub fn new(headings: &[&'static str], name_columns: usize) -> Self {
-        Self { headings: headings.to_vec(), rows: Vec::new(), name_columns }
+    pub fn new(headings: &[&str], name_columns: usize) -> Self {
+        Self {
+            headings: headings.iter().map(|&heading| heading.into()).collect(),
+            rows: Vec::new(),
+            name_columns,
+        }
     }
 }
 
-/// `text` without the characters that a terminal would obey.
+/// `text` without the characters that a terminal would obey, or that XML forbids.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 impl fmt::Display for Table {

@@ -5,10 +5,15 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::pairs::SCORES;
 use super::{ELO_SCALE, PairCounts, Z95};
+use crate::linear::dot;
 
-/// The normal approximation needs this many pairs outside the commonest outcome.
-const ENOUGH_VARIETY: u64 = 20;
+/// From this [`spread`](PairCounts::spread) on, the normal approximation stands alone.
+const NORMAL_SPREAD: f64 = 9.5;
+
+/// Up to this spread, the likelihood ratio's limit leans towards the exact one for pairs that ended alike.
+const EXACT_SPREAD: f64 = 5.0;
 
 /// An Elo difference with its 95% confidence interval. `None` stands for no finite value: after
 /// nothing but wins, only `lower` is known.
@@ -70,15 +75,16 @@ impl PairCounts {
     /// ```
     pub fn estimate(&self) -> Option<Estimate> {
         let score = self.score()?;
-        let variety = self.total() - self.0.into_iter().max()?;
-        let deviation = self.distribution(0.0).0.deviation();
-        let (score_interval, los) = match variety {
-            0 => without_variety(score, self.total() as f64),
-            1..ENOUGH_VARIETY => self.by_likelihood_ratio(score),
-            _ => {
-                let error = self.distribution(1e-3).0.deviation() / (self.total() as f64).sqrt();
-                ([score - Z95 * error, score + Z95 * error], normal_cdf((score - 0.5) / error))
-            }
+        let (spread, deviation) = (self.spread(), self.distribution(0.0).0.deviation());
+        let (score_interval, los) = if spread == 0.0 {
+            without_variety(score, self.total() as f64)
+        } else {
+            // A switch from one method to the other would let a better result have a worse bound.
+            let weight = (spread / NORMAL_SPREAD).min(1.0).powi(2);
+            let normal = self.by_normal_approximation(score);
+            let ratio = if weight < 1.0 { self.by_likelihood_ratio(score, spread) } else { normal };
+            let [lower, upper, lead] = [0, 1, 2].map(|i| ratio[i] + weight * (normal[i] - ratio[i]));
+            ([lower, upper], normal_cdf(lead))
         };
         let [lower, upper] = score_interval.map(elo_of);
         Some(Estimate {
@@ -86,16 +92,29 @@ impl PairCounts {
             score_interval,
             elo: Elo { value: elo_of(score), lower, upper },
             los,
-            normalized_elo: (variety > 0).then(|| SQRT_2 * ELO_SCALE * (score - 0.5) / deviation),
+            normalized_elo: (spread > 0.0).then(|| SQRT_2 * ELO_SCALE * (score - 0.5) / deviation),
         })
     }
 
-    /// The scores that a likelihood ratio test does not reject. Unlike the normal approximation, it
-    /// allows for outcomes that have not been seen yet.
-    fn by_likelihood_ratio(&self, score: f64) -> ([f64; 2], f64) {
+    /// How varied the pairs are: the sum of their scores' distances from the median.
+    fn spread(&self) -> f64 {
+        let counts = self.0.map(|count| count as f64);
+        let distances = SCORES.map(|centre| dot(&counts, &SCORES.map(|score| (score - centre).abs())));
+        distances.into_iter().fold(f64::INFINITY, f64::min)
+    }
+
+    /// The ends of the interval, and the lead over one half in standard errors.
+    fn by_normal_approximation(&self, score: f64) -> [f64; 3] {
+        let error = self.distribution(1e-3).0.deviation() / (self.total() as f64).sqrt();
+        [(score - Z95 * error).max(0.0), (score + Z95 * error).min(1.0), (score - 0.5) / error]
+    }
+
+    /// The same by a likelihood ratio test, which allows for outcomes that have not been seen yet.
+    fn by_likelihood_ratio(&self, score: f64, spread: f64) -> [f64; 3] {
         let (observed, pairs) = self.distribution(1e-6);
-        // The first-order ratio of Student's t to z: without it, ten pairs cover only 91%.
-        let widening = 1.0 + (Z95 * Z95 + 1.0) / (4.0 * (pairs - 1.0));
+        let (usual, exact) = (Z95 * Z95, -2.0 * 0.025_f64.ln());
+        let limit = usual + (exact - usual) * (1.0 - spread / EXACT_SPREAD).max(0.0).powi(2);
+        let widening = (limit / usual).sqrt();
         let deviations_to = |mean: f64| {
             let ratio = observed.with_mean(mean).map_or(f64::INFINITY, |q| observed.log_ratio(&observed, &q));
             (2.0 * pairs * ratio).max(0.0).sqrt() / widening
@@ -108,7 +127,7 @@ impl PairCounts {
             }
             inside
         };
-        ([0.0, 1.0].map(end_towards), normal_cdf(deviations_to(0.5).copysign(score - 0.5)))
+        [end_towards(0.0), end_towards(1.0), deviations_to(0.5).copysign(score - 0.5)]
     }
 }
 

@@ -29,9 +29,12 @@ struct Link {
     engines: [usize; 2],
     pairs: f64,
     score: f64,
-    /// The standard error of the score.
-    error: f64,
+    /// How far its own interval reaches below and above its Elo, unless one side won every game.
+    margins: Option<[f64; 2]>,
 }
+
+/// What an encounter with no finite Elo weighs in an interval. It counts only where no other joins two engines.
+const ONE_SIDED_WEIGHT: f64 = 1e-7;
 
 /// Rates a pool of `size` engines. Encounters that name an engine outside it are left out.
 pub fn ratings(size: usize, encounters: &[Encounter]) -> Vec<Rating> {
@@ -52,16 +55,9 @@ pub fn ratings(size: usize, encounters: &[Encounter]) -> Vec<Rating> {
 
 fn link(&Encounter { engines, counts }: &Encounter, size: usize) -> Option<Link> {
     let estimate = counts.estimate().filter(|_| engines.iter().all(|&engine| engine < size))?;
-    // Taken from the interval, the error is sound for short and one-sided encounters too. A wide interval
-    // is wider still on the Elo scale, which is that of the ratings.
-    let (score, [lower, upper]) = (estimate.score, estimate.score_interval);
-    let by_elo = estimate.elo.margin().map_or(0.0, |margin| margin / ELO_SCALE * score * (1.0 - score));
-    Some(Link {
-        engines,
-        pairs: counts.total() as f64,
-        score,
-        error: by_elo.max((upper - lower) / 2.0) / Z95,
-    })
+    let Elo { value, lower, upper } = estimate.elo;
+    let margins = || Some([value? - lower?, upper? - value?]);
+    Some(Link { engines, pairs: counts.total() as f64, score: estimate.score, margins: margins() })
 }
 
 fn groups(size: usize, links: &[Link]) -> Vec<Vec<usize>> {
@@ -95,28 +91,68 @@ fn fit(size: usize, links: &[Link]) -> Vec<Elo> {
             break;
         }
     }
-    // The sandwich estimator: it takes each encounter's measured variance, so draws and pairing count.
-    let sensitivity = inverse(derivatives(&strengths, links).1);
-    let rate = |(strength, row): (&f64, &Vec<f64>)| {
-        let spread = |link: &Link| (row[link.engines[0]] - row[link.engines[1]]) * link.pairs * link.error;
-        let margin = Z95 * links.iter().map(|link| spread(link).powi(2)).sum::<f64>().sqrt();
-        let elo = |offset: f64| Some(ELO_SCALE * (strength + offset));
-        Elo { value: elo(0.0), lower: elo(-margin), upper: elo(margin) }
+    let rate = |(strength, [below, above]): (&f64, [f64; 2])| {
+        let value = ELO_SCALE * strength;
+        Elo { value: Some(value), lower: Some(value - below), upper: Some(value + above) }
     };
-    strengths.iter().zip(&sensitivity).map(rate).collect()
+    strengths.iter().zip(margins(&strengths, links)).map(rate).collect()
 }
 
-/// The log likelihood's gradient and negated Hessian. A 1 added everywhere pins the mean at zero.
+/// How far each rating's interval reaches below and above it.
+///
+/// To first order a rating is a weighted sum of the encounters' Elo differences. Their own margins carry
+/// over side by side, so draws and pairing count, and a lopsided result has a lopsided interval.
+fn margins(strengths: &[f64], links: &[Link]) -> Vec<[f64; 2]> {
+    let weighed = |link: &Link| match link.margins {
+        Some(margins) => (link.pairs * link.score * (1.0 - link.score), margins),
+        None => {
+            let information = link.information(strengths).max(ONE_SIDED_WEIGHT);
+            (ONE_SIDED_WEIGHT * information.max(1.0), [Z95 * ELO_SCALE / information.sqrt(); 2])
+        }
+    };
+    let (weights, margins): (Vec<f64>, Vec<[f64; 2]>) = links.iter().map(weighed).unzip();
+    let of_engine = |row: &Vec<f64>| {
+        let mut squares = [0.0; 2];
+        for ((link, weight), margins) in links.iter().zip(&weights).zip(&margins) {
+            let share = weight * (row[link.engines[0]] - row[link.engines[1]]);
+            for (side, margin) in margins.iter().enumerate() {
+                squares[side ^ usize::from(share < 0.0)] += (share * margin).powi(2);
+            }
+        }
+        squares.map(f64::sqrt)
+    };
+    inverse(laplacian(strengths.len(), links, weights.iter().copied())).iter().map(of_engine).collect()
+}
+
+impl Link {
+    fn expected(&self, strengths: &[f64]) -> f64 {
+        logistic(strengths[self.engines[0]] - strengths[self.engines[1]])
+    }
+
+    fn information(&self, strengths: &[f64]) -> f64 {
+        self.pairs * self.expected(strengths) * (1.0 - self.expected(strengths))
+    }
+}
+
+/// The log likelihood's gradient and negated Hessian.
 fn derivatives(strengths: &[f64], links: &[Link]) -> (Vec<f64>, Matrix) {
     let mut gradient = vec![0.0; strengths.len()];
-    let mut information = vec![vec![1.0; strengths.len()]; strengths.len()];
-    for &Link { engines: [a, b], pairs, score, .. } in links {
-        let expected = logistic(strengths[a] - strengths[b]);
-        for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-            gradient[own] += sign * pairs * (score - expected);
-            information[own][own] += pairs * expected * (1.0 - expected);
-            information[own][other] -= pairs * expected * (1.0 - expected);
+    for link in links {
+        let surplus = link.pairs * (link.score - link.expected(strengths));
+        gradient[link.engines[0]] += surplus;
+        gradient[link.engines[1]] -= surplus;
+    }
+    (gradient, laplacian(strengths.len(), links, links.iter().map(|link| link.information(strengths))))
+}
+
+/// The Laplacian of the graph of `links`. A 1 added everywhere pins the mean rating at zero.
+fn laplacian(size: usize, links: &[Link], weights: impl Iterator<Item = f64>) -> Matrix {
+    let mut matrix = vec![vec![1.0; size]; size];
+    for (&Link { engines: [a, b], .. }, weight) in links.iter().zip(weights) {
+        for (own, other) in [(a, b), (b, a)] {
+            matrix[own][own] += weight;
+            matrix[own][other] -= weight;
         }
     }
-    (gradient, information)
+    matrix
 }

@@ -2,8 +2,11 @@
 
 mod file;
 mod run;
+mod table;
 
 use gamebench_core::host::AnyMove;
+use gamebench_core::rules::MoveListError;
+use gamebench_core::{AnyBoard, Position};
 
 pub use run::{Attempt, EngineAttempts, SuiteResults, SuiteRunner};
 
@@ -21,10 +24,12 @@ pub struct Case {
     pub name: String,
     /// Its line in the file, from 1.
     pub line: usize,
-    /// The moves that lead to it.
-    pub moves: Vec<AnyMove>,
-    /// Every move that solves it.
+    /// The moves that lead to it, or `fen TEXT`.
+    pub position: String,
+    /// Every move that solves it. If there is none, any move does that is not wrong.
     pub right_moves: Vec<AnyMove>,
+    /// The moves to avoid.
+    pub wrong_moves: Vec<AnyMove>,
     /// The length of the shortest forced win, if the file gives it.
     pub plies: Option<u32>,
 }
@@ -32,6 +37,15 @@ pub struct Case {
 impl Case {
     /// Whether `mv` solves it.
     pub fn accepts(&self, mv: AnyMove) -> bool {
-        self.right_moves.contains(&mv)
+        (self.right_moves.is_empty() || self.right_moves.contains(&mv)) && !self.wrong_moves.contains(&mv)
+    }
+
+    /// Its position in the game that begins with `start`.
+    ///
+    /// # Errors
+    ///
+    /// If it is a case of another game.
+    pub fn play(&self, start: &AnyBoard) -> Result<Position<AnyBoard>, MoveListError> {
+        Position::parse(start.clone(), &self.position)
     }
 }

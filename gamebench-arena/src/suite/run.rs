@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use gamebench_core::engines::StopHandle;
 use gamebench_core::host::AnyMove;
-use gamebench_core::{Analysis, AnyBoard, Limits, Position, Request, Variant};
+use gamebench_core::{Analysis, AnyBoard, Limits, Request, Variant};
 use serde::Serialize;
 
 use super::{Case, Suite};
@@ -55,7 +55,7 @@ pub struct EngineAttempts {
 pub struct Attempt {
     /// The position's name.
     pub position: String,
-    /// The position's right moves, with commas between them.
+    /// The position's right moves, with commas between them, or else `not` and those to avoid.
     pub right_moves: String,
     /// The move that the engine chose.
     pub best_move: Option<String>,
@@ -127,11 +127,11 @@ struct Problem {
 
 impl Problem {
     fn blank(&self) -> Attempt {
-        Attempt {
-            position: self.case.name.clone(),
-            right_moves: move_list(&self.case.right_moves),
-            ..Attempt::default()
-        }
+        let right_moves = match &self.case.right_moves[..] {
+            [] => format!("not {}", move_list(&self.case.wrong_moves)),
+            moves => move_list(moves),
+        };
+        Attempt { position: self.case.name.clone(), right_moves, ..Attempt::default() }
     }
 
     fn is_solved_by(&self, analysis: &Analysis<AnyMove>) -> bool {
@@ -143,8 +143,8 @@ impl Job for Problem {
     type Output = Attempt;
 
     fn run(&self, desk: &Desk) -> Result<Attempt, Failure> {
-        let mut position = Position::new(self.start.clone());
-        self.case.moves.iter().for_each(|&mv| position.play_unchecked(mv));
+        let position =
+            self.case.play(&self.start).map_err(|cause| Failure::Fatal(ArenaError::invalid(cause)))?;
         desk.retain(|owner| Arc::ptr_eq(owner, &self.competitor));
         desk.new_game(&self.competitor, 0, &self.rules)?;
         let limits = self.competitor.setup.limits;

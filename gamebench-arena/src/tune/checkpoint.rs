@@ -1,8 +1,10 @@
 //! The weights file as a tuning's memory.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use gamebench_core::Weight;
+use gamebench_records::output::Lock;
 use serde::Serialize;
 use toml::{Table, Value};
 
@@ -32,6 +34,7 @@ pub(super) struct Checkpoint {
     file: WeightsFile,
     settings: Table,
     path: Option<PathBuf>,
+    _lock: Option<Lock>,
 }
 
 impl Checkpoint {
@@ -59,9 +62,17 @@ impl Checkpoint {
             game: Some(tuner.game()),
             ..WeightsFile::new(subject.heuristic, subject.start.clone())
         };
-        let mut checkpoint = Self { done: 0, planned, resumed: 0, file, settings, path: tuner.out.clone() };
+        let lock = |path: &PathBuf| {
+            Lock::new(path).map_err(|cause| match cause.kind() {
+                ErrorKind::WouldBlock => ArenaError::Locked(path.clone()),
+                _ => ArenaError::io(path)(cause),
+            })
+        };
+        let (path, _lock) = (tuner.out.clone(), tuner.out.as_ref().map(lock).transpose()?);
+        let mut checkpoint = Self { done: 0, planned, resumed: 0, file, settings, path, _lock };
         match &tuner.out {
-            Some(path) if path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file()) => {
+            // Reading a pipe or a device would wait for ever.
+            Some(path) if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) => {
                 let stored = WeightsFile::read(path)?;
                 let refusal = |difference| ArenaError::DifferentExperiment { path: path.clone(), difference };
                 checkpoint.adopt(stored).map_err(refusal)?;

@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use gamebench_core::host::AnyMove;
 use gamebench_core::{Player, Rng, Weight};
 use serde::Serialize;
 
@@ -14,7 +13,7 @@ use crate::entrant::Competitor;
 use crate::error::require;
 use crate::experiment::in_game_code;
 use crate::linear::dot;
-use crate::openings::{Book, position_key};
+use crate::openings::{Book, Opening, position_key};
 use crate::play::{Fixture, Pool};
 use crate::record::half_points;
 use crate::{ArenaError, MAX_PAIRS, Openings};
@@ -44,11 +43,11 @@ impl Default for Evolution {
 /// The openings of a tuning in their order, from the top again when they run out: the players differ then.
 struct Supply {
     book: Option<Book>,
-    drawn: Vec<Arc<[AnyMove]>>,
+    drawn: Vec<Arc<Opening>>,
 }
 
 impl Supply {
-    fn get(&mut self, number: u32) -> Option<Arc<[AnyMove]>> {
+    fn get(&mut self, number: u32) -> Option<Arc<Opening>> {
         while self.drawn.len() <= number as usize
             && let Some(book) = &mut self.book
         {
@@ -108,7 +107,8 @@ impl Tuner {
         let Breeder { mut supply, forfeits, .. } = breeder;
         // A run that had nothing left to do must still know which openings are not fresh.
         in_game_code(&game, || checkpoint.is_finished().then(|| supply.get(total - 1)))?;
-        let openings = supply.drawn.iter().map(|moves| position_key(self.variant.start(), moves)).collect();
+        let openings =
+            supply.drawn.iter().map(|opening| position_key(self.variant.start(), &opening.moves)).collect();
         Ok(Tuned { forfeits, openings, ..checkpoint.into_tuned(subject) })
     }
 }

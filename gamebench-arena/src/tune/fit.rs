@@ -147,7 +147,10 @@ fn read_games(fit: &Fit, spec: &str) -> Result<BTreeMap<u64, GameRecord>, ArenaE
                         && matches!(game.reason, Reason::Rules | Reason::Resignation)
                     {
                         games.insert(
-                            Digest::new().texts(game.moves.iter().map(|mv| mv.as_str())).finish(),
+                            Digest::new()
+                                .texts(game.fen.as_deref())
+                                .texts(game.moves.iter().map(|mv| mv.as_str()))
+                                .finish(),
                             game,
                         );
                     }
@@ -162,6 +165,7 @@ fn read_games(fit: &Fit, spec: &str) -> Result<BTreeMap<u64, GameRecord>, ArenaE
 }
 
 fn opening_key(start: &AnyBoard, game: &GameRecord) -> Option<Key> {
+    let start = &game.start(start).ok()?;
     let position =
         gamebench_core::Position::parse(start.clone(), &game.moves.get(..game.opening)?.join(",")).ok()?;
     Some(position_key(start, position.moves()))
@@ -184,8 +188,10 @@ impl Fitter<'_> {
             weight_sets.iter().map(|weights| self.evaluator(weights)).collect::<Result<Vec<_>, _>>()?;
         let (mut values, mut replies) = (Vec::new(), Vec::new());
         for game in games.iter().take_while(|_| !self.tuner.stop.is_stopped()) {
-            let (mut board, score) =
-                (self.tuner.variant.start().clone(), half_points(game.result, Player::First) as f64 / 2.0);
+            let (mut board, score) = (
+                game.start(self.tuner.variant.start()).map_err(ArenaError::invalid)?,
+                half_points(game.result, Player::First) as f64 / 2.0,
+            );
             for (text, ply) in
                 game.moves.iter().zip(1..).take(game.moves.len().saturating_sub(TACTICAL_PLIES))
             {

@@ -15,7 +15,7 @@ use gamebench_core::{Key, Limits, Variant, Weight};
 use crate::digest::Digest;
 use crate::error::require;
 use crate::experiment::{full_spec, in_game_code};
-use crate::openings::{Book, move_list, position_key};
+use crate::openings::{Book, position_key};
 use crate::plan::check_pairs;
 use crate::report::{Table, counted};
 use crate::{ArenaError, Entrant, Experiment, Openings, Rules, Runner, Setup, Summary};
@@ -151,9 +151,9 @@ impl Tuner {
         let seed = Digest::new().number(self.seed).text("verification").finish();
         let mut book = in_game_code(&game, || Book::new(&self.variant, &Openings::Random, seed, wanted))??;
         let fresh = std::iter::from_fn(|| book.next().filter(|_| !self.stop.is_stopped()))
-            .filter(|moves| !tuned.openings.contains(&position_key(start, moves)));
+            .filter(|opening| !tuned.openings.contains(&position_key(start, &opening.moves)));
         let lists =
-            in_game_code(&game, || fresh.take(pairs as usize).map(|moves| move_list(&moves)).collect())?;
+            in_game_code(&game, || fresh.take(pairs as usize).map(|opening| opening.to_string()).collect())?;
         let experiment = Experiment::new(pairs)
             .game_from(game, self.variant.clone(), Openings::List(lists))
             .entrant(self.entrant("tuned", tuned.weights.clone()))

@@ -64,6 +64,6 @@ fn a_match_that_is_too_large_is_refused_before_it_is_prepared() {
         entrants.fold(experiment, Experiment::entrant).run().unwrap_err().to_string()
     };
     assert_eq!(refusal(1, 50_000), "a match needs from 2 to 256 engines");
-    assert_eq!(refusal(257, 2), "a match has at most 256 games");
+    assert_eq!(refusal(257, 2), "a match has at most 256 games, counting each budget of a sweep");
     assert_eq!(refusal(4, 256), "a match has at most 100000 pairings over all its games");
 }

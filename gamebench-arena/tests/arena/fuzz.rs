@@ -103,7 +103,7 @@ fn logs_are_merged_and_reported() {
 fn logs_are_resumed_or_left_alone() {
     fuzz(VERSION_1, 400, |path| {
         let before = fs::read(path).unwrap();
-        let run = Runner::new().log(path).run(&fixture_experiment());
+        let run = Runner::new().log(path).mix_programs(true).run(&fixture_experiment());
         let after = fs::read(path).unwrap();
         let whole_lines = before.iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
         assert!(after.starts_with(&before[..whole_lines]));
@@ -150,8 +150,7 @@ fn suites_hold_legal_moves() {
         fuzz(sample, 400, |path| {
             let Ok(suite) = Suite::read(variant.start(), path) else { return false };
             for case in suite.cases {
-                let mut position = Position::new(variant.start().clone());
-                case.moves.into_iter().for_each(|mv| position.try_play(mv).unwrap());
+                let position = case.play(variant.start()).unwrap();
                 assert!(!case.right_moves.is_empty());
                 assert!(case.right_moves.iter().all(|mv| position.board().read_move(mv.as_str()).is_ok()));
             }

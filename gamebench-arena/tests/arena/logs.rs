@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use gamebench_arena::{
-    ArenaError, Entrant, Experiment, GameRecord, LogEntry, LogReader, Openings, Reason, Runner, Summary,
+    ArenaError, Entrant, Experiment, GameRecord, LogEntry, LogReader, Openings, Reason, Runner, Setup, Shard,
+    Summary,
 };
 use gamebench_core::Limits;
 
@@ -48,13 +50,115 @@ fn version_1_is_written_and_resumed() {
     fs::write(&file, VERSION_1).unwrap();
     let rewritten = games_in(file.path()).into_iter().map(|game| serde_json::to_string(&game).unwrap());
     assert!(rewritten.eq(VERSION_1.lines().skip(1)));
-    let (run, games) = play(Runner::new().log(file.path()), &fixture_experiment());
+    // Its games were made up, so no engine plays them again.
+    let error = Runner::new().log(file.path()).run(&fixture_experiment()).unwrap_err();
+    assert!(matches!(error, ArenaError::ChangedProgram { .. }), "{error}");
+    assert_eq!(fs::read_to_string(&file).unwrap(), VERSION_1);
+    let (run, games) = play(Runner::new().log(file.path()).mix_programs(true), &fixture_experiment());
     assert_eq!((run.resumed_games, games.len(), games[0].pair, games[0].first.as_str()), (3, 1, 1, "a"));
+    assert_eq!(Summary::read([&file]).unwrap(), run.summary);
+    assert!(run.summary.to_string().contains("resumed with changed programs"));
+    assert_eq!(Runner::new().log(file.path()).run(&fixture_experiment()).unwrap().resumed_games, 4);
+}
 
-    let mut streamed = Vec::new();
-    Runner::new().stream(&mut streamed).run(&fixture_experiment()).unwrap();
-    let streamed = String::from_utf8(streamed).unwrap().replace(env!("CARGO_PKG_VERSION"), "0.1.0");
-    assert_eq!((streamed.lines().next(), streamed.lines().count()), (VERSION_1.lines().next(), 5));
+#[test]
+fn a_log_without_fingerprints_resumes_if_its_games_go_as_before() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, include_str!("../data/random-0.1.0.jsonl")).unwrap();
+    let run = Runner::new().log(file.path()).run(&connect4(6, &["random", "random"])).unwrap();
+    assert_eq!((run.resumed_games, run.summary.games[0].first_seat.games()), (6, 12));
+    assert_eq!((&run.summary.warnings, &Summary::read([&file]).unwrap()), (&vec![], &run.summary));
+    assert!(games_in(file.path()).iter().all(|game| game.opening == 4));
+}
+
+#[test]
+fn a_log_is_extended_to_the_games_of_a_longer_match() {
+    let listed = |pairs| {
+        let openings = Openings::List(["1", "2", "3", "4", "11", "12"].map(String::from).into());
+        let experiment = Experiment::new(pairs).game_from("connect4", variant("connect4"), openings);
+        experiment.entrant(Entrant::built_in("random")).entrant(Entrant::built_in("random"))
+    };
+    let drawn = |pairs| connect4(pairs, &["random", "alphabeta"]);
+    for [short, long] in [[3, 6].map(listed), [5, 150].map(drawn)] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (_, first) = play(Runner::new().log(file.path()), &short);
+        let (run, _) = play(Runner::new().log(file.path()), &long);
+        assert_eq!(run.resumed_games, first.len() as u64);
+        assert_eq!(in_order(games_in(file.path())), play(Runner::new(), &long).1);
+        assert_eq!(Summary::read([&file]).unwrap().games[0].pairings, run.summary.games[0].pairings);
+        assert!(Runner::new().log(file.path()).run(&short).unwrap_err().to_string().contains("only grows"));
+    }
+}
+
+#[test]
+fn a_changed_file_of_an_engine_is_named_and_kept_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let description = format!("own:book={},transcript={}", at("book").display(), at("transcript").display());
+    let own = Entrant::new("own", move |variant| {
+        let mut setup = Setup::built_in(variant, &"random".parse()?, &[])?;
+        setup.description = description.clone();
+        Ok(setup)
+    });
+    let run =
+        |log: &str, pairs| Runner::new().log(at(log)).run(&connect4(pairs, &["random"]).entrant(own.clone()));
+    fs::write(at("book"), "one").unwrap();
+    for pairs in 1..=3 {
+        run("old", pairs).unwrap();
+        fs::write(at("transcript"), pairs.to_string()).unwrap();
+    }
+    fs::write(at("book"), "two").unwrap();
+    let error = run("old", 3).unwrap_err().to_string();
+    assert!(error.contains("book, which plays own, has changed"), "{error}");
+    run("new", 3).unwrap();
+    let names = |logs: [&str; 2]| {
+        let summary = Summary::read(logs.map(at)).unwrap();
+        assert_eq!((summary.repeated_games, summary.games[0].first_seat.games()), (0, 12));
+        BTreeSet::from_iter(summary.games[0].engines.iter().map(|engine| engine.name.clone()))
+    };
+    assert_eq!(names(["old", "new"]), names(["new", "old"]));
+    assert_eq!(names(["old", "new"]).iter().filter(|name| name.starts_with("own (build ")).count(), 2);
+}
+
+#[test]
+fn a_game_that_disagrees_with_its_repeat_counts() {
+    // The first game of the pair is the same in both.
+    let other = VERSION_1
+        .replace(r#""result":"second","reason":"illegal-move""#, r#""result":"first","reason":"hang""#);
+    for text in [format!("{VERSION_1}{other}"), format!("{other}{VERSION_1}")] {
+        let summary = read(&text).unwrap();
+        let game = &summary.games[0];
+        assert_eq!(
+            (game.pairings[0].pairs.0, game.replayed_pairs, summary.repeated_games),
+            ([0, 0, 1, 0, 1], 1, 1)
+        );
+        assert!(summary.to_string().contains("1 pair went otherwise when played again"));
+    }
+}
+
+#[test]
+fn a_report_says_what_is_missing() {
+    let folder = tempfile::tempdir().unwrap();
+    let logs = [1, 2, 3, 4].map(|number| {
+        let path = folder.path().join(number.to_string());
+        Runner::new()
+            .log(&path)
+            .shard(Shard::new(number, 4).unwrap())
+            .run(&connect4(8, &["random"; 2]))
+            .unwrap();
+        path
+    });
+    assert_eq!(Summary::read(&logs).unwrap().cautions(), [""; 0]);
+    let cautions = Summary::read([&logs[0], &logs[2]]).unwrap().cautions();
+    assert_eq!(
+        cautions,
+        ["connect4: Missing: 4 pairs of those that were planned.", "Shards 2, 4 of 4 are missing."]
+    );
+    fs::write(&logs[3], "").unwrap();
+    let summary = Summary::read(&logs).unwrap();
+    for text in [summary.to_string(), summary.to_html()] {
+        assert!(text.contains("Shard 4 of 4 is missing") && text.contains("4 holds no games"), "{text}");
+    }
 }
 
 #[test]
@@ -125,7 +229,8 @@ fn other_files_are_refused_and_left_alone() {
         ("{\"some\":1}".into(), "line 1: not a match log"),
     ] {
         fs::write(&file, &text).unwrap();
-        let error = Runner::new().log(file.path()).run(&fixture_experiment()).unwrap_err().to_string();
+        let runner = Runner::new().log(file.path()).mix_programs(true);
+        let error = runner.run(&fixture_experiment()).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
@@ -147,8 +252,12 @@ fn a_log_has_one_writer() {
 
 #[test]
 fn a_write_that_fails_ends_the_match() {
-    let error = Runner::new().stream(&mut [0; 600][..]).run(&fixture_experiment()).unwrap_err();
-    assert!(matches!(error, ArenaError::Stream(_)), "{error}");
+    let (mut room, mut rescued) = ([0; 2000], 0);
+    let runner = Runner::new()
+        .stream(&mut room[..])
+        .on_failure(|summary| rescued = summary.games[0].first_seat.games());
+    let error = runner.run(&connect4(20, &["random"; 2])).unwrap_err();
+    assert!(matches!(error, ArenaError::Stream(_)) && rescued > 0, "{error}");
 }
 
 #[test]
@@ -167,19 +276,42 @@ fn different_experiments_merge_without_counting_an_opening_twice() {
         (Runner::new().log(&path).run(&experiment).unwrap().summary, path)
     };
     let (_, short) = log("short", connect4(4, &["alphabeta", "alphabeta:heuristic=columns"]));
-    let (long_summary, long) = log("long", connect4(9, &["alphabeta", "alphabeta:heuristic=columns"]));
+    let (long_summary, _) = log("long", connect4(9, &["alphabeta", "alphabeta:heuristic=columns"]));
     let (_, swapped) = log("swapped", connect4(9, &["alphabeta:heuristic=columns", "alphabeta"]));
     let merged = Summary::read([&short, &swapped]).unwrap();
     assert_eq!((&merged.games[0].pairings, merged.repeated_games), (&long_summary.games[0].pairings, 8));
 
-    let (_, deeper) = log("deeper", connect4(2, &["alphabeta", "random"]).limits(Limits::nodes(200)));
-    let names: Vec<_> = Summary::read([long, deeper])
-        .unwrap()
-        .games
-        .remove(0)
-        .engines
-        .into_iter()
-        .map(|engine| engine.name)
-        .collect();
-    assert_eq!(names, ["alphabeta", "alphabeta:heuristic=columns", "alphabeta #2", "random"]);
+    // An engine that stays the same puts the budgets on one scale.
+    let anchored = |nodes| {
+        let experiment = Experiment::new(2).game("connect4", variant("connect4"));
+        let entrants = [("alphabeta", nodes), ("mcts", 50)]
+            .map(|(spec, nodes)| Entrant::built_in(spec).limits(Limits::nodes(nodes)));
+        log(&nodes.to_string(), entrants.into_iter().fold(experiment, Experiment::entrant)).1
+    };
+    let summary = Summary::read([50, 200].map(anchored)).unwrap();
+    let names = Vec::from_iter(summary.games[0].engines.iter().map(|engine| engine.name.as_str()));
+    assert_eq!(names, ["alphabeta (50 nodes)", "mcts", "alphabeta (200 nodes)"]);
+}
+
+#[test]
+fn a_sweep_gives_the_report_of_its_budgets_played_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let experiment = connect4(4, &["alphabeta", "mcts"]);
+    let run = |name: &str, experiment: &Experiment| {
+        Runner::new().log(folder.path().join(name)).run(experiment).unwrap()
+    };
+    let sweep = experiment.clone().sweep([20, 300].map(Limits::nodes));
+    let swept = run("sweep", &sweep).summary;
+    assert_eq!(run("sweep", &sweep).resumed_games, 16);
+    let logs = [300, 20].map(|nodes| {
+        run(&nodes.to_string(), &experiment.clone().limits(Limits::nodes(nodes)));
+        folder.path().join(nodes.to_string())
+    });
+    let merged = Summary::read(logs).unwrap();
+    for title in ["connect4 at 20 nodes", "connect4 at 300 nodes"] {
+        let pairing = |summary: &Summary| summary.pairing(title, "alphabeta", "mcts").unwrap().clone();
+        assert_eq!(pairing(&swept), pairing(&merged));
+    }
+    assert_eq!(swept.to_svg(), merged.to_svg());
+    assert!(swept.to_svg().contains("Strength against budget"));
 }

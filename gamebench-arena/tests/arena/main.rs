@@ -37,7 +37,10 @@ fn play(runner: Runner<'static>, experiment: &Experiment) -> (Run, Vec<GameRecor
 
 fn in_order(games: impl IntoIterator<Item = GameRecord>) -> Vec<GameRecord> {
     let mut games: Vec<GameRecord> = games.into_iter().collect();
-    games.iter_mut().flat_map(|game| &mut game.cost).for_each(|cost| cost.seconds = 0.0);
+    games
+        .iter_mut()
+        .flat_map(|game| &mut game.cost)
+        .for_each(|cost| (cost.seconds, cost.cpu_seconds) = (0.0, None));
     games.sort_by_key(|game| (game.game.clone(), game.pair, game.first.clone(), game.second.clone()));
     games
 }

@@ -68,23 +68,10 @@ fn random_openings_are_distinct_and_undecided() {
 }
 
 #[test]
-fn the_default_length_grows_with_the_pairs() {
-    let lengths = [10, 1200].map(|pairs| {
-        let (run, games) = openings_of(&variant("connect4"), Openings::Random, pairs);
-        assert_eq!((games.len(), run.out_of_openings), (pairs as usize, vec![]));
-        games[0].opening
-    });
-    assert!(lengths[0] < lengths[1], "{lengths:?}");
-}
-
-#[test]
-fn a_long_match_gets_a_length_with_enough_positions() {
-    let stop = gamebench_core::engines::StopHandle::new();
-    stop.stop();
-    let run = Runner::new().stop(&stop).run(&crate::connect4(100_000, &["random"; 2])).unwrap();
-    // Nine plies make 558,186 positions, and so fewer than 400,000 without their mirror images.
-    let openings = &run.summary.experiments[0].games[0].openings;
-    assert!(matches!(openings, gamebench_arena::OpeningsPlan::RandomPlies(10..=16)), "{openings:?}");
+fn the_default_length_grows_as_positions_run_out() {
+    let (run, games) = openings_of(&variant("connect4"), Openings::Random, 1200);
+    assert_eq!((games.len(), run.out_of_openings), (1200, vec![]));
+    assert!(games[0].opening <= 5 && games[1199].opening > 5);
 }
 
 #[test]
@@ -106,8 +93,9 @@ fn play_stops_when_distinct_openings_run_out() {
     );
     // So are transpositions, even without a key: 10 choices of two numbers, then 3 for the other side.
     let numbers = Variant::builder(Numbers::default()).build();
-    let (run, games) = openings_of(&numbers, Openings::Random, 1000);
+    let (run, games) = openings_of(&numbers, Openings::RandomPlies(4), 1000);
     assert_eq!((run.out_of_openings, games.len()), (vec![("game".into(), 30)], 30));
+    assert_eq!(openings_of(&numbers, Openings::Random, 1000).1.len(), 5 + 20 + 30 + 30);
     let list = Openings::List(["1234", "3214", "4", "4"].map(String::from).into());
     assert_eq!(openings_of(&variant("connect4"), list, 50).0.out_of_openings, [("game".into(), 2)]);
 }
@@ -116,7 +104,8 @@ fn play_stops_when_distinct_openings_run_out() {
 fn files_are_read_as_people_save_them() {
     let parse = |game: &str, text: &str| Openings::parse(variant(game).start(), text);
     let list = |lists: &[&str]| Ok(Openings::List(lists.iter().map(|&list| list.into()).collect()));
-    let saved = "\u{feff}Openings for 2026\r\n\r\n# a comment\r\n44\r\n\"1,2\"\r\n3 4 # fine\rstart";
+    let saved =
+        "\u{feff}Openings for 2026\r\n\r\n# a comment\r\n44\r\n4 4\r\n44\r\n\"1,2\"\r\n3 4 # fine\rstart";
     assert_eq!(parse("connect4", saved), list(&["4,4", "1,2", "3,4", "start"]));
     assert_eq!(
         parse("gomoku:rules=standard", "0,0, 1,-2, -7,7\n2,0,0,1\nH8 h9"),

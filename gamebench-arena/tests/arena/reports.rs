@@ -28,6 +28,12 @@ fn names_stay_text() {
 }
 
 #[test]
+fn a_figure_is_xml_whatever_the_names() {
+    let summary = connect4(1, &["random"]).entrant(Entrant::built_in("random").named("a\u{fffe}\u{ffff}\0b"));
+    assert!(summary.run().unwrap().to_svg().contains("a   b"));
+}
+
+#[test]
 fn the_page_has_every_figure_and_needs_nothing_else() {
     let engines = ["alphabeta", "alphabeta:heuristic=columns", "mcts"];
     let page = connect4(10, &engines).sprt(Sprt::new(0.0, 10.0)).run().unwrap().to_html();

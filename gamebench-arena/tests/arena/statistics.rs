@@ -184,3 +184,57 @@ fn engines_that_never_scored_are_rated_apart() {
         [(1, false), (0, true), (0, true)]
     );
 }
+
+#[test]
+fn a_better_result_never_has_a_worse_bound() {
+    let bounds = |counts: [u64; 5]| PairCounts(counts).estimate().unwrap().score_interval;
+    let mut rng = Rng::with_seed(4);
+    for pairs in [1, 3, 10, 20, 30, 50, 100, 1000].repeat(60) {
+        // Mostly one outcome, which is where the methods meet.
+        let (mut counts, rare) = ([0; 5], [rng.usize(..5), rng.usize(..5)]);
+        (0..rng.u64(..pairs.min(45))).for_each(|_| counts[rare[rng.usize(..2)]] += 1);
+        counts[rng.usize(..5)] += pairs - counts.iter().sum::<u64>();
+        for worse in [None, Some(0), Some(1), Some(2), Some(3)] {
+            let mut better = counts;
+            match worse {
+                None => better[4] += 1,
+                Some(outcome) if counts[outcome] == 0 => continue,
+                Some(outcome) => {
+                    (better[outcome], better[outcome + 1]) = (counts[outcome] - 1, counts[outcome + 1] + 1)
+                }
+            }
+            assert!(bounds(better)[0] > bounds(counts)[0] - 1e-6, "{counts:?} to {better:?}");
+            assert!(
+                worse.is_none() || bounds(better)[1] > bounds(counts)[1] - 1e-6,
+                "{counts:?} to {better:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn more_wins_neither_widen_a_rating_nor_weaken_its_bound() {
+    let encounter = |engines, counts| Encounter { engines, counts: PairCounts(counts) };
+    let rest = [
+        encounter([1, 2], [20, 0, 27, 0, 3]),
+        encounter([1, 3], [45, 0, 5, 0, 0]),
+        encounter([2, 3], [42, 0, 8, 0, 0]),
+    ];
+    let rating = |own: &[Encounter]| ratings(4, &[own, &rest].concat())[0].elo.unwrap();
+    let close = encounter([0, 3], [0, 0, 2, 0, 48]);
+    let without = rating(&[close]);
+    let with = rating(&[close, encounter([0, 1], [0, 0, 0, 0, 50]), encounter([0, 2], [0, 0, 0, 0, 50])]);
+    assert!(with.lower >= without.lower && with.margin() < without.margin().map(|margin| margin + 0.01));
+
+    let bounds = (1..40).rev().map(|split| rating(&[encounter([0, 3], [0, 0, split, 0, 50 - split])]).lower);
+    assert!(bounds.is_sorted());
+}
+
+#[test]
+fn engines_that_only_sweeps_join_have_finite_ratings() {
+    let circle =
+        [[0, 1], [1, 2], [2, 0]].map(|engines| Encounter { engines, counts: PairCounts([0, 0, 0, 0, 20]) });
+    for rating in ratings(3, &circle) {
+        assert!((30.0..200.0).contains(&rating.elo.unwrap().margin().unwrap()), "{rating:?}");
+    }
+}

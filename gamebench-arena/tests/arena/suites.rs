@@ -25,9 +25,9 @@ fn a_suite_tells_who_solved_what() {
 fn files_are_read_as_people_save_them() {
     let parse = |text: &str| Suite::parse(variant("connect4").start(), text);
     let content = |text: &str| {
-        Vec::from_iter(
-            parse(text).unwrap().cases.into_iter().map(|case| (case.moves, case.right_moves, case.plies)),
-        )
+        Vec::from_iter(parse(text).unwrap().cases.into_iter().map(|case| {
+            (case.play(variant("connect4").start()).unwrap().move_names(), case.right_moves, case.plies)
+        }))
     };
     for text in [
         "\u{feff}My suite\r\n\r\nMoves,Plies,Winning moves\r\n\"1,2,1,2,1,2\",1,1\r\n,,\r\n4433,3,\"2,5\"\r\n",

@@ -5,32 +5,33 @@ use gamebench_arena::read_toml;
 use toml::{Table, Value};
 
 use super::Args;
+use crate::arguments::arena::given_or;
 use crate::error::{Error, Result};
 
 impl Args {
     /// These arguments, completed from the file that they name, if any. A GAME that ends in `.toml` is one.
     pub(super) fn with_config(mut self) -> Result<Self> {
         if let (None, Some(place)) =
-            (&self.config, self.games.iter().position(|game| game.ends_with(".toml")))
+            (&self.config, self.games.iter().position(|game| game.to_ascii_lowercase().ends_with(".toml")))
         {
             self.config = Some(self.games.remove(place).into());
         }
         let Some(path) = &self.config else { return Ok(self) };
         let file = as_flags(read_toml(path)?).map_err(|cause| Error::in_file(path, cause))?;
-        let or = |given: Vec<String>, stored| if given.is_empty() { stored } else { given };
         Ok(Self {
-            games: or(self.games, file.games),
-            engines: or(self.engines, file.engines),
+            games: given_or(self.games, file.games),
+            engines: given_or(self.engines, file.engines),
             pairs: self.pairs.or(file.pairs),
             seed: self.seed.or(file.seed),
             gauntlet: self.gauntlet || file.gauntlet,
             sprt: self.sprt.or(file.sprt),
-            openings: or(self.openings, file.openings),
+            openings: given_or(self.openings, file.openings),
             opening_plies: self.opening_plies.or(file.opening_plies),
             max_plies: self.max_plies.or(file.max_plies),
             out: self.out.or(file.out),
             shard: self.shard.or(file.shard),
-            config: None,
+            mix_programs: self.mix_programs || file.mix_programs,
+            config: self.config,
             budget: self.budget.or(file.budget),
             output: self.output.or(file.output),
         })

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use gamebench_arena::stats::Sprt;
 use gamebench_arena::{
-    Experiment, Format, MAX_ENGINES, MAX_GAMES, Openings, Progress, Rules, Run, Runner, Shard,
+    Experiment, Format, MAX_ENGINES, MAX_GAMES, Openings, Progress, Rules, Run, Runner, Shard, Summary,
 };
 use gamebench_core::{Game, Variant};
 
 use super::report::{OutputArgs, is_standard_output};
-use crate::arguments::arena::{BudgetArgs, entrants};
+use crate::arguments::arena::{BudgetArgs, entrants, files_named_by};
 use crate::arguments::variant;
 use crate::error::{Error, Result, warn};
 use crate::interrupt;
@@ -45,15 +45,18 @@ pub struct Args {
     /// A file with one opening on each line, for every game or for one
     #[arg(long, value_name = "[GAME=]FILE")]
     openings: Vec<String>,
-    /// The length of the random openings [default: just enough for --pairs]
+    /// The length of the random openings [default: just long enough that there are plenty]
     #[arg(long, value_name = "N")]
     opening_plies: Option<u32>,
     /// Call a game of this many plies a draw [default: 5000]
     #[arg(long, value_name = "N")]
     max_plies: Option<u32>,
-    /// Append each game to this log, and resume from it (`-` is standard output, in place of the tables)
+    /// Append each game to this log, and resume or extend it (`-` is standard output, in place of the tables)
     #[arg(long, short, value_name = "LOG")]
     out: Option<PathBuf>,
+    /// Resume the log even if an engine's program has changed since
+    #[arg(long)]
+    mix_programs: bool,
     /// Play only part I of N, from 1; `report` merges the parts' logs
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -69,10 +72,13 @@ pub struct Args {
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
         let args = self.with_config()?;
-        args.output.check(args.out.as_slice())?;
+        args.output.check(args.out.as_deref(), &args.inputs())?;
         let (experiment, jobs) = args.experiment(games)?;
         let (bar, mut drawn, mut forfeits) = (Spinner::bar(), None::<Instant>, 0);
-        let mut runner = Runner::new().jobs(jobs).shard(args.shard.unwrap_or(Shard::WHOLE));
+        let mut runner = Runner::new()
+            .jobs(jobs)
+            .mix_programs(args.mix_programs)
+            .shard(args.shard.unwrap_or(Shard::WHOLE));
         match &args.out {
             Some(_) if args.streams() => runner = runner.stream(std::io::stdout()),
             Some(path) => runner = runner.log(path),
@@ -86,9 +92,26 @@ impl Args {
                 bar.set_message(|| running_score(progress, forfeits));
             }
         });
-        let run = runner.run(&experiment)?;
+        let rescue = |summary: &Summary| {
+            if !args.streams() {
+                // The failure that ended the match is the one to report.
+                let _ = bar.suspend(|| args.output.print(summary));
+            }
+        };
+        let run = runner.on_failure(rescue).run(&experiment)?;
         drop(bar);
         args.conclude(&run)
+    }
+
+    /// Every file that the match reads.
+    fn inputs(&self) -> Vec<PathBuf> {
+        let openings = self
+            .openings
+            .iter()
+            .flat_map(|text| [text.as_str(), text.split_once('=').map_or("", |(_, path)| path)]);
+        let mut inputs = files_named_by(self.games.iter().chain(&self.engines));
+        inputs.extend(openings.map(PathBuf::from).chain(self.config.clone()));
+        inputs
     }
 
     fn streams(&self) -> bool {
@@ -116,7 +139,8 @@ impl Args {
         let mut experiment = Experiment::new(pairs)
             .seed(self.seed.unwrap_or(0))
             .format(if self.gauntlet { Format::Gauntlet } else { Format::RoundRobin })
-            .limits(self.budget.limits())
+            .limits(self.budget.fixed_limits())
+            .sweep(self.budget.sweep()?)
             .rules(Rules { max_plies: self.max_plies.unwrap_or(rules.max_plies), ..rules });
         let files = self.opening_files(&variants, games)?;
         for ((text, variant), file) in self.games.iter().zip(variants).zip(files) {
@@ -163,12 +187,11 @@ impl Args {
                  --opening-plies or --openings may give more"
             ));
         }
-        self.output.save(&run.summary)?;
-        if !self.streams() {
-            self.output.print(&run.summary)?;
-        }
+        let saved = self.output.save(&run.summary);
+        let printed = if self.streams() { Ok(()) } else { self.output.print(&run.summary) };
+        saved?;
         match (run.was_stopped, self.out.as_ref().filter(|_| !self.streams())) {
-            (false, _) => Ok(()),
+            (false, _) => printed,
             (true, Some(_)) => Err(Error::Interrupted("interrupted; the same command resumes".into())),
             (true, None) => {
                 Err(Error::Interrupted("interrupted; with --out LOG a match can be resumed".into()))
