@@ -30,7 +30,9 @@ const SGF: &[(&str, &str)] = &[
     ("RU[Taraguchi-10]", "rules=renju"),
 ];
 
-const GOMOCUP_LEAGUES: &[(&str, &str)] = &[("Fastgame", "rules=freestyle"), ("", "rules=freestyle")];
+/// Any other league is read as `rules=` is. Caro is listed so that it is refused, and not taken for freestyle.
+const GOMOCUP_LEAGUES: &[(&str, &str)] =
+    &[("Fastgame", "rules=freestyle"), ("Caro", "rules=caro"), ("", "rules=freestyle")];
 
 /// D-Pente and G-Pente differ from Pente only in how the first moves are chosen.
 const PENTE_ORG_GAMES: &[(&str, &str)] = &[

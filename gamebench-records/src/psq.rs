@@ -4,62 +4,64 @@ use gamebench_core::host::Point;
 use gamebench_core::rules::MoveListError;
 use gamebench_core::{MoveError, Player};
 
+use crate::draft::{Draft, Origin};
 use crate::error::excerpt;
-use crate::record::StoneFamily;
-use crate::{Format, Record, RecordError, Step};
+use crate::history::off_the_board;
+use crate::sgf::{Properties, private};
+use crate::text::offset;
+use crate::{MAX_MOVES, RecordError};
 
-/// `None` if the text has no `.psq` header.
-pub(crate) fn read(text: &str) -> Option<Result<Record, RecordError>> {
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| fields(line).next().is_some());
-    let (width, height, second_began) = lines.find_map(|(_, line)| header(line))?;
-    let mut record = Record::new(Format::Psq, Some(StoneFamily::Gomoku));
-    record.set_dimensions(width, height);
-    Some(read_body(record, lines, second_began))
+/// Where each game's header begins.
+pub(crate) fn starts(text: &str) -> impl Iterator<Item = usize> {
+    text.lines().filter(|line| header(line).is_some()).map(|line| offset(text, line))
 }
 
-fn read_body<'a>(
-    mut record: Record,
-    lines: impl Iterator<Item = (usize, &'a str)>,
-    second_began: bool,
-) -> Result<Record, RecordError> {
-    let mut trailer: Vec<(usize, &str)> = Vec::new();
+/// One game, whose text begins on line `first_line` of its file.
+pub(crate) fn read(text: &str, first_line: usize) -> Result<Draft, RecordError> {
+    let mut lines = (first_line..).zip(text.lines()).filter(|(_, line)| fields(line).next().is_some());
+    let (width, height, second_began) = lines.find_map(|(_, line)| header(line)).unwrap_or_default();
+    let mut draft = Draft::new(Origin::Psq { league: None }, first_line);
+    let (tree, mut trailer) = (&mut draft.tree, Vec::new());
+    let mut last = tree.root();
     for (number, line) in lines {
-        if header(line).is_some() {
-            record.notes.push("the file holds several games, and this is the first".into());
-            break;
-        }
-        let Some((x, y)) = coordinates(line) else {
+        let Some((x, y, milliseconds)) = coordinates(line) else {
             trailer.push((number, line));
             continue;
         };
+        let count = tree.depth(last);
         // Moves go on, so what looked like the end of them was a damaged one.
         if let Some(&(number, line)) = trailer.first() {
-            return Err(unreadable(&record, number, line));
+            return Err(unreadable(count, number, line));
         }
-        let index = |value: i64| u8::try_from(value.saturating_sub(1)).unwrap_or(u8::MAX);
-        let player = Player::BOTH[record.steps.len() % 2];
-        let point = Point { x: index(x), y: index(y) };
-        record.push(Step::Move(player, Some(point)), number, &format!("{x},{y}"))?;
+        RecordError::check_limit(count + 1, MAX_MOVES, "moves")?;
+        let index =
+            |value: i64, side| u8::try_from(value.saturating_sub(1)).ok().filter(|&index| index < side);
+        let (Some(column), Some(row)) = (index(x, width), index(y, height)) else {
+            let error = MoveListError::new(count + 1, &format!("{x},{y}"), off_the_board((width, height)));
+            return Err(RecordError::Move { line: number, error });
+        };
+        let mut properties = Properties::of_stone(Player::BOTH[count % 2], Some(Point { x: column, y: row }));
+        properties.set(private::TIME, (milliseconds != 0).then(|| milliseconds.to_string()));
+        last = tree.add(last, properties, number);
     }
     if let Some(&(number, line)) = trailer.first().filter(|(_, line)| is_damaged_move(line)) {
-        return Err(unreadable(&record, number, line));
+        return Err(unreadable(tree.depth(last), number, line));
     }
     if let [(_, first), (_, second), ..] = trailer[..]
         && [first, second].iter().all(|name| integers(name).next().flatten().is_none())
     {
-        let names = if second_began { [second, first] } else { [first, second] };
-        record.players = names.map(|name| Some(name.trim().into()));
+        let [black, white] = if second_began { [second, first] } else { [first, second] };
+        tree.set_info("PB", black.trim());
+        tree.set_info("PW", white.trim());
     }
-    match trailer.iter().find_map(|(_, line)| league_rules(line)) {
-        Some(rules) => record.options.set("rules", rules),
-        None => record.assume_freestyle(),
-    }
-    Ok(record)
+    let origin = Origin::Psq { league: trailer.iter().find_map(|(_, line)| league(line)) };
+    Ok(Draft { origin, dimensions: Some((width, height)), ..draft })
 }
 
-fn unreadable(record: &Record, line: usize, text: &str) -> RecordError {
+/// The error for the `text` that follows `count` moves.
+fn unreadable(count: usize, line: usize, text: &str) -> RecordError {
     let cause = MoveError::Unreadable("a move is x,y or x,y,milliseconds".into());
-    RecordError::Move { line, error: MoveListError::new(record.steps.len() + 1, &excerpt(text), cause) }
+    RecordError::Move { line, error: MoveListError::new(count + 1, &excerpt(text), cause) }
 }
 
 fn fields(line: &str) -> impl Iterator<Item = &str> {
@@ -78,9 +80,10 @@ fn header(line: &str) -> Option<(u8, u8, bool)> {
     Some((width.parse().ok()?, height.parse().ok()?, fields.nth(1) == Some("1")))
 }
 
-fn coordinates(line: &str) -> Option<(i64, i64)> {
+fn coordinates(line: &str) -> Option<(i64, i64, i64)> {
     match integers(line).take(4).collect::<Option<Vec<_>>>()?[..] {
-        [x, y] | [x, y, _] => Some((x, y)),
+        [x, y] => Some((x, y, 0)),
+        [x, y, milliseconds] => Some((x, y, milliseconds)),
         _ => None,
     }
 }
@@ -91,10 +94,9 @@ fn is_damaged_move(line: &str) -> bool {
     is_cut_short || (line.contains(',') && integers(line).flatten().count() >= 2)
 }
 
-/// The rules behind Gomocup's closing line, such as `2,Standard1`.
-fn league_rules(line: &str) -> Option<&'static str> {
+/// The league in Gomocup's closing line, such as `2,Standard1`, without its number.
+fn league(line: &str) -> Option<String> {
     integers(line).next()??;
-    let league = fields(line).nth(1)?.to_ascii_lowercase();
-    let rules = ["freestyle", "standard", "renju", "caro"].into_iter().find(|name| league.starts_with(name));
-    rules.or(league.starts_with("fastgame").then_some("freestyle"))
+    let name: String = fields(line).nth(1)?.chars().take_while(char::is_ascii_alphabetic).collect();
+    Some(name).filter(|name| !name.is_empty())
 }

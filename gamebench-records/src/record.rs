@@ -1,28 +1,38 @@
 //! A file that has been read, but not yet played.
 
 use std::io::Read;
+use std::ops::Range;
+use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
-use gamebench_core::host::{Codes, Options, StoneBoard};
-use gamebench_core::rules::MoveListError;
-use gamebench_core::{Game, Notation, Position};
+use gamebench_core::host::{Options, StoneBoard};
+use gamebench_core::{Game, Notation};
 
-use crate::error::excerpt;
-use crate::{History, RecordError, RecordedGame, Step, psq, sgf, text};
+use crate::draft::{Draft, check_dimensions};
+use crate::settings::{Settings, is_marked_as, sgf_draft};
+use crate::sgf::Properties;
+use crate::walk::Walk;
+use crate::{History, RecordError, RecordedGame, psq, sgf, text};
 
 /// The largest file that is read. It bounds the length of a line too.
 pub const MAX_BYTES: usize = 8 << 20;
 
-/// The most moves in a record, or nodes in the main line of an SGF file. It bounds nesting too.
+/// The most moves in a record, or nodes in the main line of an SGF game.
 pub const MAX_MOVES: usize = 10_000;
+
+/// The most nodes in an SGF game, its variations included.
+pub const MAX_NODES: usize = 1_000_000;
 
 /// The most lines in a file that is not SGF.
 const MAX_LINES: usize = 100_000;
 
+/// The most fouls that get a note each.
+const MAX_FOUL_NOTES: usize = 5;
+
 /// A kind of file. It is told from the content, never from the name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// The Smart Game Format, for Go and Gomoku.
+    /// The Smart Game Format.
     Sgf,
     /// Piskvork's and Gomocup's `.psq`.
     Psq,
@@ -30,41 +40,23 @@ pub enum Format {
     Text,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum StoneFamily {
-    Gomoku,
-    Go,
-}
-
-impl StoneFamily {
-    pub fn of(sgf: Option<Codes>) -> Option<Self> {
-        let has = |code| sgf?.options(code);
-        has("GM[1]").map(|_| Self::Go).or(has("GM[4]").map(|_| Self::Gomoku))
-    }
-}
-
-/// What a file says. Of several games it holds the first, and of variations the main line.
+/// A file, and one of its games: the first, until another is [selected](Self::select).
 #[derive(Clone, Debug)]
 pub struct Record {
     /// The kind of file.
     pub format: Format,
-    /// The players' names, by [`Player::index`](gamebench_core::Player::index).
-    pub players: [Option<String>; 2],
-    /// The result as the file gives it, such as `W+R`.
-    pub result: Option<String>,
-    /// The settings that it gives, as a game's options: `size`, `komi`, `rules` and the like.
-    pub options: Options,
-    pub(crate) game: Option<String>,
-    pub(crate) family: Option<StoneFamily>,
-    pub(crate) dimensions: Option<(u8, u8)>,
-    /// Why `rules` is not simply what the file says.
-    pub(crate) rules_note: Option<String>,
-    pub(crate) notes: Vec<String>,
-    pub(crate) steps: Vec<Step>,
-    /// The line of each step, and how it is written there.
-    pub(crate) sources: Vec<(usize, String)>,
-    /// Moves that only the game can read.
-    pub(crate) list: Option<text::List>,
+    file: Arc<File>,
+    index: usize,
+    draft: Arc<Draft>,
+}
+
+#[derive(Debug)]
+struct File {
+    text: String,
+    /// Each game's text, and the line on which it begins.
+    games: Vec<(Range<usize>, usize)>,
+    /// SGF that is not Unicode and does not say what it is.
+    has_unnamed_encoding: bool,
 }
 
 impl Record {
@@ -83,164 +75,188 @@ impl Record {
     ///
     /// # Errors
     ///
-    /// If it is past a limit or breaks its format.
+    /// If it is past a limit, or its first game breaks the format.
     pub fn parse(bytes: &[u8]) -> Result<Self, RecordError> {
         RecordError::check_limit(bytes.len(), MAX_BYTES, "bytes")?;
-        let (decoded, _, malformed) = UTF_8.decode(bytes);
-        let is_unicode = !malformed || Encoding::for_bom(bytes).is_some();
-        if sgf::find_game(decoded.as_bytes()).is_some_and(|start| !text::is_in_header(&decoded, start)) {
-            let decoded = if is_unicode { decoded } else { sgf::decode(bytes)? };
-            return sgf::read(&with_plain_line_ends(&decoded));
+        let (mut decoded, _, malformed) = UTF_8.decode(bytes);
+        let is_sgf = sgf::find_game(&decoded).is_some_and(|start| !text::is_in_header(&decoded, start));
+        let mut is_named = !is_sgf || !malformed || Encoding::for_bom(bytes).is_some();
+        if !is_named {
+            (decoded, is_named) = sgf::decode(bytes)?;
         }
-        if decoded.contains('\0') {
-            return Err(RecordError::invalid(1, "this is no text file, or UTF-16 without a byte-order mark"));
-        }
-        let decoded = with_plain_line_ends(&decoded);
-        RecordError::check_limit(decoded.lines().count(), MAX_LINES, "lines")?;
-        psq::read(&decoded).unwrap_or_else(|| text::read(&decoded))
+        // DOS programs end a file with Ctrl-Z.
+        let text =
+            decoded.trim_end_matches('\x1a').replace("\r\n", "\n").replace("\n\r", "\n").replace('\r', "\n");
+        let (format, games) = if is_sgf { (Format::Sgf, sgf::split(&text)) } else { split_lines(&text)? };
+        let (mut line, mut counted) = (1, 0);
+        let with_line = |game: Range<usize>| {
+            line += text[std::mem::replace(&mut counted, game.start)..game.start].matches('\n').count();
+            (game, line)
+        };
+        let games = games.into_iter().map(with_line).collect();
+        Self::of(format, Arc::new(File { text, games, has_unnamed_encoding: !is_named }), 0)
     }
 
-    /// The game among `games` that the file is for, if it says.
-    pub fn game_among<'a>(&self, games: &'a [Game]) -> Option<&'a Game> {
-        let named = self.game.as_ref().and_then(|name| Game::find(games, name).ok());
-        named.or_else(|| games.iter().find(|game| self.family.is_some() && family_of(game) == self.family))
+    /// How many games the file holds.
+    pub fn game_count(&self) -> usize {
+        self.file.games.len()
     }
 
-    /// Plays the record. Its settings fill in what `given` leaves open.
+    /// The same file's game at `index`, counted from 0.
     ///
     /// # Errors
     ///
-    /// If the record is for another game or board, a setting is refused, or a move is wrong.
-    pub fn open(&self, game: &Game, given: &Options) -> Result<RecordedGame, RecordError> {
-        self.check_game(game)?;
-        let mut options = given.clone();
-        for (key, value) in self.options.iter() {
-            if given.get(key).is_none() && game.options().iter().any(|option| option.name == key) {
-                options.set(key, value);
-            }
-        }
-        let variant = game.variant(&options)?;
-        let mut notes = self.notes.clone();
-        notes.extend(self.rules_note.clone().filter(|_| given.get("rules").is_none()));
-        let history = self.replay_noting(variant.start().clone(), &mut notes)?;
-        Ok(RecordedGame {
-            variant,
-            history,
-            players: self.players.clone(),
-            result: self.result.clone(),
-            notes,
-        })
+    /// If there is no such game, or it breaks the format.
+    pub fn select(&self, index: usize) -> Result<Self, RecordError> {
+        Self::of(self.format, self.file.clone(), index)
     }
 
-    /// Plays the record on a board that the caller has built for its [`options`](Self::options).
+    /// The game among `games` that the record is for, if it says.
+    pub fn game_among<'a>(&self, games: &'a [Game]) -> Option<&'a Game> {
+        let named = self.draft.spec.as_ref().and_then(|spec| Game::find(games, &spec.name).ok());
+        named.or_else(|| games.iter().find(|game| is_marked_as(&self.draft, game)))
+    }
+
+    /// The options of `game` that the record gives, such as `size`, `komi` and `rules`.
+    ///
+    /// # Errors
+    ///
+    /// If the record is for another game.
+    pub fn options_for(&self, game: &Game) -> Result<Options, RecordError> {
+        Ok(Settings::read(&self.draft, game, &Options::default())?.options)
+    }
+
+    /// Plays the main line. The record's settings fill in what `given` leaves open.
+    ///
+    /// # Errors
+    ///
+    /// If the record is for another game or board, a setting is refused, or a move is wrong. A foul in SGF,
+    /// `.psq` or pente.org's text is no error: it gets a note.
+    pub fn open(&self, game: &Game, given: &Options) -> Result<RecordedGame, RecordError> {
+        let settings = Settings::read(&self.draft, game, given)?;
+        let variant = settings.variant()?;
+        check_dimensions(settings.dimensions, variant.start())?;
+        let mut notes = [&self.draft.notes[..], &settings.notes].concat();
+        let (tree, start) = self.draft.complete(variant.start().clone(), &mut notes)?;
+        let mut fouls = Vec::new();
+        let walk = Walk::through(&tree, start, &mut fouls)?;
+        let unnamed = fouls.len().saturating_sub(MAX_FOUL_NOTES);
+        notes.extend(fouls.into_iter().take(MAX_FOUL_NOTES));
+        notes.extend((unnamed > 0).then(|| format!("further moves that break the rules: {unnamed}")));
+        Ok(RecordedGame::opened(variant, tree, walk, (self.clone(), game.clone()), notes))
+    }
+
+    /// Plays the main line on a board that the caller has built for the record.
     ///
     /// # Errors
     ///
     /// If the board has another size, or a move is wrong.
     pub fn replay<B: Notation + StoneBoard>(&self, start: B) -> Result<History<B>, RecordError> {
-        self.replay_noting(start, &mut Vec::new())
+        check_dimensions(self.draft.dimensions, &start)?;
+        let (tree, start) = self.draft.complete(start, &mut Vec::new())?;
+        Ok(Walk::through(&tree, start, &mut Vec::new())?.into_history())
     }
 
-    /// The moves and set-ups of a format that names points. Empty for a move list.
-    pub fn steps(&self) -> &[Step] {
-        &self.steps
-    }
-
-    /// Keeps the first `count` moves of [`steps`](Self::steps).
+    /// Ends the main line of SGF or `.psq` after `count` moves, with the player of the next one to move.
     pub fn truncate(&mut self, count: usize) {
-        let mut moves = self.steps.iter().enumerate().filter(|(_, step)| matches!(step, Step::Move(..)));
-        if let Some((index, &Step::Move(player, _))) = moves.nth(count) {
-            self.steps.truncate(index + 1);
-            self.steps[index] = Step::SetUp { changes: Vec::new(), next: Some(player) };
-            self.result = None;
-        }
+        let tree = &mut Arc::make_mut(&mut self.draft).tree;
+        let mover = |node| Some((node, tree.parent(node)?, tree.properties(node).mover()?.0));
+        let Some((node, parent, player)) = tree.main_line().filter_map(mover).nth(count) else { return };
+        let changes = tree.properties(node).changes().unwrap_or_default();
+        let end = tree.add(parent, Properties::of_set_up(&changes, player), tree.line_in_file(node));
+        tree.promote(end);
+        tree.set_info("RE", "");
     }
 
-    pub(crate) fn new(format: Format, family: Option<StoneFamily>) -> Self {
-        Self {
-            format,
-            players: [None, None],
-            result: None,
-            options: Options::default(),
-            game: None,
-            family,
-            dimensions: None,
-            rules_note: None,
-            notes: Vec::new(),
-            steps: Vec::new(),
-            sources: Vec::new(),
-            list: None,
-        }
+    /// Which of the file's games this is.
+    pub(crate) fn index(&self) -> usize {
+        self.index
     }
 
-    pub(crate) fn set_dimensions(&mut self, width: u8, height: u8) {
-        self.dimensions = Some((width, height));
-        self.options
-            .set("size", if width == height { width.to_string() } else { format!("{width}x{height}") });
+    /// The text of the file's game at `index`.
+    pub(crate) fn text_of(&self, index: usize) -> &str {
+        &self.file.text[self.file.games[index].0.clone()]
     }
 
-    /// Gomoku's formats come from games without captures, whatever our default is.
-    pub(crate) fn assume_freestyle(&mut self) {
-        self.options.set("rules", "freestyle");
-        self.rules_note = Some("the record names no rules, so it is read as freestyle".into());
-    }
-
-    pub(crate) fn push(&mut self, step: Step, line: usize, written: &str) -> Result<(), RecordError> {
-        self.steps.push(step);
-        self.sources.push((line, excerpt(written)));
-        RecordError::check_limit(self.steps.len(), MAX_MOVES, "moves")
-    }
-
-    pub(crate) fn move_count(&self) -> usize {
-        count_moves(&self.steps)
-    }
-
-    fn check_game(&self, game: &Game) -> Result<(), RecordError> {
-        let other = match (self.family, &self.game) {
-            (Some(family), _) if family_of(game) != Some(family) => format!("{family:?}"),
-            (None, Some(name)) if !name.eq_ignore_ascii_case(game.name()) => excerpt(name),
-            _ => return Ok(()),
-        };
-        Err(RecordError::Mismatch(format!("this is a record of {other}, not of {}", game.name())))
-    }
-
-    fn replay_noting<B: Notation + StoneBoard>(
-        &self,
-        start: B,
-        notes: &mut Vec<String>,
-    ) -> Result<History<B>, RecordError> {
-        if let Some(list) = &self.list {
-            let mut position = Position::new(start);
-            list.play(&mut position, notes)?;
-            return Ok(position.into());
-        }
-        let (width, height) = start.dimensions();
-        if let Some((x, y)) = self.dimensions.filter(|&wanted| wanted != (width, height)) {
-            let cause = format!("the record's board is {x}x{y}, but the game's is {width}x{height}");
-            return Err(RecordError::Mismatch(cause));
-        }
-        History::replay(start, &self.steps).map_err(|(index, cause)| {
-            let (line, written) = &self.sources[index];
-            match self.steps[index] {
-                Step::SetUp { .. } => RecordError::invalid(*line, format!("the stones set up: {cause}")),
-                Step::Move(..) => {
-                    let number = count_moves(&self.steps[..=index]);
-                    RecordError::Move { line: *line, error: MoveListError::new(number, written, cause) }
-                }
+    fn of(format: Format, file: Arc<File>, index: usize) -> Result<Self, RecordError> {
+        let count = file.games.len();
+        let missing = || RecordError::Mismatch(format!("the file's games number {count}"));
+        let (range, line) = file.games.get(index).ok_or_else(missing)?.clone();
+        let text = &file.text[range.clone()];
+        let mut draft = match format {
+            Format::Sgf if file.has_unnamed_encoding => {
+                let next = file.games.get(index + 1).map_or(file.text.len(), |(next, _)| next.start);
+                read_as_latin1(text, line, &file.text[range.end..next])?
             }
-        })
+            Format::Sgf => read_sgf(text, line)?,
+            Format::Psq => psq::read(text, line)?,
+            Format::Text => text::read(text, line)?,
+        };
+        if count > 1 && index == 0 {
+            draft.notes.push("the file holds several games, and this is the first".into());
+        }
+        Ok(Self { format, file, index, draft: Arc::new(draft) })
     }
 }
 
-fn count_moves(steps: &[Step]) -> usize {
-    steps.iter().filter(|step| matches!(step, Step::Move(..))).count()
+fn read_sgf(text: &str, line: usize) -> Result<Draft, RecordError> {
+    let mut notes = Vec::new();
+    sgf_draft(sgf::read(text, line, &mut notes)?, notes)
 }
 
-fn family_of(game: &Game) -> Option<StoneFamily> {
-    StoneFamily::of(game.codes("sgf"))
+/// In Shift_JIS, GBK and Big5 a character may end in the byte of `]`. The value then ends too soon, which
+/// breaks a node or leaves a `]` in the text `after` the game.
+fn read_as_latin1(text: &str, line: usize, after: &str) -> Result<Draft, RecordError> {
+    let may_end_early = text.as_bytes().windows(2).any(|pair| !pair[0].is_ascii() && pair[1] == b']');
+    let mut draft = match read_sgf(text, line) {
+        Err(RecordError::Invalid { line, .. }) if may_end_early => {
+            Err(RecordError::invalid(line, sgf::UNNAMED_ENCODING))
+        }
+        Ok(_) if may_end_early && after.contains(']') => {
+            Err(RecordError::invalid(line, sgf::UNNAMED_ENCODING))
+        }
+        other => other,
+    }?;
+    draft.notes.push("the text is not UTF-8 and CA names no other encoding, so it is read as Latin-1".into());
+    Ok(draft)
 }
 
-/// Also drops the Ctrl-Z with which DOS programs end a file.
-fn with_plain_line_ends(text: &str) -> String {
-    text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n")
+/// The format and the games of a file that is not SGF.
+fn split_lines(text: &str) -> Result<(Format, Vec<Range<usize>>), RecordError> {
+    if text.contains('\0') {
+        return Err(RecordError::invalid(1, "this is no text file, or UTF-16 without a byte-order mark"));
+    }
+    if let Some(format) = foreign_format(text) {
+        let cause =
+            format!("this is {format}, a format that is not read; save the game as SGF, .psq or a move list");
+        return Err(RecordError::Mismatch(cause));
+    }
+    RecordError::check_limit(text.lines().count(), MAX_LINES, "lines")?;
+    let (format, later_starts) = match psq::starts(text).collect::<Vec<_>>().split_first() {
+        Some((_, later)) => (Format::Psq, later.to_vec()),
+        None => (Format::Text, text::later_starts(text)),
+    };
+    let ends = later_starts.iter().copied().chain([text.len()]);
+    Ok((
+        format,
+        [0].into_iter().chain(later_starts.iter().copied()).zip(ends).map(|(from, to)| from..to).collect(),
+    ))
+}
+
+/// Names a kind of record that we know of and lack, so that it is not taken for a list of wrong moves.
+fn foreign_format(text: &str) -> Option<&'static str> {
+    let is_tag = |line: &str| line.starts_with('<') && line.contains('>');
+    let mut lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty());
+    match lines.clone().next()? {
+        first if first.starts_with("\\HS") => Some("Tygem's .gib"),
+        first if first.starts_with("[Header]") => Some("Pandanet's .ugf"),
+        first if first.starts_with("{\"") || first.starts_with("[{") => Some("JSON"),
+        first
+            if is_tag(first)
+                || lines.any(|line| line.starts_with("<?xml") || is_tag(line) && line.contains("</")) =>
+        {
+            Some("XML, such as RenjuNet's")
+        }
+        _ => None,
+    }
 }

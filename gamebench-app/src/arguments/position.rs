@@ -35,7 +35,8 @@ impl PositionArgs {
     /// The variant that `game` names, and the positions to answer in it.
     pub fn open(&self, games: &[Game], game: &str) -> Result<(Variant, Source)> {
         if let Some(path) = &self.file {
-            let RecordedGame { variant, history, .. } = open_record(games, game, path)?;
+            let recorded = open_record(games, game, path)?;
+            let (variant, history) = (recorded.variant.clone(), recorded.history());
             let mut earlier_moves = history.move_names();
             earlier_moves.truncate(earlier_moves.len() - history.position().moves().len());
             return Ok((variant, Source::Record { board: history.board().clone(), earlier_moves }));

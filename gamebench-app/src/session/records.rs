@@ -2,14 +2,11 @@
 
 use gamebench_core::host::{Options, StoneBoard};
 use gamebench_core::{AnyBoard, Board, Game, Player, Position};
-use gamebench_records::{Record, RecordedGame, SavedFile, Step, points, score_text};
+use gamebench_records::{History, Record, RecordedGame, SavedFile, Step, points, score_text};
 
 use super::Session;
 use super::timeline::{Event, Timeline, Turn};
 use crate::error::{Error, Result};
-
-/// The results of a game that the first or the second player has resigned: for SGF, and for the rest.
-const RESIGNED: [[&str; 2]; 2] = [["W+R", "0-1 by resignation"], ["B+R", "1-0 by resignation"]];
 
 impl Session {
     /// Replaces the game with a record's. One that names no game is of the game in hand, with the
@@ -18,7 +15,7 @@ impl Session {
         let named = record.game_among(&self.games).cloned();
         let given = if named.is_some() { Options::default() } else { self.options.clone() };
         let recorded = record.open(named.as_ref().unwrap_or(&self.game), &given).map_err(Error::input)?;
-        if named.is_none() && recorded.history.move_names().is_empty() {
+        if named.is_none() && recorded.history().move_names().is_empty() {
             return Err(Error::input("there are no moves in that"));
         }
         let message = self.load(&recorded)?;
@@ -32,13 +29,16 @@ impl Session {
     /// Replaces the game with `recorded`, in which the engines wait.
     pub fn load(&mut self, recorded: &RecordedGame) -> Result<String> {
         self.begin(recorded.variant.clone(), self.seats.clone())?;
-        for stretch in recorded.history.stretches() {
-            append(&mut self.timeline, stretch);
+        let mut walker = recorded.clone();
+        for node in recorded.tree().path(recorded.cursor()) {
+            let played = walker.position().moves().len();
+            walker.go_to(node).map_err(Error::input)?;
+            append(&mut self.timeline, walker.position(), played);
         }
         let moves = self.timeline.turns().iter().filter_map(Turn::mover).count();
         let mut notes = vec![format!("Opened {moves} move{}", if moves == 1 { "" } else { "s" })];
-        if let Some(result) = &recorded.result {
-            match resigner(result).filter(|_| !self.timeline.board().is_end_position()) {
+        if let Some(result) = recorded.result() {
+            match recorded.resigner(recorded.cursor()).filter(|_| !self.timeline.board().is_end_position()) {
                 Some(loser) => self.timeline.push(Turn::new(Event::Resignation, loser, None)),
                 None => notes.push(format!("the record's result is {result:.40}")),
             }
@@ -71,8 +71,7 @@ impl Session {
 
     fn recorded(&self) -> Result<RecordedGame> {
         let start = self.variant.start();
-        let mut recorded = RecordedGame::new(self.variant.clone(), Position::new(start.clone()));
-        let history = &mut recorded.history;
+        let (mut history, mut loser) = (History::new(start.clone()), None);
         for Turn { event, player, .. } in self.timeline.turns() {
             let step = match event {
                 Event::SetUp(changes) => Step::SetUp { changes: changes.clone(), next: Some(*player) },
@@ -85,33 +84,40 @@ impl Session {
                     continue;
                 }
                 Event::Resignation => {
-                    let style = usize::from(!start.has_stones());
-                    recorded.result = Some(RESIGNED[player.index()][style].into());
+                    loser = Some(*player);
                     continue;
                 }
             };
             history.apply(&step).map_err(|cause| Error::Failed(format!("cannot make a record: {cause}")))?;
         }
-        recorded.result = recorded.result.or_else(|| self.final_scene().scoring.as_ref().map(score_text));
-        recorded.players = self.seats.each_ref().map(|seat| (!seat.is_person()).then(|| seat.to_string()));
+        let mut recorded = RecordedGame::from_history(self.variant.clone(), &history);
+        match loser {
+            Some(loser) => recorded.resign(loser),
+            None => recorded.set_result(self.final_scene().scoring.as_ref().map(score_text).as_deref()),
+        }
+        for (player, seat) in Player::BOTH.into_iter().zip(&self.seats).filter(|(_, seat)| !seat.is_person())
+        {
+            recorded.set_player(player, &seat.to_string());
+        }
         Ok(recorded)
     }
 }
 
-fn resigner(result: &str) -> Option<Player> {
-    let starts_with = |start: &&str| result.to_lowercase().starts_with(&start.to_lowercase());
-    Player::BOTH.into_iter().find(|player| RESIGNED[player.index()].iter().any(starts_with))
-}
-
-/// Adds the set-up that leads to the start of `stretch`, if it takes one, and then its moves.
-fn append(timeline: &mut Timeline, stretch: &Position<AnyBoard>) {
-    let (before, start) = (timeline.board(), stretch.start());
+/// Adds what leads to `stretch`, which had `played` moves a node earlier: a set-up if it takes one, and a move.
+fn append(timeline: &mut Timeline, stretch: &Position<AnyBoard>, played: usize) {
+    let mut start = stretch.clone();
+    let is_break = timeline.board().key() != stretch.board().key() || stretch.moves().len() != played;
+    let last = is_break.then(|| start.undo()).flatten();
+    let (before, start) = (timeline.board(), start.board());
     let changes: Vec<_> = points(start)
         .map(|point| (point, start.stone_at(point)))
         .filter(|&(point, stone)| stone != before.stone_at(point))
         .collect();
-    if !changes.is_empty() || start.next_player() != before.next_player() || before.is_end_position() {
+    if !changes.is_empty()
+        || start.next_player() != before.next_player()
+        || before.is_end_position() != start.is_end_position()
+    {
         timeline.push(Turn::new(Event::SetUp(changes), start.next_player(), None));
     }
-    stretch.moves().iter().for_each(|&mv| timeline.play(mv, None));
+    last.into_iter().for_each(|mv| timeline.play(mv, None));
 }

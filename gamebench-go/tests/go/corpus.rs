@@ -79,7 +79,7 @@ fn corpus_games_are_scored() {
         let fields: Vec<_> = line.split('\t').collect();
         let record = Record::parse(&fs::read(path("scored").join(fields[0])).unwrap()).unwrap();
         let game = record.open(&gamebench_go::game(), &Options::default()).unwrap();
-        let board = game.history.board().downcast::<Go>().unwrap().board();
+        let board = game.board().downcast::<Go>().unwrap().board();
         assert_eq!(Player::BOTH.map(|player| board.captures(player).to_string()), fields[5..7], "{line}");
         let dead: Vec<_> =
             fields[8].split(' ').filter_map(|name| board.point_of(board.parse_move(name).ok()?)).collect();

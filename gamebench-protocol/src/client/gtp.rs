@@ -54,6 +54,7 @@ impl Gtp {
         let mut play = |player, point| order(link, &format!("play {} {}", gtp_colour(player), vertex(point)));
         match step {
             Step::Move(player, point) => play(*player, *point),
+            Step::Foul(player, point) => play(*player, Some(*point)),
             Step::SetUp { changes, .. }
                 if changes.len() >= 2
                     && changes.iter().all(|&(_, stone)| stone == Some(Player::First))

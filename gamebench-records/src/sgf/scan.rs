@@ -1,92 +1,142 @@
-//! Finds the nodes of the first game's main line.
+//! Finds the games in a text, and the nodes of a game.
 //!
-//! `sgf-parse` builds trees that it drops by recursion, and its errors have no place. Given one node
-//! at a time, it cannot overflow the stack and we know the line.
+//! The SGF crates recurse, which deep nesting turns into a crash, and they rewrite what they read.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use super::Properties;
+use super::properties::value_end;
+use crate::{MAX_MOVES, MAX_NODES, NodeId, RecordError, Tree};
 
-use crate::{MAX_MOVES, RecordError};
-
-/// Each `[aa:zz]` stands for hundreds of points.
-const MAX_RECTANGLES: usize = 1_000;
-const MAX_VALUES: usize = 200_000;
-
-/// The `(` that opens the first game, whatever text stands before it.
-pub(crate) fn find_game(bytes: &[u8]) -> Option<usize> {
+/// Where the first game begins, whatever text stands before it. Servers leave out the first `;`, or the
+/// `(` before it.
+pub(crate) fn find_game(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
     let begins_property = |rest: &[u8]| {
         let name = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
         name > 0 && rest[name..].trim_ascii_start().starts_with(b"[")
     };
-    (0..bytes.len()).filter(|&index| bytes[index] == b'(').find(|&index| {
-        match bytes[index + 1..].trim_ascii_start().strip_prefix(b";").map(<[u8]>::trim_ascii_start) {
+    let begins_short_property =
+        |rest: &[u8]| matches!(rest, [b'A'..=b'Z', b'[', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..]);
+    let begins_line = |index: usize| {
+        matches!(text[..index].trim_end_matches([' ', '\t']).bytes().last(), None | Some(b'\n' | b'\r'))
+    };
+    (0..bytes.len()).find(|&index| match &bytes[index..] {
+        [b'(', rest @ ..] => match rest.trim_ascii_start().strip_prefix(b";").map(<[u8]>::trim_ascii_start) {
             Some(rest) => matches!(rest.first(), Some(b';' | b'(' | b')')) || begins_property(rest),
+            None => begins_short_property(rest.trim_ascii_start()) && begins_line(index),
+        },
+        [b';', rest @ ..] => begins_short_property(rest.trim_ascii_start()),
+        rest => {
+            [b"GM[", b"FF[", b"CA[", b"SZ["].iter().any(|name| rest.starts_with(*name)) && begins_line(index)
+        }
+    })
+}
+
+/// The text of each game. One that cannot be read takes the rest of the file.
+pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
+    let mut games = Vec::new();
+    let mut end = 0;
+    while let Some(start) = find_game(&text[end..]).map(|start| end + start) {
+        end = scan(&text[start..], 1, &mut Vec::new()).map_or(text.len(), |(_, length)| start + length);
+        games.push(start..end);
+    }
+    games
+}
+
+/// The game with which `text` begins, on line `line` of its file. Only its main line must be sound.
+pub(crate) fn read(text: &str, line: usize, notes: &mut Vec<String>) -> Result<Tree, RecordError> {
+    let (tree, _) = scan(text, line, notes)?;
+    RecordError::check_limit(tree.depth(tree.main_end()), MAX_MOVES, "nodes in its main line")?;
+    for node in tree.main_line() {
+        tree.properties(node)
+            .check()
+            .map_err(|cause| RecordError::invalid(tree.line_in_file(node), cause))?;
+    }
+    Ok(tree)
+}
+
+/// The game, and the length of its text.
+fn scan(text: &str, mut line: usize, notes: &mut Vec<String>) -> Result<(Tree, usize), RecordError> {
+    let mut growth = Growth::new(line);
+    let is_bracketed = text.starts_with('(');
+    // The node from which each open variation branches.
+    let mut forks = Vec::new();
+    let mut has_main_line = false;
+    let mut index = usize::from(is_bracketed);
+    loop {
+        let (length, open_value) = node_length(&text[index..]);
+        let node = &text[index..index + length];
+        if open_value.is_none() && (text[..index].ends_with(';') || node.contains(['[', ']'])) {
+            growth.add(node, line)?;
+        }
+        line += node[..open_value.unwrap_or(length)].matches('\n').count();
+        index += length + 1;
+        match text.as_bytes().get(index - 1) {
+            Some(b'(') => forks.push(growth.last),
+            Some(b')') => {
+                let Some(fork) = forks.pop() else { return Ok((growth.tree, index)) };
+                (growth.last, has_main_line) = (fork, true);
+            }
+            Some(_) => {}
+            None if !is_bracketed && forks.is_empty() && open_value.is_none() => {
+                return Ok((growth.tree, text.len()));
+            }
             None => {
-                bytes[..index].trim_ascii_end().is_empty()
-                    && begins_property(bytes[index + 1..].trim_ascii_start())
+                let cause = open_value.map_or("the game has no closing `)`", |_| "a `[` is not closed");
+                let error = RecordError::invalid(line, format!("{cause}; the file may be cut short"));
+                if !has_main_line {
+                    return Err(error);
+                }
+                notes.push(error.to_string());
+                return Ok((growth.tree, text.len()));
             }
         }
-    })
+    }
 }
 
-/// The text of a file that is not Unicode: in the encoding that `CA` names, or else SGF's Latin-1.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, RecordError> {
-    let label = bytes.windows(3).position(|window| window == b"CA[").map(|index| &bytes[index + 3..]);
-    let named = label.and_then(|rest| Encoding::for_label(rest.split(|&byte| byte == b']').next()?));
-    if let Some(encoding) = named.map(Encoding::output_encoding).filter(|&encoding| encoding != UTF_8) {
-        return Ok(encoding.decode(bytes).0);
-    }
-    // In Shift_JIS, GBK and Big5 a character may end in the byte of `\` or `]`, which moves the value's end.
-    let is_ambiguous = |window: &[u8]| !window[0].is_ascii() && window[1..] == *b"\\]";
-    if let Some(index) = bytes.windows(3).position(is_ambiguous) {
-        let line = bytes[..index].split(|&byte| byte == b'\n').count();
-        let cause = "the text is not UTF-8 and where this value ends depends on its encoding; \
-                     name that, as in CA[Shift_JIS], or save the file as UTF-8";
-        return Err(RecordError::invalid(line, cause));
-    }
-    Ok(WINDOWS_1252.decode(bytes).0)
-}
-
-/// The line and the properties of each node. The main line ends at the first `)`.
-pub(super) fn main_line(text: &str) -> Result<Vec<(usize, &str)>, RecordError> {
-    let start = find_game(text.as_bytes()).unwrap_or_default();
-    let mut line = text[..start].split('\n').count();
-    let mut nodes = Vec::new();
-    let (mut open_node, mut open_value) = (None, None);
-    let (mut is_escaped, mut rectangles, mut values) = (false, 0, 0);
-    for (index, byte) in text.bytes().enumerate().skip(start) {
-        line += usize::from(byte == b'\n');
-        if let Some((_, from)) = open_value {
-            if byte == b']' && !is_escaped {
-                open_value = None;
-                rectangles += usize::from(is_rectangle(&text[from..index]));
-                RecordError::check_limit(rectangles, MAX_RECTANGLES, "rectangles of points")?;
-            }
-            is_escaped = byte == b'\\' && !is_escaped;
-        } else if matches!(byte, b';' | b'(' | b')') {
-            nodes.extend(open_node.take().map(|(line, from)| (line, &text[from..index])));
-            RecordError::check_limit(nodes.len(), MAX_MOVES, "nodes in its main line")?;
-            match byte {
-                b';' => open_node = Some((line, index + 1)),
-                b')' => return Ok(nodes),
-                _ => {}
-            }
-        } else if open_node.is_none() && !byte.is_ascii_whitespace() {
-            return Err(RecordError::invalid(line, "this is not valid SGF: a `;` must follow `(`"));
-        } else if byte == b'[' {
-            open_value = Some((line, index + 1));
-            values += 1;
-            RecordError::check_limit(values, MAX_VALUES, "values in its main line")?;
+/// How far it is to the next `;` or bracket outside a value, and where a value begins that never ends.
+fn node_length(text: &str) -> (usize, Option<usize>) {
+    let mut index = 0;
+    loop {
+        match text.as_bytes().get(index) {
+            None | Some(b';' | b'(' | b')') => return (index, None),
+            Some(b'[') => match value_end(&text[index..]) {
+                Some(end) => index += end + 1,
+                None => return (text.len(), Some(index)),
+            },
+            Some(_) => index += 1,
         }
     }
-    Err(match open_value {
-        Some((line, _)) => RecordError::invalid(line, "a `[` is not closed; the file may be cut short"),
-        None => RecordError::invalid(line, "the game has no closing `)`; the file may be cut short"),
-    })
 }
 
-fn is_rectangle(value: &str) -> bool {
-    let signs = value.bytes().filter(|&byte| byte != b'\\' && !byte.is_ascii_whitespace());
-    signs.map(|byte| if byte.is_ascii_alphabetic() { b'a' } else { byte }).eq(*b"aa:aa")
+/// A tree whose nodes arrive in the file's order.
+struct Growth {
+    tree: Tree,
+    last: NodeId,
+    has_root: bool,
+}
+
+impl Growth {
+    fn new(line: usize) -> Self {
+        let tree = Tree::new(Properties::default(), line);
+        Self { last: tree.root(), tree, has_root: false }
+    }
+
+    /// A move in the root, or a second in one node, gets a node of its own, so that every position has one.
+    fn add(&mut self, text: &str, line: usize) -> Result<(), RecordError> {
+        let mut properties = Properties::from_text(text);
+        let moves = properties.split_off_moves(self.has_root.into());
+        if std::mem::replace(&mut self.has_root, true) {
+            self.last = self.tree.add(self.last, properties, line);
+        } else {
+            *self.tree.properties_mut(self.last) = properties;
+        }
+        RecordError::check_limit(self.last.index() + moves.len(), MAX_NODES, "nodes")?;
+        for properties in moves {
+            self.last = self.tree.add(self.last, properties, line);
+            self.tree.join_to_parent(self.last);
+        }
+        Ok(())
+    }
 }

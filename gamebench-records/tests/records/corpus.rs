@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gamebench_core::{Board, Player};
 use gamebench_records::stones;
 
-use crate::{assert_refused, open, setting};
+use crate::{assert_refused, content, open, setting};
 
 fn corpus(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("GAMEBENCH_CORPUS").expect("GAMEBENCH_CORPUS names the test data"))
@@ -25,11 +25,22 @@ fn corpus_sgf_files_read_as_expected() {
             assert_refused("go", bytes, "encoding");
             continue;
         }
-        let game = open("go", bytes);
-        let set_up = stones(game.history.stretches().next().unwrap().start()).count();
-        let moves = game.history.move_names();
+        let game = open("go", &bytes);
+        let set_up = stones(game.history().start()).count();
+        let moves = game.history().move_names();
         assert_eq!(format!("{name}\t{}\t{set_up}\t{}", setting(&game, "size"), moves.len()), line);
-        assert_eq!(open("go", game.save().text).history.steps(), game.history.steps(), "{name}");
+        assert_eq!(open("go", game.save().text).history().steps(), game.history().steps(), "{name}");
+        // The other parser takes only valid UTF-8 that begins with the game.
+        if let Some(text) =
+            str::from_utf8(&bytes).ok().filter(|text| text.is_ascii() && text.starts_with('('))
+        {
+            let (saved, read) = (
+                content(&game.save().text),
+                content(&text.replace("\r\n", "\n").replace("\n\r", "\n").replace('\r', "\n")),
+            );
+            assert_eq!(saved.len(), read.len(), "{name}");
+            saved.iter().zip(&read).for_each(|(saved, read)| assert_eq!(saved, read, "{name}"));
+        }
     }
 }
 
@@ -42,6 +53,6 @@ fn corpus_psq_games_end_with_the_winner_in_their_name() {
     for path in paths {
         let winner = if path.to_str().unwrap().ends_with("1.psq") { Player::First } else { Player::Second };
         let game = open("gomoku", fs::read(&path).unwrap());
-        assert_eq!((game.history.board().winner(), game.notes.len()), (Some(winner), 0), "{path:?}");
+        assert_eq!((game.board().winner(), game.notes.len()), (Some(winner), 0), "{path:?}");
     }
 }

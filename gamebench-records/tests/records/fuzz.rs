@@ -16,6 +16,8 @@ const SAMPLES: &[(&str, &str)] = &[
     ("gomoku", "Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n9,9,10\r\nA\r\nB\r\n-1\r\n1,Renju"),
     ("gomoku", "[Game \"Pente\"]\n[Site \"pente.org\"]\n\n1. K10 L10 {é} 2. K7 1-0"),
     ("gomoku", "Title\n1. J9, K10\n2) A0 resign"),
+    ("connect4", "(;GM[0]XG[connect4]C[a];B[4](;W[4]XR[1-0])(;W[3];B[1]))"),
+    ("gomoku", ";GM[1]SZ[9]RU[Renju];B[ee];W[];B[ee](;W[aa])(;B[ab]))"),
     ("connect4", "Game 1\n4 4\n5 3"),
     ("connect4", "[Gamebench \"1\"]\n[Game \"connect4:width=8\"]\n\n4 8"),
 ];
@@ -88,11 +90,19 @@ proptest! {
         }
         if let Ok(mut opened) = try_open(game, &bytes) {
             // Counting a finished game of Go is slow, and not under test.
-            opened.result = Some("?".into());
+            opened.set_result(Some("?"));
             let (shown, saved) = (String::from_utf8_lossy(&bytes), opened.save().text);
             let again = try_open(game, &saved).map_err(|error| TestCaseError::fail(format!("{shown}: {error}")))?;
-            prop_assert_eq!(again.history.steps(), opened.history.steps(), "{}", shown);
-            prop_assert_eq!(again.history.board().next_player(), opened.history.board().next_player(), "{}", shown);
+            prop_assert_eq!(again.history().steps(), opened.history().steps(), "{}", shown);
+            prop_assert_eq!(again.board().next_player(), opened.board().next_player(), "{}", shown);
+            prop_assert_eq!(again.variant.spec(), opened.variant.spec(), "{}", shown);
+            let copied = try_open(game, opened.to_text()).map_err(|error| TestCaseError::fail(format!("{shown}: {error}")))?;
+            prop_assert_eq!(copied.history().move_names(), opened.history().move_names(), "{}", shown);
+            let (end, key) = (opened.cursor(), opened.board().key());
+            for node in (0..40).filter_map(|index| opened.tree().node(index)).collect::<Vec<_>>() {
+                let _ = (opened.event(node), opened.go_to(node));
+            }
+            prop_assert!(opened.go_to(end).is_ok() && opened.board().key() == key, "{}", shown);
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::{assert_refused, moves, open, setting, utf16};
 fn a_list_reads_the_same_however_it_is_saved() {
     for file in [
         "J9 K10 J10",
+        "J9K10J10",
+        "Round 3\nj9k10 j10\n",
         "J9 K10 J10\n[Result \"*\"]",
         "```csv\nJ9,K10,J10\n```\n",
         "\u{feff}j9,k10,j10,\r\n",
@@ -49,8 +51,8 @@ const PENTE: &str = "[Game \"Pente\"]\r\n[Site \"Pente.org\"]\r\n[Player 1 Name 
 #[test]
 fn pente_org_text_brings_its_rules_and_keeps_its_points_under_others() {
     let game = open("gomoku", PENTE);
-    assert_eq!((setting(&game, "rules"), game.players[0].as_deref()), ("pente", Some("Ann")));
-    assert_eq!(game.history.move_names(), ["K10", "L10", "H7", "M10"]);
+    assert_eq!((setting(&game, "rules"), game.players()[0].as_deref()), ("pente", Some("Ann")));
+    assert_eq!(game.history().move_names(), ["K10", "L10", "H7", "M10"]);
     assert_eq!(moves("gomoku:rules=freestyle", PENTE), "j10 k10 h7 l10");
     assert_eq!(moves("gomoku", PENTE.to_uppercase()), "K10 L10 H7 M10");
     assert_eq!(
@@ -59,7 +61,7 @@ fn pente_org_text_brings_its_rules_and_keeps_its_points_under_others() {
     );
     assert_refused("gomoku", PENTE.replace("H7", "I7"), "line 7: move 3 (I7)");
     assert_refused("gomoku", PENTE.replacen("Pente", "Keryo-Pente", 1), "rules=keryo-pente");
-    assert_refused("go", PENTE, "a record of Gomoku, not of go");
+    assert_refused("go", PENTE, "a pente.org record, not one of go");
 }
 
 #[test]

@@ -8,9 +8,9 @@ const GAME: &str =
 #[test]
 fn points_count_from_one_and_the_league_gives_the_rules() {
     let game = open("gomoku", GAME);
-    assert_eq!(game.history.move_names(), ["h8", "a1", "i8"]);
+    assert_eq!(game.history().move_names(), ["h8", "a1", "i8"]);
     assert_eq!((setting(&game, "size"), setting(&game, "rules")), ("15", "renju"));
-    assert_eq!(game.players, [Some("B.zip".into()), Some("A.zip".into())]);
+    assert_eq!(game.players(), [Some("B.zip".into()), Some("A.zip".into())]);
     assert_eq!(setting(&open("gomoku:rules=standard", GAME), "rules"), "standard");
 }
 
@@ -18,7 +18,7 @@ fn points_count_from_one_and_the_league_gives_the_rules() {
 fn without_a_league_it_is_freestyle() {
     let game = open("gomoku", "Piskvorky 20x20, 0:0, 0\n20,1,5\n-1\n");
     assert_eq!((setting(&game, "rules"), game.notes.len()), ("freestyle", 1));
-    assert_eq!(game.history.move_names(), ["t20"]);
+    assert_eq!(game.history().move_names(), ["t20"]);
 }
 
 #[test]

@@ -219,19 +219,18 @@ impl Server<'_, '_> {
             before.into_iter().for_each(|before| record.truncate(before.saturating_sub(1)));
             let game = record.open(self.host.game(), &Options::default())?;
             let settled = &game.variant.spec().options;
+            let recorded = record.options_for(self.host.game())?;
             let is_taken = |&(key, _): &(&str, &str)| {
-                key == "size" || (key != "handicap" && record.options.get(key).is_some())
+                key == "size" || (key != "handicap" && recorded.get(key).is_some())
             };
             let changes: Vec<_> = settled.iter().filter(is_taken).collect();
-            self.adopt(self.host.options_with(&changes), &game.history.steps())
+            self.adopt(self.host.options_with(&changes), &game.history().steps())
         };
         load().map_err(|cause| format!("cannot load file: {cause}").into())
     }
 
     fn print(&self, words: &[&str]) -> Response {
-        let mut game = RecordedGame::new(self.host.variant().clone(), self.history.position().clone());
-        game.history = self.history.clone();
-        let text = game.to_sgf()?;
+        let text = RecordedGame::from_history(self.host.variant().clone(), &self.history).to_sgf();
         if matches!(words, [] | ["-"]) {
             return Ok(text);
         }
