@@ -1,5 +1,6 @@
 //! Tic-tac-toe, with only the required methods: `cargo run --example tictactoe -- play tictactoe`.
 
+use gamebench_core::host::PieceKind;
 use gamebench_core::{Appearance, Board, Cell, Game, Grid, Look, MoveList, Notation, Player, Surface, Value};
 
 /// The rows, columns and diagonals. Each octal digit is a row of squares.
@@ -45,10 +46,11 @@ impl Notation for TicTacToe {
 
 impl Appearance for TicTacToe {
     fn look(&self) -> Look {
-        let grid = Grid::new(Surface::Squares, 3, 3, |x, y| Cell {
-            piece: Player::BOTH.into_iter().find(|player| self.0[player.index()] >> (3 * y + x) & 1 == 1),
-            action: Some(self.format_move(3 * y + x)),
-            ..Cell::default()
+        let grid = Grid::new(Surface::Squares, 3, 3, |x, y| {
+            let piece =
+                Player::BOTH.into_iter().find(|player| self.0[player.index()] >> (3 * y + x) & 1 == 1);
+            let kind = piece.map(|player| [PieceKind::CROSS, PieceKind::NOUGHT][player.index()]);
+            Cell { piece, kind, action: Some(self.format_move(3 * y + x)), ..Cell::default() }
         });
         Look { grid: Some(grid.labelled('a'.., 1..)), ..Look::default() }
     }
