@@ -203,16 +203,16 @@ impl Board for Breakthrough {
     }
 }
 
+/// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
 
 impl SearchGuide<Breakthrough> for Advice {
     /// Captures, those of the most advanced pawns first.
-    #[inline(always)]
     fn forcing_moves(&self, board: &Breakthrough, _: Forcing<Move>, moves: &mut Vec<Move>) {
         let start = moves.len();
         board.visit_moves(board.sides().1, |mv| moves.push(mv));
-        moves[start..].sort_by_key(|mv| board.next.sign() * Value::from(mv.to / 8));
+        moves[start..].sort_unstable_by_key(|mv| board.next.sign() * Value::from(mv.to / 8));
     }
 }
 

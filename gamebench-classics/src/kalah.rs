@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use gamebench_core::cpu::Widest;
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
 use gamebench_core::rules::PositionError;
 use gamebench_core::{
@@ -92,7 +93,6 @@ impl Board for Kalah {
     }
 
     /// Extra turns come first, and among them those near the store, which do not spoil the others.
-    #[inline(always)]
     fn valid_moves(&self) -> MoveList<u8> {
         let (mut moves, own) = (MoveList::new(), &self.sides[self.next.index()]);
         for wants_extra_turn in [true, false] {
@@ -106,7 +106,6 @@ impl Board for Kalah {
         moves
     }
 
-    #[inline(always)]
     fn do_move(&mut self, pit: u8) {
         self.earlier.push((self.sides, self.next));
         let (mover, prey) = (self.next.index(), self.prey(pit.into()));
@@ -175,12 +174,12 @@ impl Board for Kalah {
     }
 }
 
+/// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
 
 impl SearchGuide<Kalah> for Advice {
     /// Captures, the largest first.
-    #[inline(always)]
     fn forcing_moves(&self, board: &Kalah, _: Forcing<u8>, moves: &mut Vec<u8>) {
         let start = moves.len();
         moves.extend((0..PITS as u8).filter(|&pit| board.prey(pit.into()) > 0));
@@ -193,6 +192,7 @@ impl MctsGuide<Kalah> for Advice {}
 
 impl Terms<2> for Kalah {
     const NAMES: [&'static str; 2] = ["store", "pits"];
+    const WIDEST: Widest = Widest::Portable;
 
     #[inline(always)]
     fn terms(&self) -> [Value; 2] {
@@ -237,10 +237,13 @@ impl Notation for Kalah {
         let (counts, side) = text.trim().rsplit_once(char::is_whitespace).unwrap_or((text, ""));
         let next = parse_side(side, ['s', 'n'])?;
         let parse_counts = |text: &str| {
-            let counts = text.trim().split(|c: char| c == '-' || c == ',' || c.is_whitespace());
-            let counts = counts.filter(|count| !count.is_empty()).map(|count| count.parse().ok());
-            let counts = counts.collect::<Option<Vec<u8>>>().filter(|_| !text.trim().starts_with('-'));
-            counts?.try_into().ok()
+            let spaced = text.replace(',', " ");
+            let counts: Vec<_> = if text.contains('-') {
+                text.split('-').collect()
+            } else {
+                spaced.split_whitespace().collect()
+            };
+            counts.iter().map(|count| count.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok()
         };
         let sides = counts
             .split_once('/')

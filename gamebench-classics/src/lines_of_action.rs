@@ -40,6 +40,9 @@ static LINES: [[u64; 4]; 64] = {
     lines
 };
 
+/// The middle 6x6, 4x4 and 2x2 squares.
+const RINGS: [u64; 3] = [0x007e_7e7e_7e7e_7e00, 0x0000_3c3c_3c3c_0000, 0x0000_0018_1800_0000];
+
 /// A piece's move. Squares run from 0 for a1 to 63 for h8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
@@ -215,6 +218,7 @@ impl Board for LinesOfAction {
     }
 }
 
+/// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
 
@@ -231,9 +235,6 @@ impl SearchGuide<LinesOfAction> for Advice {
 
 impl SolverGuide<LinesOfAction> for Advice {}
 impl MctsGuide<LinesOfAction> for Advice {}
-
-/// The middle 6x6, 4x4 and 2x2 squares.
-const RINGS: [u64; 3] = [0x007e_7e7e_7e7e_7e00, 0x0000_3c3c_3c3c_0000, 0x0000_0018_1800_0000];
 
 /// The terms of one side. The last two are means over its pieces, in hundredths.
 #[inline(always)]

@@ -1,11 +1,15 @@
 //! Heuristics that are weighted sums.
 
+use gamebench_core::cpu::Widest;
 use gamebench_core::{Board, Heuristic, Value, Weight};
 
 /// A game whose heuristics are weighted sums of `N` terms.
 pub trait Terms<const N: usize>: Board {
     /// The terms' names in a weights file.
     const NAMES: [&'static str; N];
+
+    /// As [`Heuristic::WIDEST`]. A game that counts no bits builds sooner with `Portable`.
+    const WIDEST: Widest = Widest::Avx2;
 
     /// The terms of an unfinished position, each as `First`'s lead over `Second`.
     fn terms(&self) -> [Value; N];
@@ -28,6 +32,8 @@ impl<const N: usize> Weighted<N> {
 }
 
 impl<B: Terms<N>, const N: usize> Heuristic<B> for Weighted<N> {
+    const WIDEST: Widest = B::WIDEST;
+
     #[inline(always)]
     fn value(&mut self, board: &B) -> Value {
         self.sum(board)

@@ -2,6 +2,7 @@
 
 use cozy_chess::{Color, Piece};
 use gamebench_core::Value;
+use gamebench_core::cpu::Widest;
 
 use super::Chess;
 use crate::{Terms, Weighted};
@@ -50,16 +51,15 @@ static TABLES: [[[i16; 2]; 64]; 6] = {
 
 impl Terms<6> for Chess {
     const NAMES: [&'static str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "squares"];
+    const WIDEST: Widest = Widest::Portable;
 
-    #[inline(always)]
     fn terms(&self) -> [Value; 6] {
         let (mut terms, mut middlegame, mut endgame, mut phase) = ([0; 6], 0, 0, 0);
         for (color, sign) in [(Color::White, 1), (Color::Black, -1)] {
             for piece in Piece::ALL {
-                let squares = self.board.colored_pieces(color, piece);
-                terms[piece as usize] += sign * squares.len() as Value;
-                phase += PHASE[piece as usize] * squares.len() as Value;
-                for square in squares {
+                for square in self.board.colored_pieces(color, piece) {
+                    terms[piece as usize] += sign;
+                    phase += PHASE[piece as usize];
                     let [early, late] = TABLES[piece as usize][square.relative_to(color) as usize];
                     middlegame += sign * Value::from(early);
                     endgame += sign * Value::from(late);

@@ -54,7 +54,6 @@ impl Chess {
     }
 
     /// Works out what follows from the board.
-    #[inline(always)]
     fn refresh(&mut self) {
         // Positions differ by a double step only if the pawn can be taken.
         let can_take = self.en_passant_captures().next().is_some();
@@ -124,7 +123,6 @@ impl Board for Chess {
         if self.board.side_to_move() == Color::White { Player::First } else { Player::Second }
     }
 
-    #[inline(always)]
     fn valid_moves(&self) -> MoveList<Move> {
         let (mut moves, mut captures) = (MoveList::new(), 0);
         let enemies = self.board.colors(!self.board.side_to_move());
@@ -143,12 +141,10 @@ impl Board for Chess {
         moves
     }
 
-    #[inline(always)]
     fn is_valid_move(&self, mv: Move) -> bool {
         self.ending.is_none() && self.board.is_legal(mv)
     }
 
-    #[inline(always)]
     fn do_move(&mut self, mv: Move) {
         self.earlier.push((self.board.clone(), self.hash));
         self.board.play_unchecked(mv);
@@ -199,12 +195,12 @@ impl Board for Chess {
     }
 }
 
+/// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
 
 impl SearchGuide<Chess> for Advice {
     /// Captures, and promotions to a queen.
-    #[inline(always)]
     fn forcing_moves(&self, chess: &Chess, _: Forcing<Move>, moves: &mut Vec<Move>) {
         let (start, us) = (moves.len(), chess.board.side_to_move());
         let (enemies, last_rank) = (chess.board.colors(!us), Rank::Eighth.relative_to(us).bitboard());

@@ -32,7 +32,8 @@ fn count_sequences(board: &mut Chess, depth: u32) -> u64 {
 #[ignore = "needs GAMEBENCH_CORPUS"]
 fn corpus_perft_of_chess() {
     let mut checked = 0;
-    for line in read("chess/perft.epd").lines().filter(|line| !line.trim().is_empty()) {
+    // The file has a stray null byte.
+    for line in read("chess/perft.epd").replace('\0', "").lines().filter(|line| !line.trim().is_empty()) {
         let (position, counts) = line.split_once(';').unwrap();
         let board: Chess = fen(position);
         for (depth, known) in counts.split(';').filter_map(|field| field.trim().split_once(' ')) {
