@@ -1,9 +1,10 @@
-//! UGI, Gomocup and GTP at both ends.
+//! UGI, UCI, Gomocup and GTP at both ends.
 //!
 //! [`OutsideEngine`] makes another program an ordinary [`Engine`](gamebench_core::Engine), and
 //! [`serve`] makes one of our engines a program for others to run.
 
 mod client;
+mod flavour;
 mod lines;
 mod protocol;
 mod server;

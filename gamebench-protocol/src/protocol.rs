@@ -1,4 +1,4 @@
-//! The three protocols, and which games each one carries.
+//! The protocols, and which games each one carries.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,6 +11,8 @@ use gamebench_core::{EngineError, Variant};
 pub enum Protocol {
     /// The Universal Game Interface, for any game.
     Ugi,
+    /// The Universal Chess Interface, for chess and for any game that the other program knows.
+    Uci,
     /// Gomocup's protocol, for Gomoku.
     Gomocup,
     /// The Go Text Protocol, version 2.
@@ -19,19 +21,20 @@ pub enum Protocol {
 
 impl Protocol {
     /// Every protocol.
-    pub const ALL: [Self; 3] = [Self::Ugi, Self::Gomocup, Self::Gtp];
+    pub const ALL: [Self; 4] = [Self::Ugi, Self::Uci, Self::Gomocup, Self::Gtp];
 
     /// Its name on the command line.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Ugi => "ugi",
+            Self::Uci => "uci",
             Self::Gomocup => "gomocup",
             Self::Gtp => "gtp",
         }
     }
 
     pub(crate) fn check_game(self, variant: &Variant) -> Result<(), EngineError> {
-        if self == Self::Ugi || variant.codes(self.name()).is_some() {
+        if matches!(self, Self::Ugi | Self::Uci) || variant.codes(self.name()).is_some() {
             return Ok(());
         }
         let game = &variant.spec().name;

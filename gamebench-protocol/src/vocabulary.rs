@@ -3,8 +3,7 @@
 use gamebench_core::host::Point;
 use gamebench_core::{Player, Variant};
 
-/// The UGI option through which our programs name the game and its settings.
-pub const UGI_GAME_OPTION: &str = "GamebenchGame";
+use crate::Protocol;
 
 /// In a brain's `ABOUT`: it takes `INFO game` and then reads `BOARD` as moves in order.
 pub const GOMOCUP_EXTENSION: &str = "extensions=\"game\"";
@@ -12,18 +11,25 @@ pub const GOMOCUP_EXTENSION: &str = "extensions=\"game\"";
 /// Gomocup's `time_left` in a game without a clock.
 pub const GOMOCUP_UNLIMITED: i64 = i32::MAX as i64;
 
-/// The rule sets that Gomocup has, with their `INFO rule`.
-pub const GOMOCUP_RULES: [(&str, u32); 3] = [("freestyle", 0), ("standard", 1), ("renju", 4)];
-
 /// Our GTP command for limits that whole seconds cannot express.
 pub const GTP_LIMITS: &str = "gamebench-limits";
 
+/// Leela Zero's `genmove` with the analysis of `lz-analyze`.
+pub const GTP_GENMOVE_ANALYZE: &str = "lz-genmove_analyze";
+
+/// The `winrate` of a sure win in that analysis.
+pub const GTP_SURE_WIN: f64 = 10_000.0;
+
 pub const GTP_COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
+/// The word by which `protocol` names the rules of `variant`, if the game declares one.
+pub fn rules_code(protocol: Protocol, variant: &Variant) -> Option<&'static str> {
+    variant.codes(protocol.name())?.matching(&variant.spec().options).find(|code| !code.is_empty())
+}
+
 /// The `INFO rule` of `variant`, or `None` if it needs the extension.
-pub fn gomocup_rule(variant: &Variant) -> Option<u32> {
-    let rules = variant.spec().options.get("rules").unwrap_or("freestyle");
-    GOMOCUP_RULES.iter().find(|(name, _)| *name == rules).map(|&(_, rule)| rule)
+pub fn gomocup_rule(variant: &Variant) -> Option<&'static str> {
+    rules_code(Protocol::Gomocup, variant)
 }
 
 pub fn gomocup_text(point: Point) -> String {

@@ -7,5 +7,7 @@ mod guide;
 mod limits;
 mod outside;
 mod play;
+mod positions;
 mod program;
 mod soak;
+mod uci;

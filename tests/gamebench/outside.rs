@@ -22,6 +22,7 @@ fn a_record_brings_its_settings_and_all_of_its_moves() {
 fn our_clients_play_whole_games_against_our_servers() {
     for (game, engine) in [
         ("connect4:width=5,height=4", format!("ugi:cmd='{GAMEBENCH}' engine connect4")),
+        ("breakthrough", format!("uci:cmd='{GAMEBENCH}' engine breakthrough --protocol uci")),
         ("gomoku:rules=standard,size=9", format!("gomocup:cmd={PBRAIN}")),
         ("gomoku:rules=captures,size=9,opens=white", format!("gomocup:cmd={PBRAIN}")),
         ("go:size=5", format!("gtp:cmd='{GAMEBENCH}' engine go --protocol gtp")),
@@ -75,5 +76,21 @@ fn an_engine_and_its_children_end_when_we_are_killed() {
         wait_until("the engine to end", || {
             std::fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default().is_empty()
         });
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_brain_that_refuses_the_rules_ends_the_match_with_its_reason() {
+    // One says so at once, and one when it is asked for a move.
+    for trigger in ["INFO?rule*", "BEGIN|TURN*|DONE"] {
+        let brain = format!(
+            "gomocup:name=plain,cmd=sh -c 'while read l; do case $l in START*) echo OK;; \
+             {trigger}) echo ERROR only freestyle;; esac; done'"
+        );
+        let ran =
+            finish(start(&["match", "gomoku:rules=renju", "-e", &brain, "-e", "random", "--pairs", "2"]));
+        assert_eq!(ran.code, Some(2), "{}", ran.out);
+        assert!(ran.err.contains("INFO rule 4") && ran.err.contains("ERROR only freestyle"), "{}", ran.err);
     }
 }

@@ -13,7 +13,7 @@ use crate::error::Result;
 pub struct Args {
     /// The game and its options, which the other program may change
     game: String,
-    /// ugi for any game, gomocup for Gomoku, or gtp for Go
+    /// ugi for any game, uci for chess, gomocup for Gomoku, or gtp for Go
     #[arg(long, default_value = "ugi")]
     protocol: Protocol,
     #[command(flatten)]

@@ -155,6 +155,8 @@ pub struct Line<M> {
     pub expected: f64,
     /// The plies to a forced win, negative for a forced loss.
     pub win_in: Option<i32>,
+    /// The playouts that a Monte Carlo search has spent on the first move. 0 in any other search.
+    pub playouts: u64,
 }
 
 impl<M> Line<M> {
@@ -165,8 +167,14 @@ impl<M> Line<M> {
         // Rounding hides the last bits, in which platforms differ. Only a proof reaches either end.
         let logistic = (1e4 / (1.0 + (-f64::from(estimate) / f64::from(scale.max(1))).exp())).round() / 1e4;
         match win_in {
-            Some(plies) => Self { moves, value, expected: f64::from(plies > 0), win_in },
-            None => Self { moves, value: estimate, expected: logistic.clamp(1e-4, 1.0 - 1e-4), win_in },
+            Some(plies) => Self { moves, value, expected: f64::from(plies > 0), win_in, playouts: 0 },
+            None => Self {
+                moves,
+                value: estimate,
+                expected: logistic.clamp(1e-4, 1.0 - 1e-4),
+                win_in,
+                playouts: 0,
+            },
         }
     }
 }

@@ -6,9 +6,17 @@ use gamebench_core::{
 };
 use gamebench_records::{History, Step};
 
-use super::{Answer, Dialect, Link, milliseconds, size_command, stone_answer, time_allowed, time_left};
-use crate::MAX_LINE_BYTES;
-use crate::vocabulary::{GTP_COLUMNS, GTP_LIMITS, excerpt, gtp_colour, gtp_text, gtp_vertex};
+use super::{
+    Answer, Dialect, Link, milliseconds, size_command, stone_answer, time_allowed, time_left, with_expected,
+};
+use crate::vocabulary::{
+    GTP_COLUMNS, GTP_GENMOVE_ANALYZE, GTP_LIMITS, GTP_SURE_WIN, excerpt, gtp_colour, gtp_text, gtp_vertex,
+    rules_code, split_word,
+};
+use crate::{MAX_LINE_BYTES, Protocol};
+
+/// How often a program is to report its analysis, of which we keep the last.
+const ANALYSIS_CENTISECONDS: u32 = 50;
 
 pub struct Gtp {
     commands: Vec<String>,
@@ -33,15 +41,10 @@ impl Gtp {
             return Err(EngineError::Unsupported("GTP has no board of more than 25 lines".into()));
         }
         let size = size_command(variant.start(), "boardsize", "rectangular_boardsize", ' ');
-        let rules =
-            options.get("rules").filter(|_| gtp.knows("kgs-rules")).map(|rules| format!("kgs-rules {rules}"));
+        let rules = rules_code(Protocol::Gtp, variant).or(options.get("rules"));
+        let rules = rules.filter(|_| gtp.knows("kgs-rules")).map(|rules| format!("kgs-rules {rules}"));
         let own = settings.iter().map(|(key, value)| format!("{key} {value}"));
-        for command in [size].into_iter().chain(rules).chain(own) {
-            link.ask(&command);
-            response(link, false)?.map_err(|cause| {
-                EngineError::Unsupported(format!("the program refuses `{command}`: {cause}"))
-            })?;
-        }
+        [size].into_iter().chain(rules).chain(own).try_for_each(|command| require(link, &command))?;
         Ok(gtp)
     }
 
@@ -102,7 +105,7 @@ impl Dialect for Gtp {
     fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError> {
         (self.known, self.timing) = (Vec::new(), None);
         order(link, "clear_board")?;
-        self.komi.as_ref().map_or(Ok(()), |komi| order(link, &format!("komi {komi}")))
+        self.komi.as_ref().map_or(Ok(()), |komi| require(link, &format!("komi {komi}")))
     }
 
     fn choose(
@@ -120,14 +123,24 @@ impl Dialect for Gtp {
         let player = board.next_player();
         self.send_limits(link, &request.limits, player)?;
         let time = time_allowed(&request.limits, player);
-        link.ask_to_think(&format!("genmove {}", gtp_colour(player)), time, None);
-        let written = success(link)?;
+        let colour = gtp_colour(player);
+        let (written, info) = if self.knows(GTP_GENMOVE_ANALYZE) {
+            link.ask_to_think(&format!("{GTP_GENMOVE_ANALYZE} {colour} {ANALYSIS_CENTISECONDS}"), time, None);
+            analysed_move(link)?
+        } else {
+            link.ask_to_think(&format!("genmove {colour}"), time, None);
+            (success(link)?, String::new())
+        };
         let analysis = if written.eq_ignore_ascii_case("resign") {
             Analysis::bare(Choice::Resign)
         } else {
             let point = gtp_vertex(&written, self.height).ok_or_else(|| link.unexpected(&written))?;
             steps.push(Step::Move(player, point));
-            stone_answer(board, point, &written)?
+            let analysis = stone_answer(board, point, &written)?;
+            match winrate(&info, &written) {
+                Some(winrate) => with_expected(analysis, winrate, None),
+                None => analysis,
+            }
         };
         self.known = steps;
         Ok(analysis)
@@ -136,6 +149,13 @@ impl Dialect for Gtp {
 
 fn seconds(time: std::time::Duration) -> u128 {
     (milliseconds(time) / 1000).max(1)
+}
+
+/// Sends a setting without which the game cannot be played.
+fn require(link: &mut Link, command: &str) -> Result<(), EngineError> {
+    link.ask(command);
+    let refused = |cause| EngineError::Unsupported(format!("the program refuses `{command}`: {cause}"));
+    response(link, false)?.map(drop).map_err(refused)
 }
 
 /// Sends a command that must succeed.
@@ -150,17 +170,7 @@ fn success(link: &mut Link) -> Result<String, EngineError> {
 
 /// The text after `=`, or after `?`, up to the blank line.
 fn response(link: &mut Link, allows_banner: bool) -> Result<Result<String, String>, EngineError> {
-    let mut text = loop {
-        let line = link.line()?;
-        let is_response = line.strip_prefix(['=', '?']).is_some_and(|rest| !rest.starts_with(['=', '?']));
-        if is_response {
-            break line;
-        }
-        if !(allows_banner || line.trim().is_empty() || line.starts_with('#')) {
-            return Err(link.unexpected(&line));
-        }
-        link.skip(&line)?;
-    };
+    let mut text = first_line(link, allows_banner)?;
     loop {
         let line = link.line()?;
         if line.trim().is_empty() {
@@ -172,4 +182,45 @@ fn response(link: &mut Link, allows_banner: bool) -> Result<Result<String, Strin
         }
         text.extend(["\n", &line]);
     }
+}
+
+fn first_line(link: &mut Link, allows_banner: bool) -> Result<String, EngineError> {
+    loop {
+        let line = link.line()?;
+        if line.strip_prefix(['=', '?']).is_some_and(|rest| !rest.starts_with(['=', '?'])) {
+            return Ok(line);
+        }
+        if !(allows_banner || line.trim().is_empty() || line.starts_with('#')) {
+            return Err(link.unexpected(&line));
+        }
+        link.skip(&line)?;
+    }
+}
+
+/// The move of a response that streams its analysis, and the last line of that.
+fn analysed_move(link: &mut Link) -> Result<(String, String), EngineError> {
+    let first = first_line(link, false)?;
+    let mut line = first.strip_prefix('=').ok_or_else(|| link.unexpected(&first))?.to_owned();
+    let (mut written, mut info) = (None, String::new());
+    loop {
+        match split_word(&line) {
+            ("info", _) => info = line,
+            ("play", vertex) if written.is_none() => written = Some(vertex.to_owned()),
+            _ => link.skip(&line)?,
+        }
+        line = link.line()?;
+        if line.trim().is_empty() {
+            return Ok((written.ok_or_else(|| link.unexpected("no move"))?, info));
+        }
+    }
+}
+
+/// What a line of analysis expects of the move `written`.
+fn winrate(info: &str, written: &str) -> Option<f64> {
+    let words: Vec<&str> = info.split_whitespace().collect();
+    let about_move = words
+        .split(|&word| word == "info")
+        .find(|words| matches!(words, ["move", vertex, ..] if vertex.eq_ignore_ascii_case(written)))?;
+    let figure = about_move.iter().skip_while(|&&word| word != "winrate").nth(1)?;
+    Some(figure.parse::<f64>().ok()? / GTP_SURE_WIN)
 }

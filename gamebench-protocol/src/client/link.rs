@@ -72,6 +72,12 @@ impl Link {
         self.ask_to_think(command, Some(Duration::ZERO), None);
     }
 
+    /// Sends a command that a program may ignore, and for which we wait only `patience`.
+    pub fn ask_briefly(&mut self, command: &str, patience: Duration) {
+        self.question = Question::new(command, patience.min(self.timeout), None);
+        self.tell(command);
+    }
+
     /// Sends a command that may take `time`, or any time, and that `interruption` cuts short.
     pub fn ask_to_think(
         &mut self,

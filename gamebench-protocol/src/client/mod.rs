@@ -10,22 +10,35 @@ mod ugi;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use gamebench_core::engines::{Line, StopHandle};
 use gamebench_core::host::{AnyMove, Point, StoneBoard};
 use gamebench_core::{
     Analysis, AnyBoard, Board, Choice, Engine, EngineError, Limits, Notation, Player, Position, Request,
-    Variant,
+    Value, Variant,
 };
 
 use self::link::Link;
 pub use self::program::{Program, build_engine, outside_engines};
 use crate::Protocol;
+use crate::flavour::Flavour;
 use crate::vocabulary::excerpt;
+
+/// The value of a sure win where a program gives only a win rate, as in our Monte Carlo search.
+const SURE_VALUE: f64 = 1000.0;
 
 type Answer = Result<Analysis<AnyMove>, EngineError>;
 
+type Running = (Link, Box<dyn Dialect>);
+
 /// One protocol's side of the talk with one process.
 trait Dialect: Send {
+    /// After an error the program is started afresh.
     fn new_game(&mut self, link: &mut Link) -> Result<(), EngineError>;
+
+    /// Whether the program can be brought to `position` without a new game.
+    fn can_reach(&self, _position: &Position<AnyBoard>) -> bool {
+        true
+    }
 
     fn choose(
         &mut self,
@@ -42,10 +55,12 @@ trait Dialect: Send {
 pub struct OutsideEngine {
     program: Program,
     variant: Variant,
-    running: Option<(Link, Box<dyn Dialect>)>,
+    running: Option<Running>,
     has_played: bool,
     /// What went wrong in `new_game`, which cannot say so.
     failure: Option<EngineError>,
+    /// It has once ignored the command for a new game, and waiting for it again would only cost time.
+    needs_relaunch: bool,
 }
 
 impl OutsideEngine {
@@ -57,21 +72,25 @@ impl OutsideEngine {
     /// whatever it did in place of answering.
     pub fn start(program: Program, variant: &Variant) -> Result<Self, EngineError> {
         program.protocol.check_game(variant)?;
-        let mut engine =
-            Self { program, variant: variant.clone(), running: None, has_played: false, failure: None };
+        let mut engine = Self {
+            program,
+            variant: variant.clone(),
+            running: None,
+            has_played: false,
+            failure: None,
+            needs_relaunch: false,
+        };
         engine.running = Some(engine.launch(None)?);
         Ok(engine)
     }
 
-    fn launch(
-        &self,
-        stop: Option<gamebench_core::engines::StopHandle>,
-    ) -> Result<(Link, Box<dyn Dialect>), EngineError> {
+    fn launch(&self, stop: Option<StopHandle>) -> Result<Running, EngineError> {
         let mut link = Link::new(self.program.spawn()?, self.program.timeout);
         link.obey(stop);
         let (variant, settings) = (&self.variant, &self.program.settings);
         let mut dialect: Box<dyn Dialect> = match self.program.protocol {
-            Protocol::Ugi => Box::new(ugi::Ugi::greet(&mut link, variant, settings)?),
+            Protocol::Ugi => Box::new(ugi::Ugi::greet(Flavour::Ugi, &mut link, variant, settings)?),
+            Protocol::Uci => Box::new(ugi::Ugi::greet(Flavour::Uci, &mut link, variant, settings)?),
             Protocol::Gomocup => Box::new(gomocup::Gomocup::greet(&mut link, variant, settings)?),
             Protocol::Gtp => Box::new(gtp::Gtp::greet(&mut link, variant, settings)?),
         };
@@ -79,23 +98,31 @@ impl OutsideEngine {
         Ok((link, dialect))
     }
 
-    fn restart_game(&mut self) -> Result<(), EngineError> {
-        self.running = Some(match self.running.take() {
-            Some((mut link, mut dialect)) if self.has_played => {
-                link.obey(None);
-                dialect.new_game(&mut link)?;
-                (link, dialect)
+    /// The program, ready for a new game.
+    fn restart(&mut self, stop: Option<StopHandle>) -> Result<Running, EngineError> {
+        let Some((mut link, mut dialect)) = self.running.take() else { return self.launch(stop) };
+        if !self.has_played {
+            return Ok((link, dialect));
+        }
+        link.obey(stop.clone());
+        if !self.needs_relaunch {
+            match dialect.new_game(&mut link) {
+                Ok(()) => return Ok((link, dialect)),
+                Err(error) => self.needs_relaunch = matches!(error, EngineError::Unresponsive(_)),
             }
-            Some(fresh) => fresh,
-            None => self.launch(None)?,
-        });
-        Ok(())
+        }
+        link.close(self.farewell());
+        self.launch(stop)
+    }
+
+    fn farewell(&self) -> &'static str {
+        if self.program.protocol == Protocol::Gomocup { "END" } else { "quit" }
     }
 }
 
 impl Engine<AnyBoard> for OutsideEngine {
     fn new_game(&mut self, _seed: u64) {
-        self.failure = self.restart_game().err();
+        self.failure = self.restart(None).map(|running| self.running = Some(running)).err();
         self.has_played = false;
     }
 
@@ -104,8 +131,8 @@ impl Engine<AnyBoard> for OutsideEngine {
             return Err(EngineError::GameOver);
         }
         self.failure.take().map_or(Ok(()), Err)?;
-        let (mut link, mut dialect) =
-            self.running.take().map_or_else(|| self.launch(request.stop.clone()), Ok)?;
+        let running = self.running.take_if(|(_, dialect)| dialect.can_reach(position));
+        let (mut link, mut dialect) = running.map_or_else(|| self.restart(request.stop.clone()), Ok)?;
         let started = Instant::now();
         link.obey(request.stop.clone());
         let mut analysis = dialect.choose(&mut link, position, request)?;
@@ -118,7 +145,7 @@ impl Engine<AnyBoard> for OutsideEngine {
 impl Drop for OutsideEngine {
     fn drop(&mut self) {
         if let Some((link, _)) = self.running.take() {
-            link.close(if self.program.protocol == Protocol::Gomocup { "END" } else { "quit" });
+            link.close(self.farewell());
         }
     }
 }
@@ -164,16 +191,24 @@ fn stone_answer(board: &AnyBoard, point: Option<Point>, written: &str) -> Answer
     Ok(Analysis::bare(Choice::Play(mv)))
 }
 
-/// Refuses a position that moves alone do not describe.
-fn require_usual_start(
-    position: &Position<AnyBoard>,
-    usual: &AnyBoard,
-    what: &str,
-) -> Result<(), EngineError> {
-    let start = position.start();
-    let has_same_stones = gamebench_records::stones(start).eq(gamebench_records::stones(usual));
-    if has_same_stones && start.next_player() == usual.next_player() && start.key() == usual.key() {
-        return Ok(());
+/// Adds what a program expects of its move, where it tells only that and perhaps a `value`.
+fn with_expected(mut analysis: Analysis<AnyMove>, expected: f64, value: Option<Value>) -> Analysis<AnyMove> {
+    if let (Choice::Play(mv), true) = (analysis.choice, (0.0..=1.0).contains(&expected)) {
+        let value = value.unwrap_or(((2.0 * expected - 1.0) * SURE_VALUE).round() as Value);
+        analysis.lines = vec![Line { moves: vec![mv], value, win_in: None, expected, playouts: 0 }];
     }
-    Err(EngineError::Unsupported(format!("{what} cannot describe a position that was set up")))
+    analysis
+}
+
+/// Whether moves alone describe `position`.
+fn has_usual_start(position: &Position<AnyBoard>, usual: &AnyBoard) -> bool {
+    let start = position.start();
+    gamebench_records::stones(start).eq(gamebench_records::stones(usual))
+        && start.next_player() == usual.next_player()
+        && start.key() == usual.key()
+        && start.format_position() == usual.format_position()
+}
+
+fn cannot_set_up(what: &str) -> EngineError {
+    EngineError::Unsupported(format!("{what} cannot describe a position that was set up"))
 }

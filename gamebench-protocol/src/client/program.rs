@@ -22,7 +22,7 @@ pub struct Program {
     pub path: String,
     /// Its arguments, which no shell sees.
     pub arguments: Vec<String>,
-    /// Its own settings: sent as UGI's `setoption`, Gomocup's `INFO`, or GTP commands.
+    /// Its own settings: sent as UGI's or UCI's `setoption`, Gomocup's `INFO`, or GTP commands.
     pub settings: Options,
     /// How long it may take to start, or beyond its time for a move, before it counts as hung.
     pub timeout: Duration,
@@ -45,7 +45,7 @@ impl Program {
         let command = options.get("cmd").unwrap_or_default();
         // A path needs no quotes for its spaces or backslashes.
         let words =
-            if Path::new(command).is_file() { Ok(vec![command.into()]) } else { shell_words::split(command) };
+            if Path::new(command).is_file() { Some(vec![command.into()]) } else { split_command(command) };
         let mut words = words.unwrap_or_default().into_iter();
         let expected = "a program and its arguments, with every quote closed";
         let mut program =
@@ -54,7 +54,7 @@ impl Program {
         program.settings = options.get("options").unwrap_or_default().parse()?;
         match (options.number("threads", 1..=u16::MAX)?, protocol) {
             (None, _) => {}
-            (Some(threads), Protocol::Ugi) => program.settings.set("threads", threads),
+            (Some(threads), Protocol::Ugi | Protocol::Uci) => program.settings.set("threads", threads),
             (Some(threads), Protocol::Gomocup) => program.settings.set("thread_num", threads),
             (Some(_), Protocol::Gtp) => {
                 return Err(OptionError::Conflict(
@@ -88,11 +88,25 @@ impl Program {
     }
 }
 
+/// Splits as a shell does. On Windows, and wherever a path begins with a drive, a backslash is no escape.
+fn split_command(command: &str) -> Option<Vec<String>> {
+    // No command can hold this character.
+    const STAND_IN: &str = "\0";
+    let has_drive =
+        |word: &str| matches!(word.as_bytes(), [letter, b':', b'\\', ..] if letter.is_ascii_alphabetic());
+    if !cfg!(windows) && !command.split([' ', '"', '\'', '=']).any(has_drive) {
+        return shell_words::split(command).ok();
+    }
+    let words = shell_words::split(&command.replace('\\', STAND_IN)).ok()?;
+    Some(words.iter().map(|word| word.replace(STAND_IN, "\\")).collect())
+}
+
 /// The engines that are other programs, for the registry.
 pub fn outside_engines() -> impl Iterator<Item = EngineKind> {
     Protocol::ALL.into_iter().map(|protocol| {
         let about = match protocol {
             Protocol::Ugi => "another program, over UGI",
+            Protocol::Uci => "another program, over UCI",
             Protocol::Gomocup => "another program, over Gomocup's protocol",
             Protocol::Gtp => "another program, over GTP",
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gamebench_core::host::{AnyEngine, OptionError, Options, Spec};
 use gamebench_core::{EngineError, Game, Limits, Variant, Weight};
 
-use crate::build_engine;
+use crate::{Protocol, build_engine};
 
 /// A game whose settings a referee may change, and the engine that plays it.
 pub struct Host {
@@ -77,6 +77,11 @@ impl Host {
             }
         }
         options
+    }
+
+    /// The options that the game declares for one of `protocol`'s codes.
+    pub(super) fn meaning_of(&self, protocol: Protocol, code: &str) -> Option<Options> {
+        self.game.codes(protocol.name())?.options(code)
     }
 
     /// The options given so far, with this size of board.

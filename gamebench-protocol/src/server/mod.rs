@@ -14,6 +14,7 @@ use thiserror::Error;
 pub use self::host::Host;
 use self::session::Session;
 use crate::Protocol;
+use crate::flavour::Flavour;
 
 const NAME: &str = "gamebench";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -46,7 +47,8 @@ pub fn serve(
     protocol.check_game(host.variant())?;
     let mut session = Session::new(input, &mut output)?;
     match protocol {
-        Protocol::Ugi => ugi::serve(host, &mut session),
+        Protocol::Ugi => ugi::serve(Flavour::Ugi, host, &mut session),
+        Protocol::Uci => ugi::serve(Flavour::Uci, host, &mut session),
         Protocol::Gomocup => gomocup::serve(host, &mut session),
         Protocol::Gtp => gtp::serve(host, &mut session),
     }

@@ -25,6 +25,8 @@ const SEARCH_STACK_BYTES: usize = 8 << 20;
 /// What a line means when it comes during a search.
 pub enum Meaning {
     Stop,
+    /// It ends the search, and is then read as usual.
+    Interrupt,
     Quit,
     /// It has this answer at once.
     Ping(&'static str),
@@ -34,21 +36,32 @@ pub enum Meaning {
     Other,
 }
 
+/// What to print of a better answer, if anything.
+pub type Report<'a> = &'a mut (dyn FnMut(&Analysis<AnyMove>) -> Option<String> + Send);
+
 pub struct Search<'a> {
     pub position: &'a Position<AnyBoard>,
     pub limits: Limits,
     pub lines: usize,
     pub meaning: fn(&str) -> Meaning,
-    /// What to print of each better answer.
-    pub report: Option<fn(&Analysis<AnyMove>) -> String>,
+    /// Whether the answer waits for a line that ends the search, even if nothing is left to learn.
+    pub is_open_ended: bool,
+    pub report: Option<Report<'a>>,
 }
 
+type Output<'a> = Mutex<&'a mut (dyn Write + Send)>;
+
 pub struct Session<'a> {
+    inbox: Inbox,
+    waker: SyncSender<Option<Input>>,
+    output: Output<'a>,
+}
+
+struct Inbox {
     /// `None` only wakes the reader, when a search ends.
     events: Receiver<Option<Input>>,
-    waker: SyncSender<Option<Input>>,
     pending: VecDeque<Input>,
-    output: Mutex<&'a mut (dyn Write + Send)>,
+    stopped_by: Option<String>,
 }
 
 impl<'a> Session<'a> {
@@ -56,15 +69,16 @@ impl<'a> Session<'a> {
         let (waker, events) = mpsc::sync_channel(BACKLOG);
         let sender = waker.clone();
         lines::forward(input, move |line| sender.send(Some(line)).is_ok())?;
-        Ok(Self { events, waker, pending: VecDeque::new(), output: Mutex::new(output) })
+        let inbox = Inbox { events, pending: VecDeque::new(), stopped_by: None };
+        Ok(Self { inbox, waker, output: Mutex::new(output) })
     }
 
     /// The next input. After the end, it is the end again.
     pub fn next(&mut self) -> Input {
-        let input =
-            self.pending.pop_front().or_else(|| self.events.iter().flatten().next()).unwrap_or(Input::End);
+        let Inbox { events, pending, .. } = &mut self.inbox;
+        let input = pending.pop_front().or_else(|| events.iter().flatten().next()).unwrap_or(Input::End);
         if input == Input::End {
-            self.pending.push_front(Input::End);
+            pending.push_front(Input::End);
         }
         input
     }
@@ -73,58 +87,51 @@ impl<'a> Session<'a> {
         say(&self.output, line)
     }
 
+    /// The line of [`Meaning::Stop`] that ended the last search, if one did.
+    pub fn stopped_by(&self) -> Option<&str> {
+        self.inbox.stopped_by.as_deref()
+    }
+
+    /// Stands in for an open-ended search that has nothing to search.
+    pub fn wait(&mut self, meaning: fn(&str) -> Meaning) {
+        self.inbox.listen(&self.output, meaning, || false);
+    }
+
     /// Searches on another thread, and meanwhile acts on the lines that cannot wait.
     pub fn search(
         &mut self,
         engine: &mut AnyEngine,
-        search: &Search<'_>,
+        search: Search<'_>,
     ) -> Result<Analysis<AnyMove>, EngineError> {
+        let Search { position, limits, lines, meaning, is_open_ended, report } = search;
         let (stop, is_done) = (StopHandle::new(), AtomicBool::new(false));
-        let Self { events, waker, pending, output } = self;
+        let Self { inbox, waker, output } = self;
         let output = &*output;
         let think = || {
             let _done = Done(&is_done, waker);
+            let request = Request::new(limits).lines(lines).stop(&stop);
+            let Some(report) = report else { return engine.think(position, request) };
             let mut progress = |analysis: &Analysis<AnyMove>| {
                 // Nobody is left to hear the answer.
-                if search.report.is_some_and(|report| say(output, report(analysis)).is_err()) {
+                if report(analysis).is_some_and(|text| say(output, text).is_err()) {
                     stop.stop();
                 }
             };
-            let request = Request::new(search.limits).lines(search.lines).stop(&stop);
-            engine.think(
-                search.position,
-                if search.report.is_some() { request.progress(&mut progress) } else { request },
-            )
+            let answer = engine.think(position, request.progress(&mut progress));
+            // The wait for the line that ends it may be long.
+            answer.inspect(|analysis| {
+                if is_open_ended && !stop.is_stopped() {
+                    progress(analysis);
+                }
+            })
         };
         thread::scope(|scope| {
             let worker = thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn_scoped(scope, think);
             let worker = worker.map_err(|error| EngineError::Resources(error.to_string()))?;
-            let mut unseen = std::mem::take(pending);
-            let patience = loop {
-                if is_done.load(Ordering::Acquire) || pending.len() >= MAX_PENDING {
-                    break None;
-                }
-                let Some(input) = unseen.pop_front().or_else(|| events.recv().ok().flatten()) else {
-                    continue;
-                };
-                let meaning =
-                    if let Input::Line(line) = &input { (search.meaning)(line) } else { Meaning::Other };
-                let is_end = input == Input::End;
-                if !matches!(meaning, Meaning::Stop | Meaning::Ping(_)) {
-                    pending.push_back(input);
-                }
-                match meaning {
-                    Meaning::Stop => break Some(Duration::ZERO),
-                    Meaning::Quit => break Some(QUIT_PATIENCE),
-                    Meaning::Ping(answer) => drop(say(output, answer)),
-                    Meaning::Other if !is_end => {}
-                    Meaning::Other | Meaning::NextSearch => break None,
-                }
-            };
-            pending.append(&mut unseen);
+            let patience =
+                inbox.listen(output, meaning, || !is_open_ended && is_done.load(Ordering::Acquire));
             // No more input is looked at, so nothing else could end a search without limits.
-            if let Some(patience) = if search.limits.is_unlimited() { Some(Duration::ZERO) } else { patience }
-            {
+            if let Some(patience) = if limits.is_unlimited() { Some(Duration::ZERO) } else { patience } {
                 let started = Instant::now();
                 while started.elapsed() < patience && !worker.is_finished() {
                     thread::sleep(Duration::from_millis(1));
@@ -133,6 +140,46 @@ impl<'a> Session<'a> {
             }
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
+    }
+}
+
+impl Inbox {
+    /// Reads ahead until `is_over` or until a line ends the reading, and returns how long the search may
+    /// then go on, if that is limited.
+    fn listen(
+        &mut self,
+        output: &Output<'_>,
+        meaning: fn(&str) -> Meaning,
+        is_over: impl Fn() -> bool,
+    ) -> Option<Duration> {
+        self.stopped_by = None;
+        let mut unseen = std::mem::take(&mut self.pending);
+        let patience = loop {
+            if is_over() || self.pending.len() >= MAX_PENDING {
+                break None;
+            }
+            let Some(input) = unseen.pop_front().or_else(|| self.events.recv().ok().flatten()) else {
+                continue;
+            };
+            let meaning = match &input {
+                Input::Line(line) => meaning(line),
+                Input::TooLong => meaning(""),
+                Input::End => Meaning::NextSearch,
+            };
+            match (&meaning, input) {
+                (Meaning::Stop, Input::Line(line)) => self.stopped_by = Some(line),
+                (Meaning::Ping(answer), _) => drop(say(output, answer)),
+                (_, input) => self.pending.push_back(input),
+            }
+            match meaning {
+                Meaning::Stop | Meaning::Interrupt => break Some(Duration::ZERO),
+                Meaning::Quit => break Some(QUIT_PATIENCE),
+                Meaning::NextSearch => break None,
+                Meaning::Ping(_) | Meaning::Other => {}
+            }
+        };
+        self.pending.append(&mut unseen);
+        patience
     }
 }
 
@@ -147,7 +194,7 @@ impl Drop for Done<'_> {
     }
 }
 
-fn say(output: &Mutex<&mut (dyn Write + Send)>, line: impl Display) -> io::Result<()> {
+fn say(output: &Output<'_>, line: impl Display) -> io::Result<()> {
     let mut output = output.lock().unwrap_or_else(PoisonError::into_inner);
     output.write_all(format!("{line}\n").as_bytes())?;
     output.flush()

@@ -14,7 +14,12 @@ pub fn script(protocol: Protocol, on_line: &str, on_move: &str) -> Program {
         Protocol::Ugi => {
             "ugi) echo hi; echo option name Hash type spin; echo ugiok;; isready) echo readyok;; go*)"
         }
-        Protocol::Gomocup => "START*) echo hi; printf 'OK\\r';; BEGIN|TURN*|DONE)",
+        Protocol::Uci => {
+            "uci) echo option name UCI_ShowWDL type check; echo option name Skill Level type spin; \
+             echo option name UCI_Variant type combo default chess var chess var Connect4; echo uciok;; \
+             isready) echo readyok;; go*)"
+        }
+        Protocol::Gomocup => "START*|RESTART) echo hi; printf 'OK\\r';; BEGIN|TURN*|DONE)",
         Protocol::Gtp => {
             "list*) printf 'hi\\n= time_settings\\r\\ntime_left\\nset_free_handicap\\n\\n';; [!g]*) printf '=\\n\\n';; *)"
         }
@@ -31,7 +36,7 @@ pub fn script(protocol: Protocol, on_line: &str, on_move: &str) -> Program {
 
 pub fn mock(protocol: Protocol, on_move: &str) -> (OutsideEngine, Position<AnyBoard>) {
     let (game, moves) = match protocol {
-        Protocol::Ugi => ("connect4", "1 1 1 1 1 1"),
+        Protocol::Ugi | Protocol::Uci => ("connect4", "1 1 1 1 1 1"),
         Protocol::Gomocup => ("gomoku:rules=standard", "h8"),
         Protocol::Gtp => ("go:size=9", "E5"),
     };
@@ -63,8 +68,33 @@ fn floods_and_nonsense_are_protocol_errors() {
             assert!(matches!(failure(protocol, flood), EngineError::Protocol(_)), "{protocol}: {flood}");
         }
     }
-    assert_has(failure(Protocol::Gomocup, "echo ERROR no"), "answered `TURN 7,7` with `ERROR no`");
     assert_has(failure(Protocol::Gtp, "printf '? no\\n\\n'"), "answered `genmove white` with `? no`");
+}
+
+#[test]
+fn a_brains_error_is_a_refusal_of_the_rules_only_until_it_has_moved() {
+    let error = failure(Protocol::Gomocup, "echo ERROR no");
+    assert!(matches!(error, EngineError::Unsupported(_)));
+    assert_has(error, "refuses `INFO rule 1` or another setting: it answered `TURN 7,7` with `ERROR no`");
+
+    let (mut engine, mut position) = mock(Protocol::Gomocup, "echo ${answer:-0,0}; answer='ERROR no'");
+    engine.think(&position, Limits::depth(1).into()).unwrap();
+    position.play_list("a15 h9").unwrap();
+    assert!(matches!(engine.think(&position, Limits::depth(1).into()), Err(EngineError::Protocol(_))));
+}
+
+#[test]
+fn a_windows_path_keeps_its_backslashes() {
+    for (command, expected) in [
+        (r"C:\go\gnugo.exe --mode gtp", [r"C:\go\gnugo.exe", "--mode", "gtp"]),
+        (r#""d:\My Go\lz.exe" -w ..\nets\"#, [r"d:\My Go\lz.exe", "-w", r"..\nets\"]),
+        (r"wine 'C:\a b\x.exe' \\server\share", ["wine", r"C:\a b\x.exe", r"\\server\share"]),
+        (r"./my\ go --mode gtp", ["./my go", "--mode", "gtp"]),
+    ] {
+        let program =
+            Program::from_options(Protocol::Gtp, &format!("cmd={command}").parse().unwrap()).unwrap();
+        assert_eq!([vec![program.path], program.arguments].concat(), expected);
+    }
 }
 
 #[test]
@@ -129,7 +159,12 @@ fn what_cannot_work_is_refused_before_play() {
         ("go", "gtp", "cmd="),
         ("go", "gtp:cmd=a 'b", "quote"),
         ("connect4", "gomocup:cmd=true", "use ugi"),
-        ("go", "uci", "ugi, gomocup, gtp"),
+        ("go", "xboard", "ugi, uci, gomocup, gtp"),
+        (
+            "go",
+            "uci:cmd=sh -c 'read l; echo option name UCI_Variant type combo var chess; echo uciok; read l'",
+            "UCI_Variant has no go",
+        ),
         ("gomoku", "gomocup:cmd=sh -c 'read l; echo UNKNOWN; read l'", "no rules=captures"),
         ("gomoku:rules=renju", "gomocup:cmd=sh -c 'read l; echo ERROR; read l'", "refuses a 15x15 board"),
     ] {

@@ -29,18 +29,19 @@ proptest! {
     #![proptest_config(config(300))]
 
     #[test]
-    fn ugi_answers_every_go(lines in script(
-        "|ugi|uginewgame|position|position startpos moves|position fen|go|go depth|go p1time|go movetime|go infinite|\
+    fn ugi_and_uci_answer_every_go(protocol in select(&[Protocol::Ugi, Protocol::Uci][..]), lines in script(
+        "|ugi|uci|go ponder|ponderhit|go searchmoves|go mate|go wtime 9 movestogo|uginewgame|position|position startpos moves|position fen|go|go depth|go p1time|go movetime|go infinite|\
          stop|query result|setoption|setoption name MultiPV value|setoption name GamebenchGame value"
     )) {
-        let said = talk(Protocol::Ugi, "connect4", "random", Limits::default(), &lines.concat());
+        let said = talk(protocol, "connect4", "random", Limits::default(), &lines.concat());
         let answers = said.lines().filter(|line| line.starts_with("bestmove ")).count();
         prop_assert_eq!(answers, lines.iter().filter(|line| line.starts_with("go ")).count());
     }
 
     #[test]
     fn gomocup_can_always_start_again(lines in script(
-        "||START|RECTSTART|RESTART|BEGIN|TURN|BOARD|DONE|DONE|PLAY|TAKEBACK|SWAP2BOARD|YXBOARD|YXSHOWFORBID|INFO rule|\
+        "||START|RECTSTART|RESTART|BEGIN|TURN|BOARD|DONE|DONE|PLAY|TAKEBACK|SWAP2BOARD|YXBOARD|YXSHOWFORBID|YXNBEST|YXSWAP2STEP1|YXSWAP2STEP2|\
+         INFO hash_size|INFO time_increment|INFO rule|\
          INFO time_left|INFO timeout_turn|INFO timeout_match|INFO max_depth|INFO game|INFO game gomoku:rules=42,size="
     )) {
         let script = format!("START 5\n{}DONE\nSTART 15\n", lines.concat());
@@ -52,7 +53,7 @@ proptest! {
     fn gtp_gives_one_response_to_each_command(lines in script(
         "7|boardsize|rectangular_boardsize|clear_board|komi|play b|play w|genmove|reg_genmove|undo|fixed_handicap|\
          place_free_handicap|set_free_handicap|time_settings|time_left b|kgs-time_settings|kgs-time_settings byoyomi|\
-         kgs-rules|gamebench-limits|showboard|known_command"
+         kgs-rules|lz-analyze|lz-analyze b avoid|lz-genmove_analyze|kgs-genmove_cleanup|gamebench-limits|showboard|known_command"
     )) {
         let said = talk(Protocol::Gtp, "go:size=3", "random", Limits::default(), &lines.concat());
         let responses: Vec<_> = said.split_terminator("\n\n").collect();
@@ -67,7 +68,7 @@ proptest! {
 
     #[test]
     fn a_client_returns_a_legal_move_or_an_error(protocol in select(&Protocol::ALL[..]), lines in script(
-        "|=|?|bestmove|info depth|info score mate|info score cp 5 pv|info multipv 2 score cp 1 pv|SUGGEST|MESSAGE"
+        "|=|?|bestmove|info depth|info score mate|info wdl|MESSAGE winrate|info score mate -99999999999 pv 2 |info score cp 5 pv|info multipv 2 score cp 1 pv|SUGGEST|MESSAGE"
     )) {
         use gamebench_core::{Board, Engine};
         let answer = lines.concat().replace('\0', "");

@@ -3,7 +3,7 @@
 use gamebench_core::Limits;
 use gamebench_protocol::Protocol;
 
-use crate::{assert_has, talk};
+use crate::{Conversation, assert_has, host, talk};
 
 fn brain(script: &str) -> Vec<String> {
     let said = talk(Protocol::Gomocup, "gomoku", "alphabeta:table-mb=1", Limits::depth(2), script);
@@ -36,6 +36,13 @@ fn an_impossible_rule_is_reported_at_the_next_move() {
     let said = brain("START 15\nINFO rule 9\nBEGIN\nINFO rule 0\nBOARD\nDONE\n");
     assert!(said[1].starts_with("ERROR rule 9"));
     assert_eq!(said[2..], ["7,7"]);
+    // To Piskvork, which sends the type of game first, 2 is not renju.
+    for rule in [2, 3, 6] {
+        assert_has(
+            &brain(&format!("START 15\nINFO game_type 1\nINFO rule {rule}\nBEGIN\n"))[1],
+            "continuous game",
+        );
+    }
 }
 
 #[test]
@@ -75,4 +82,22 @@ fn swap2_and_forbidden_points() {
     );
     assert_eq!(said[1].split(' ').count(), 3);
     assert_eq!(said[2..], ["SWAP", "FORBID 0707."]);
+}
+
+#[test]
+fn the_clock_may_come_before_a_new_game() {
+    for start in ["START 15", "START 15 15", "RECTSTART 15,15", "RESTART"] {
+        let mut brain = Conversation::new(Protocol::Gomocup, host("gomoku", "alphabeta:table-mb=1"));
+        // Without the clock it would think for a day.
+        let script = format!("START 15\nINFO timeout_turn 99999999\nINFO time_left 300\n{start}\nTURN 7,7\n");
+        assert_eq!(brain.ask(&script, |line| line != "OK").last().unwrap().matches(',').count(), 1);
+    }
+}
+
+#[test]
+fn the_last_games_clock_does_not_hurry_the_next() {
+    let times = "INFO show_detail 1\nINFO timeout_match 99999999\nINFO time_left 0";
+    let script = format!("START 15\n{times}\nTURN 7,7\nRESTART\nTURN 7,7\n");
+    let said = talk(Protocol::Gomocup, "gomoku", "alphabeta:table-mb=1", Limits::depth(4), &script);
+    assert_has(said.rsplit("OK").next().unwrap(), "MESSAGE depth 4 ");
 }

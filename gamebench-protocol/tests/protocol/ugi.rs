@@ -3,7 +3,7 @@
 use gamebench_core::Limits;
 use gamebench_protocol::Protocol;
 
-use crate::{assert_has, talk};
+use crate::{Conversation, assert_has, host, talk};
 
 fn ugi(script: &str) -> String {
     talk(Protocol::Ugi, "connect4", "alphabeta:table-mb=1", Limits::default(), script)
@@ -25,7 +25,7 @@ fn it_introduces_itself_and_answers_queries() {
 fn mate_is_counted_in_plies_under_every_kind_of_limit() {
     for limit in ["depth 5", "nodes 100000", "movetime 60000", "p1time 900000 p2time 1 p1inc 0 p2inc 0"] {
         let said = ugi(&format!("position startpos moves 4 4 3 3\ngo {limit}\n"));
-        assert_has(&said, "score mate 3 pv");
+        assert_has(&said, "wdl 1000 0 0 score mate 3 pv");
         assert!(said.ends_with("bestmove 2\n") || said.ends_with("bestmove 5\n"), "{said}");
     }
 }
@@ -96,4 +96,45 @@ fn options_change_the_game_and_the_lines() {
     let said = ugi(&format!("{options}position startpos moves 9 1 9 1 9 1\ngo depth 2\n"));
     assert_has(&said, "multipv 2");
     assert!(said.ends_with("bestmove 9\n"));
+}
+
+#[test]
+fn every_query_gets_a_response_that_lets_a_runner_end_the_game() {
+    for wrong in ["position startpos moves 9", "position fen x", "position"] {
+        let said = ugi(&format!("{wrong}\nquery p1turn\nquery gameover\nquery result\n"));
+        let responses: Vec<_> = said.lines().filter_map(|line| line.strip_prefix("response ")).collect();
+        assert_eq!(responses, ["true", "true", "none"], "{said}");
+    }
+    assert_eq!(ugi("query\nquery weather\n").matches("result\nresponse none\n").count(), 2);
+}
+
+#[test]
+fn go_infinite_waits_for_stop_even_with_nothing_to_search() {
+    for (engine, moves, sign, best) in [
+        ("alphabeta:table-mb=1", "1 2 1 2 1 2", "score mate 1", "bestmove 1"),
+        ("mcts", "1 2 1 2 1 2", "score mate 1", "bestmove 1"),
+        ("alphabeta:table-mb=1", "1 2 1 2 1 2 1", "readyok", "bestmove none"),
+        ("alphabeta:table-mb=1", "9", "readyok", "bestmove none"),
+    ] {
+        let mut server = Conversation::new(Protocol::Ugi, host("connect4", engine));
+        let ping = if sign == "readyok" { "isready\n" } else { "" };
+        server.ask(&format!("position startpos moves {moves}\ngo infinite\n{ping}"), |line| {
+            line.contains(sign)
+        });
+        server.assert_waits();
+        assert_eq!(server.ask("stop\n", |line| line.starts_with("bestmove")).last().unwrap(), best);
+    }
+}
+
+#[test]
+fn unknown_arguments_of_go_are_named_and_the_others_hold() {
+    for unknown in ["wtime 5", "ponder", "searchmoves 1 2"] {
+        let said = ugi(&format!("go {unknown} depth 2\n"));
+        assert_has(&said, &format!("info string error: unknown argument of go, ignored: {unknown}\n"));
+        assert!(
+            said.contains("info depth 2 ") && !said.contains("depth 3") && !said.contains("none"),
+            "{said}"
+        );
+    }
+    assert_eq!(ugi("go depth\n"), "info string error: `depth` needs a whole number\nbestmove none\n");
 }

@@ -109,7 +109,7 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
             Some(plies) => plies.signum() * (WIN - plies.abs()).max(MAX_HEURISTIC + 1),
             None => ((2.0 * self.share() - 1.0) * SURE_VALUE).round() as Value,
         };
-        Line { moves, value, expected: self.share(), win_in }
+        Line { moves, value, expected: self.share(), win_in, playouts: self.fresh.0.unsigned_abs() }
     }
 }
 

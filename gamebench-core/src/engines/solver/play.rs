@@ -44,6 +44,7 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
             value: bounds.upper.min(bounds.lower.max(0)),
             expected: bounds.expected(),
             win_in: None,
+            playouts: 0,
         })
     }
 
@@ -64,6 +65,7 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
             value,
             expected: Bounds::exactly(value).expected(),
             win_in: plies.filter(|_| value != 0).map(|plies| value.signum() * plies),
+            playouts: 0,
         })
     }
 

@@ -189,6 +189,9 @@ impl Notation for AnyBoard {
     fn parse_move(&self, text: &str) -> Result<AnyMove, MoveError> {
         self.0.parse_move(text)
     }
+    fn read_move(&self, text: &str) -> Result<AnyMove, MoveError> {
+        self.0.read_move(text)
+    }
     fn refusal(&self, mv: AnyMove) -> Option<String> {
         self.0.refusal(mv)
     }

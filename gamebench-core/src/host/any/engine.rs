@@ -63,6 +63,7 @@ fn erase_analysis<B: Playable>(board: &B, analysis: &Analysis<B::Move>) -> Analy
             value: line.value,
             expected: line.expected,
             win_in: line.win_in,
+            playouts: line.playouts,
         }
     };
     Analysis {

@@ -27,6 +27,7 @@ pub(super) trait Erased: Any + Send + Sync {
     fn solver_key(&self) -> Option<Key>;
     fn search_moves(&self, moves: &mut Vec<AnyMove>) -> crate::guides::Omitted;
     fn parse_move(&self, text: &str) -> Result<AnyMove, MoveError>;
+    fn read_move(&self, text: &str) -> Result<AnyMove, MoveError>;
     fn refusal(&self, mv: AnyMove) -> Option<String>;
     fn has_one_character_moves(&self) -> bool;
     fn format_position(&self) -> Option<String>;
@@ -131,6 +132,9 @@ impl<B: Playable> Erased for Concrete<B> {
     }
     fn parse_move(&self, text: &str) -> Result<AnyMove, MoveError> {
         self.board().parse_move(text).map(|mv| self.erase(mv))
+    }
+    fn read_move(&self, text: &str) -> Result<AnyMove, MoveError> {
+        self.board().read_move(text).map(|mv| self.erase(mv))
     }
     fn refusal(&self, mv: AnyMove) -> Option<String> {
         self.board().refusal(self.restore(mv)?)

@@ -1,23 +1,25 @@
 //! The brain's end of Gomocup's protocol.
 
 mod settings;
+mod swap2;
+mod yixin;
 
 use std::time::Instant;
 
+use gamebench_core::engines::{Line, Statistics};
 use gamebench_core::host::{AnyMove, Point, StoneBoard};
 use gamebench_core::rules::MoveListError;
-use gamebench_core::{Analysis, AnyBoard, Board, Limits, Notation, Player, Position, Rng, Value};
+use gamebench_core::{Analysis, AnyBoard, Board, Limits, Notation, Player, Position};
 
 use self::settings::Settings;
-use super::session::{Meaning, Search};
+use super::session::{Meaning, Report, Search};
 use super::{AUTHOR, Host, NAME, ServeError, Session, VERSION};
+use crate::Protocol;
 use crate::lines::{Input, too_long};
 use crate::vocabulary::{GOMOCUP_EXTENSION, excerpt, gomocup_point, gomocup_rule, gomocup_text, split_word};
 
 /// More than any game has moves, captures included.
 const MAX_BLOCK_LINES: usize = 2_000;
-/// The random openings among which Swap2's first three stones are chosen.
-const SWAP2_CANDIDATES: u32 = 8;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 type Reply = Fallible<Option<String>>;
@@ -34,13 +36,20 @@ struct Brain {
     settings: Settings,
     stones: Vec<Stone>,
     is_started: bool,
+    is_our_turn: bool,
 }
 
 pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError> {
-    if host.options().get("rules").is_none() {
-        host.set_options(host.options_with(&[("rules", "freestyle")]))?;
-    }
-    let mut brain = Brain { host, settings: Settings::default(), stones: Vec::new(), is_started: false };
+    let usual = host.meaning_of(Protocol::Gomocup, "").unwrap_or_default();
+    let unset: Vec<_> = usual.iter().filter(|(key, _)| host.options().get(key).is_none()).collect();
+    host.set_options(host.options_with(&unset))?;
+    let mut brain = Brain {
+        host,
+        settings: Settings::default(),
+        stones: Vec::new(),
+        is_started: false,
+        is_our_turn: true,
+    };
     loop {
         let line = match session.next() {
             Input::Line(line) => line,
@@ -53,7 +62,7 @@ pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError
         let (command, rest) = split_word(&line);
         let reply = match command.to_ascii_uppercase().as_str() {
             "END" => return Ok(()),
-            "" | "YXSTOP" => Ok(None),
+            "" => Ok(None),
             "INFO" => {
                 brain.settings.hear(&mut brain.host, rest);
                 Ok(None)
@@ -61,18 +70,22 @@ pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError
             "ABOUT" => Ok(Some(format!(
                 "name=\"{NAME}\", version=\"{VERSION}\", author=\"{AUTHOR}\", {GOMOCUP_EXTENSION}"
             ))),
-            "START" => brain.start(&format!("{rest},{rest}")),
+            "START" => {
+                // Yixin-Board gives the height too.
+                let (width, height) = split_word(rest);
+                brain.start(&format!("{width},{}", if height.is_empty() { width } else { height }))
+            }
             "RECTSTART" => brain.start(rest),
             "RESTART" => brain.restart(),
-            "BEGIN" => brain.answer(session, brain.stones.clone()),
-            "TURN" => brain.with_stone(rest, false).and_then(|stones| brain.answer(session, stones)),
-            "BOARD" => read_board(session).and_then(|stones| brain.answer(session, stones)),
-            "YXBOARD" => read_board(session).and_then(|stones| brain.accept(stones, None)),
-            "PLAY" => brain.with_stone(rest, true).and_then(|stones| brain.accept(stones, Some(rest))),
+            "BEGIN" => brain.answer(session, brain.stones.clone(), 1),
+            "TURN" => brain.with_stone(rest, false).and_then(|stones| brain.answer(session, stones, 1)),
+            "BOARD" => read_board(session).and_then(|stones| brain.answer(session, stones, 1)),
+            "PLAY" => brain.play(rest),
             "TAKEBACK" => brain.take_back(rest),
             "SWAP2BOARD" => read_block(session).and_then(|lines| brain.swap2(session, &lines)),
-            "YXSHOWFORBID" => brain.forbidden_points(),
-            _ => Ok(Some(format!("UNKNOWN {}", excerpt(&line)))),
+            command => brain
+                .yixin(session, command, rest)
+                .unwrap_or_else(|| Ok(Some(format!("UNKNOWN {}", excerpt(&line))))),
         };
         let reply = reply.unwrap_or_else(|cause| Some(format!("ERROR {}", excerpt(&cause.to_string()))));
         reply.map_or(Ok(()), |text| session.say(text))?;
@@ -92,8 +105,7 @@ impl Brain {
     }
 
     fn restart(&mut self) -> Reply {
-        self.position(&[])?;
-        self.stones.clear();
+        self.accept(Vec::new(), true)?;
         self.settings.new_game();
         self.host.new_game();
         Ok(Some("OK".into()))
@@ -103,18 +115,24 @@ impl Brain {
         Ok([&self.stones[..], &[Stone { point: read_point(text)?, is_ours }]].concat())
     }
 
-    fn accept(&mut self, stones: Vec<Stone>, reply: Option<&str>) -> Reply {
+    fn accept(&mut self, stones: Vec<Stone>, is_our_turn: bool) -> Fallible<()> {
         self.position(&stones)?;
-        self.stones = stones;
-        Ok(reply.map(String::from))
+        (self.stones, self.is_our_turn) = (stones, is_our_turn);
+        Ok(())
+    }
+
+    fn play(&mut self, text: &str) -> Reply {
+        self.accept(self.with_stone(text, true)?, false)?;
+        Ok(Some(text.into()))
     }
 
     fn take_back(&mut self, text: &str) -> Reply {
         let point = read_point(text)?;
         let mut stones = self.stones.clone();
-        stones
-            .remove(stones.iter().rposition(|stone| stone.point == point).ok_or("there is no stone there")?);
-        self.accept(stones, Some("OK"))
+        let index = stones.iter().rposition(|stone| stone.point == point).ok_or("there is no stone there")?;
+        let Stone { is_ours, .. } = stones.remove(index);
+        self.accept(stones, is_ours)?;
+        Ok(Some("OK".into()))
     }
 
     /// With captures the stones are moves in order. Otherwise their order means nothing, and we are
@@ -148,7 +166,14 @@ impl Brain {
         Ok(Position::new(board))
     }
 
-    fn think(&mut self, session: &mut Session<'_>, stones: &[Stone], share: u32) -> Fallible<(Point, Value)> {
+    /// The best point for us among `stones` and the result that it promises, in a `share`th of a move's time.
+    fn think(
+        &mut self,
+        session: &mut Session<'_>,
+        stones: &[Stone],
+        share: u32,
+        lines: usize,
+    ) -> Fallible<(Point, f64)> {
         let started = Instant::now();
         if let Some(refusal) = &self.settings.refusal {
             return Err(refusal.as_str().into());
@@ -158,76 +183,45 @@ impl Brain {
         let limits = self.host.limits(self.settings.limits());
         let time = limits.move_time(board.next_player()).map(|time| time / share);
         let limits = Limits { time, clocks: None, ..limits };
-        let search = Search { position, limits, lines: 1, meaning, report: None };
-        let analysis: Analysis<AnyMove> = session.search(self.host.engine(), &search)?;
+        let shows_detail = self.settings.shows_detail || lines > 1;
+        let mut describe = |analysis: &Analysis<AnyMove>| messages(board, analysis);
+        let report = shows_detail.then_some::<Report<'_>>(&mut describe);
+        let search = Search { position, limits, lines, meaning, is_open_ended: false, report };
+        let analysis = session.search(self.host.engine(), search)?;
+        if let Some(text) = describe(&analysis).filter(|_| shows_detail) {
+            session.say(text)?;
+        }
         self.settings.charge(started.elapsed());
         // The protocol has no resignation.
         let best = analysis.best_move().or_else(|| board.valid_moves().first().copied());
         let point = best.and_then(|mv| board.point_of(mv)).ok_or("there is no move")?;
-        Ok((point, analysis.value().unwrap_or(0)))
+        Ok((point, analysis.expected().unwrap_or(0.5)))
     }
 
-    fn answer(&mut self, session: &mut Session<'_>, stones: Vec<Stone>) -> Reply {
-        self.accept(stones, None)?;
-        let (point, _) = self.think(session, &self.stones.clone(), 1)?;
+    fn answer(&mut self, session: &mut Session<'_>, stones: Vec<Stone>, lines: usize) -> Reply {
+        self.accept(stones, true)?;
+        let (point, _) = self.think(session, &self.stones.clone(), 1, lines)?;
         self.stones.push(Stone { point, is_ours: true });
+        self.is_our_turn = false;
         Ok(Some(gomocup_text(point)))
-    }
-
-    /// White is to move after three or five stones, and we keep that side unless it stands worse.
-    fn swap2(&mut self, session: &mut Session<'_>, lines: &[String]) -> Reply {
-        let points: Vec<Point> = lines.iter().map(|line| read_point(line)).collect::<Fallible<_>>()?;
-        match points.len() {
-            0 => self.balanced_opening(session),
-            3 | 5 => {
-                let (point, value) = self.think(session, &as_white(&points), 1)?;
-                Ok(Some(if value < 0 { "SWAP".into() } else { gomocup_text(point) }))
-            }
-            _ => Err("SWAP2BOARD has 0, 3 or 5 stones".into()),
-        }
-    }
-
-    fn balanced_opening(&mut self, session: &mut Session<'_>) -> Reply {
-        let (width, height) = self.host.variant().start().dimensions();
-        let mut rng = Rng::with_seed(self.host.games_played());
-        let mut points: Vec<_> =
-            (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| Point { x, y })).collect();
-        let mut best = (Value::MAX, String::new());
-        for _ in 0..SWAP2_CANDIDATES {
-            rng.shuffle(&mut points);
-            let opening = points.get(..3).ok_or("the board is too small")?;
-            let (_, value) = self.think(session, &as_white(opening), SWAP2_CANDIDATES)?;
-            best = best
-                .min((value.abs(), opening.iter().copied().map(gomocup_text).collect::<Vec<_>>().join(" ")));
-        }
-        Ok(Some(best.1))
-    }
-
-    fn forbidden_points(&self) -> Reply {
-        let position = self.position(&self.stones)?;
-        let board = position.board();
-        let is_forbidden = |&point: &Point| {
-            board.stone_at(point).is_none()
-                && board.move_at(point).is_some_and(|mv| board.refusal(mv).is_some())
-        };
-        let points =
-            gamebench_records::points(board).filter(|_| !board.is_end_position()).filter(is_forbidden);
-        Ok(Some(format!(
-            "FORBID {}.",
-            points.map(|Point { x, y }| format!("{x:02}{y:02}")).collect::<String>()
-        )))
     }
 }
 
-fn as_white(points: &[Point]) -> Vec<Stone> {
-    points.iter().enumerate().map(|(index, &point)| Stone { point, is_ours: index % 2 == 1 }).collect()
+/// A `MESSAGE` for each line, with its moves as a person reads them.
+fn messages(board: &AnyBoard, analysis: &Analysis<AnyMove>) -> Option<String> {
+    let Statistics { depth, nodes, .. } = analysis.statistics;
+    let describe = |Line { moves, value, expected, .. }: &Line<AnyMove>| {
+        let moves = board.format_line(moves).join(" ");
+        format!("MESSAGE depth {depth} nodes {nodes} eval {value} winrate {expected:.3} pv {moves}")
+    };
+    analysis.lines.iter().map(describe).reduce(|text, line| text + "\n" + &line)
 }
 
 fn meaning(line: &str) -> Meaning {
     match split_word(line).0.to_ascii_uppercase().as_str() {
         "YXSTOP" => Meaning::Stop,
         "END" => Meaning::Quit,
-        "BEGIN" | "TURN" | "BOARD" | "SWAP2BOARD" => Meaning::NextSearch,
+        "BEGIN" | "TURN" | "BOARD" | "SWAP2BOARD" | "YXNBEST" => Meaning::NextSearch,
         _ => Meaning::Other,
     }
 }

@@ -1,18 +1,18 @@
 //! What each GTP command does.
 
 use std::fs::File;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gamebench_core::host::{Options, Point, Scoring, StoneBoard};
+use gamebench_core::Limits;
+use gamebench_core::host::{Options, Point, StoneBoard};
 use gamebench_core::rules::MAX_PLY;
-use gamebench_core::{Board, Choice, Limits, Player, Position};
-use gamebench_records::{History, Record, RecordedGame, Step, score_text, stones};
+use gamebench_records::{History, Record, RecordedGame, Step, score_text};
 
 use super::clock::{Clocks, Overtime};
 use super::{Fallible, Response, SYNTAX_ERROR, Server, argument, colour, seconds};
-use crate::server::session::{Meaning, Search};
+use crate::Protocol;
 use crate::server::{NAME, VERSION};
-use crate::vocabulary::{GTP_COLUMNS, GTP_LIMITS, gtp_text, gtp_vertex};
+use crate::vocabulary::{GTP_COLUMNS, GTP_GENMOVE_ANALYZE, GTP_LIMITS, gtp_text, gtp_vertex};
 
 type Command = fn(&mut Server<'_, '_>, &[&str]) -> Response;
 
@@ -23,7 +23,10 @@ pub const COMMANDS: &[(&str, Command)] = &[
     ("known_command", |_, words| Ok(names().any(|name| words.first() == Some(&name)).to_string())),
     ("list_commands", |_, _| Ok(names().collect::<Vec<_>>().join("\n"))),
     ("quit", |_, _| done()),
-    ("boardsize", |server, words| server.resize(argument(words, 0)?, argument(words, 0)?)),
+    // Lizzie gives a height too where it differs.
+    ("boardsize", |server, words| {
+        server.resize(argument(words, 0)?, argument(words, words.len().clamp(1, 2) - 1)?)
+    }),
     ("rectangular_boardsize", |server, words| server.resize(argument(words, 0)?, argument(words, 1)?)),
     ("clear_board", |server, _| server.clear_board()),
     ("komi", |server, words| server.change("komi", &argument::<f64>(words, 0)?.to_string())),
@@ -32,8 +35,11 @@ pub const COMMANDS: &[(&str, Command)] = &[
     ("place_free_handicap", |server, words| server.place_free_handicap(words)),
     ("set_free_handicap", |server, words| server.set_free_handicap(words)),
     ("play", |server, words| server.play(words)),
-    ("genmove", |server, words| server.generate(colour(words)?, true)),
-    ("reg_genmove", |server, words| server.generate(colour(words)?, false)),
+    ("genmove", |server, words| server.generate(colour(words)?)),
+    ("reg_genmove", |server, words| server.suggest(colour(words)?)),
+    ("kgs-genmove_cleanup", |server, words| server.clean_up(colour(words)?)),
+    ("lz-analyze", |server, words| server.analyse(words)),
+    (GTP_GENMOVE_ANALYZE, |server, words| server.generate_and_analyse(words)),
     ("undo", |server, _| if server.history.undo() { done() } else { Err("cannot undo".into()) }),
     ("time_settings", |server, words| server.set_time("canadian", words)),
     ("kgs-time_settings", |server, words| server.set_time(&argument::<String>(words, 0)?, &words[1..])),
@@ -88,10 +94,10 @@ impl Server<'_, '_> {
     }
 
     fn set_rules(&mut self, name: &str) -> Response {
-        match name.to_ascii_lowercase().as_str() {
-            "aga" | "new_zealand" => self.change("rules", "chinese"),
-            name => self.change("rules", name),
-        }
+        let Some(changes) = self.host.meaning_of(Protocol::Gtp, name) else {
+            return self.change("rules", name);
+        };
+        self.adopt(self.host.options_with(&changes.iter().collect::<Vec<_>>()), &self.history.steps())
     }
 
     fn resize(&mut self, width: i64, height: i64) -> Response {
@@ -114,32 +120,6 @@ impl Server<'_, '_> {
         let step = Step::Move(colour(words)?, self.vertex(&argument::<String>(words, 1)?)?);
         self.history.apply(&step).map_err(|_| "illegal move")?;
         done()
-    }
-
-    fn generate(&mut self, player: Player, is_played: bool) -> Response {
-        let started = Instant::now();
-        let mut position = self.history.position().clone();
-        let mut board = position.board().clone();
-        // Either colour may be asked at any time, after two passes too.
-        if board.is_end_position() || board.next_player() != player {
-            board.set_up(&[], player)?;
-            position = Position::new(board.clone());
-        }
-        let (width, height) = board.dimensions();
-        let empty_points = u32::from(width) * u32::from(height) - stones(&board).count() as u32;
-        let time = self.clocks.map(|clocks| clocks.move_time(player, empty_points));
-        let limits = self.host.limits(self.limits.or(Limits { time, ..Limits::default() }));
-        let search =
-            Search { position: &position, limits, lines: 1, meaning: |_| Meaning::NextSearch, report: None };
-        let Choice::Play(mv) = self.session.search(self.host.engine(), &search)?.choice else {
-            return Ok("resign".into());
-        };
-        let point = board.point_of(mv);
-        if is_played {
-            self.history.apply(&Step::Move(player, point))?;
-            self.clocks.iter_mut().for_each(|clocks| clocks.charge(player, started.elapsed()));
-        }
-        Ok(gtp_text(point, height))
     }
 
     fn set_time(&mut self, system: &str, words: &[&str]) -> Response {
@@ -168,25 +148,6 @@ impl Server<'_, '_> {
         self.limits =
             Limits { time: limit(0)?.map(Duration::from_millis), depth, nodes: limit(2)?, clocks: None };
         done()
-    }
-
-    fn scoring(&self) -> Fallible<Scoring> {
-        Ok(self.history.board().scoring(None).ok_or("cannot score")?)
-    }
-
-    fn status_list(&self, status: &str) -> Response {
-        let scoring = self.scoring()?;
-        let seki = scoring.marked("seki").to_vec();
-        let Scoring { dead, territory: [black, white], .. } = scoring;
-        let all = stones(self.history.board()).map(|(point, _)| point);
-        Ok(self.vertices(&match status.to_ascii_lowercase().as_str() {
-            "alive" => all.filter(|point| !dead.contains(point) && !seki.contains(point)).collect(),
-            "dead" => dead,
-            "seki" => seki,
-            "black_territory" => black,
-            "white_territory" => white,
-            _ => return Err(SYNTAX_ERROR.into()),
-        }))
     }
 
     fn diagram(&self) -> String {

@@ -1,8 +1,11 @@
 //! The engine's end of GTP, version 2.
 
+mod analysis;
 mod clock;
 mod commands;
+mod endgame;
 mod handicap;
+mod thinking;
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -27,13 +30,15 @@ struct Server<'a, 'b> {
     history: History<AnyBoard>,
     clocks: Option<Clocks>,
     limits: Limits,
+    /// How the response to this command begins, after its sign. `None` once that has been sent.
+    id: Option<String>,
 }
 
 pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError> {
     // The controller places any handicap, and `clear_board` must leave no stones.
     host.set_options(host.options_with(&[("handicap", "0")]))?;
     let history = History::new(host.variant().start().clone());
-    let mut server = Server { host, session, history, clocks: None, limits: Limits::default() };
+    let mut server = Server { host, session, history, clocks: None, limits: Limits::default(), id: None };
     loop {
         let line = match server.session.next() {
             Input::Line(line) => without_comment(&line),
@@ -50,13 +55,18 @@ pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError
             continue;
         }
         let name = words.first().map(|name| name.to_ascii_lowercase()).unwrap_or_default();
+        server.id = Some(id.concat());
         let response = match COMMANDS.iter().find(|(known, _)| *known == name) {
             Some((_, command)) => command(&mut server, &words[1..]),
             None => Err("unknown command".into()),
         };
         let (sign, text) =
             response.map_or_else(|cause| ('?', excerpt(&cause.to_string())), |text| ('=', text));
-        server.session.say(format_args!("{sign}{} {}\n", id.concat(), text.trim_end()))?;
+        match (server.id.take(), text.trim_end()) {
+            (Some(id), text) => server.session.say(format_args!("{sign}{id} {text}\n"))?,
+            (None, "") => server.session.say("")?,
+            (None, text) => server.session.say(format_args!("{text}\n"))?,
+        }
         if name == "quit" {
             return Ok(());
         }
