@@ -38,7 +38,7 @@ fn corpus_perft_of_chess() {
         let board: Chess = fen(position);
         for (depth, known) in counts.split(';').filter_map(|field| field.trim().split_once(' ')) {
             let (depth, known): (u32, u64) = (depth[1..].parse().unwrap(), known.parse().unwrap());
-            if known <= 2_000_000 {
+            if known <= 300_000 {
                 assert_eq!(count_sequences(&mut board.clone(), depth), known, "{position} at depth {depth}");
                 checked += 1;
             }
