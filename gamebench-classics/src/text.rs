@@ -1,6 +1,6 @@
 //! Squares such as `d3`, and positions in the manner of FEN.
 
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{PositionError, format_rows, parse_rows};
 use gamebench_core::{MoveError, Player};
 
 /// Refuses a position for `cause` unless the condition `holds`.
@@ -51,13 +51,7 @@ pub type Placement = (u8, u8, usize);
 impl Fen {
     /// Writes the position whose pieces `kind_at(column, row)` gives, counted from the top left.
     pub fn format(&self, size: u8, next: Player, kind_at: impl Fn(u8, u8) -> Option<usize>) -> String {
-        let format_row = |row| {
-            let kinds: Vec<_> = (0..size).map(|column| kind_at(column, row)).collect();
-            let runs = kinds.chunk_by(|left, right| left.is_none() && right.is_none());
-            runs.map(|run| run[0].map_or(run.len().to_string(), |kind| self.pieces[kind].into())).collect()
-        };
-        let rows: Vec<String> = (0..size).map(format_row).collect();
-        format!("{} {}", rows.join("/"), self.sides[next.index()])
+        format!("{} {}", format_rows(self.pieces, (size, size), kind_at), self.sides[next.index()])
     }
 
     /// Reads the pieces and the side to move. Chess programs add `- - 0 1`, which is passed over.
@@ -73,34 +67,7 @@ impl Fen {
 
     /// Reads the first field alone.
     pub fn parse_rows(&self, text: &str, size: u8) -> Result<Vec<Placement>, PositionError> {
-        let rows = text.split('/').count();
-        require(rows == size.into(), format!("the board needs {size} rows with / between them, not {rows}"))?;
-        let mut pieces = Vec::new();
-        for (row, mut rest) in (0..).zip(text.split('/')) {
-            let mut column: u8 = 0;
-            while let Some(letter) = rest.chars().next()
-                && column <= size
-            {
-                let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-                if digits == 0 {
-                    pieces.push((column, row, self.kind_of(letter)?));
-                }
-                let width = if digits == 0 { 1 } else { rest[..digits].parse().unwrap_or(u8::MAX) };
-                (column, rest) = (column.saturating_add(width), &rest[digits.max(1)..]);
-            }
-            require(column == size, format!("row {} from the top does not have {size} squares", row + 1))?;
-        }
-        Ok(pieces)
-    }
-
-    fn kind_of(&self, letter: char) -> Result<usize, PositionError> {
-        let exact = self.pieces.iter().position(|&known| known == letter);
-        exact.or_else(|| self.pieces.iter().position(|known| known.eq_ignore_ascii_case(&letter))).ok_or_else(
-            || {
-                let known = String::from_iter(self.pieces);
-                PositionError(format!("{letter:?} is no piece; the letters are {known}"))
-            },
-        )
+        parse_rows(self.pieces, (size, size), text)
     }
 }
 

@@ -1,12 +1,44 @@
-//! Columns as text, and the board as a picture.
+//! Columns and positions as text, and the board as a picture.
 
-use gamebench_core::{Appearance, Board, Cell, Grid, Look, Mark, MoveError, Notation, Surface};
+use gamebench_core::rules::{PositionError, format_rows, parse_rows};
+use gamebench_core::{Appearance, Board, Cell, Grid, Look, Mark, MoveError, Notation, Player, Surface};
 
-use crate::lines::cells_of_fours;
+use crate::lines::{cells_of_fours, has_four};
 use crate::size::Geometry;
 use crate::{Bits, Column, Connect4, Size};
 
+/// Red's and Yellow's letters, as they are written and as they are also read.
+const LETTERS: [char; 4] = ['r', 'y', 'x', 'o'];
+
 impl<S: Size> Connect4<S> {
+    fn dimensions(&self) -> (u8, u8) {
+        (self.size.width() as u8, self.size.height() as u8)
+    }
+
+    /// Refuses stones that float, are not in turn, or were played after the end.
+    fn check_stones(&self) -> Result<(), PositionError> {
+        let (size, enemy) = (self.size, self.enemy());
+        let is_stacked = |column| {
+            let count = (self.filled & size.column(column)).count() as u32;
+            (0..count).all(|row| (self.filled & size.cell(column, row)).any())
+        };
+        let could_be_last = |column| {
+            let top = (self.filled + size.bottom()) >> 1 & size.column(column) & enemy;
+            top.any() && !has_four(size, enemy ^ top)
+        };
+        let cause = if !(0..size.width()).all(is_stacked) {
+            "a stone has an empty cell below it"
+        } else if self.own.count() != self.plies / 2 {
+            "Red must have as many stones as Yellow, or one more"
+        } else if has_four(size, self.own) || (has_four(size, enemy) && !(0..size.width()).any(could_be_last))
+        {
+            "stones have been played after a four in a row"
+        } else {
+            return Ok(());
+        };
+        Err(PositionError(cause.into()))
+    }
+
     fn no_such_column(&self) -> String {
         format!("off the board: the columns are 1 to {}", self.size.width())
     }
@@ -30,6 +62,33 @@ impl<S: Size> Notation for Connect4<S> {
             return Some(self.no_such_column());
         }
         (!self.is_valid_move(mv)).then(|| "the column is full".into())
+    }
+
+    fn format_position(&self) -> Option<String> {
+        let stone = |x: u8, y: u8| self.stone_at(x.into(), self.size.height() - 1 - u32::from(y));
+        let rows = format_rows(&LETTERS, self.dimensions(), |x, y| stone(x, y).map(Player::index));
+        Some(format!("{rows} {}", LETTERS[self.next_player().index()]))
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Self, PositionError> {
+        let (rows, side) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+        let stones = parse_rows(&LETTERS, self.dimensions(), rows)?;
+        let mut board = Self { plies: stones.len() as i32, ..Self::with_size(self.size) };
+        let next = board.next_player().index();
+        for (x, y, letter) in stones {
+            let cell = self.size.cell(x.into(), self.size.height() - 1 - u32::from(y));
+            (board.filled, board.own) = (board.filled | cell, board.own | cell.when(letter % 2 == next));
+        }
+        board.check_stones()?;
+        let names = [String::new(), LETTERS[next].into(), LETTERS[next + 2].into()];
+        if !names.contains(&side.trim().to_ascii_lowercase()) {
+            let cause = format!(
+                "with these stones the side to move is {}, and only `moves` may follow",
+                LETTERS[next]
+            );
+            return Err(PositionError(cause));
+        }
+        Ok(board)
     }
 
     fn has_one_character_moves(&self) -> bool {

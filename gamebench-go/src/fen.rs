@@ -1,14 +1,14 @@
 //! A position as one line of text: `2X2/1XOX1/2O2/5/5 w - 0 0 0`.
 
-use std::iter;
-
 use gamebench_core::host::{Point, StoneBoard};
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{PositionError, format_rows, parse_rows};
 use gamebench_core::{Notation, Player};
 
 use crate::cells::{EMPTY, NOWHERE, colour_of, other};
 use crate::{Ending, Go, Move};
 
+/// Black's and White's letters, as they are written and as they are also read.
+const STONES: [char; 4] = ['X', 'O', 'B', 'W'];
 const SIDES: [&str; 2] = ["b", "w"];
 
 /// The most prisoners or handicap stones. The key has room for so many.
@@ -37,34 +37,15 @@ fn endings(last: Player) -> [(&'static str, Ending); 3] {
     ]
 }
 
-/// The points of a row, or more than `width` of them if it is too long.
-fn read_row(mut text: &str, width: usize) -> Result<Vec<Option<Player>>, PositionError> {
-    let mut points = Vec::new();
-    while let Some(letter) = text.chars().next().filter(|_| points.len() <= width) {
-        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-        match letter.to_ascii_uppercase() {
-            'X' | 'B' => points.push(Some(Player::First)),
-            'O' | 'W' => points.push(Some(Player::Second)),
-            '.' => points.push(None),
-            '1'..='9' => {
-                points.extend(iter::repeat_n(None, text[..digits].parse().unwrap_or(u8::MAX).into()))
-            }
-            _ => return Err(expected("X, O or a number of empty points", &letter.to_string())),
-        }
-        text = &text[digits.max(1)..];
-    }
-    Ok(points)
-}
-
 impl Go {
     pub(crate) fn to_fen(&self) -> String {
         let state = &self.state;
-        let rows: Vec<_> = (0..self.settings.height).map(|y| self.row_text(y)).collect();
+        let rows =
+            format_rows(&STONES, self.dimensions(), |x, y| self.stone_at(Point { x, y }).map(Player::index));
         let ko =
             if state.ko == NOWHERE as u16 { "-".into() } else { self.format_move(Move::at(state.ko.into())) };
         let ([by_black, by_white], next) = (state.captures, SIDES[state.next.index()]);
-        let mut words =
-            vec![format!("{} {next} {ko} {by_black} {by_white} {}", rows.join("/"), state.passes)];
+        let mut words = vec![format!("{rows} {next} {ko} {by_black} {by_white} {}", state.passes)];
         if self.handicap_stones != self.agreed_handicap() {
             words.push(format!("handicap={}", self.handicap_stones));
         }
@@ -76,15 +57,6 @@ impl Go {
 
     fn agreed_handicap(&self) -> u32 {
         if self.settings.handicap < 2 { 0 } else { self.settings.handicap.into() }
-    }
-
-    fn row_text(&self, y: u8) -> String {
-        let points: Vec<_> = (0..self.settings.width).map(|x| self.stone_at(Point { x, y })).collect();
-        let written = |run: &[Option<Player>]| match run[0] {
-            Some(player) => ["X", "O"][player.index()].repeat(run.len()),
-            None => run.len().to_string(),
-        };
-        points.chunk_by(PartialEq::eq).map(written).collect()
     }
 
     /// A game with these settings that starts from the position `text`.
@@ -112,21 +84,15 @@ impl Go {
         Ok(go)
     }
 
+    /// What every point holds, so that no handicap stone stays.
     fn read_stones(&self, text: &str) -> Result<Vec<(Point, Option<Player>)>, PositionError> {
-        let (width, height) = (self.settings.width, self.settings.height);
-        let rows = text.split('/').count();
-        if rows != height.into() {
-            return Err(PositionError(format!("the board has {height} rows, but the position has {rows}")));
+        let (width, height) = self.dimensions();
+        let mut points: Vec<_> =
+            (0..height).flat_map(|y| (0..width).map(move |x| (Point { x, y }, None))).collect();
+        for (x, y, letter) in parse_rows(&STONES, (width, height), text)? {
+            points[usize::from(y) * usize::from(width) + usize::from(x)].1 = Some(Player::BOTH[letter % 2]);
         }
-        let mut stones = Vec::new();
-        for (y, row) in (0..height).zip(text.split('/')) {
-            let points = read_row(row, width.into())?;
-            if points.len() != width.into() {
-                return Err(expected(&format!("{width} points in row {}", height - y), row));
-            }
-            stones.extend((0..width).map(|x| Point { x, y }).zip(points));
-        }
-        Ok(stones)
+        Ok(points)
     }
 
     fn read_ko(&mut self, word: &str) -> Result<(), PositionError> {

@@ -1,6 +1,7 @@
 //! Connect Four against a plain statement of its rules, known counts and known scores.
 
 mod corpus;
+mod fen;
 mod rules;
 mod scores;
 

@@ -5,12 +5,14 @@ mod move_list;
 mod notation;
 mod perft;
 mod position;
+mod rows;
 
 pub use board::{Board, MoveList, Tactics};
 pub use move_list::{MoveListError, split_fen, split_joined_moves, split_moves};
 pub use notation::{MoveError, Notation, PositionError};
 pub use perft::perft;
 pub use position::Position;
+pub use rows::{format_rows, parse_rows};
 
 pub use crate::player::{Outcome, Player};
 pub use crate::value::{Key, MAX_HEURISTIC, MAX_PLY, Value, WIN};

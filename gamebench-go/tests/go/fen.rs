@@ -51,11 +51,11 @@ fn a_free_handicap_is_kept() {
 fn a_wrong_position_is_refused_with_its_cause() {
     let game = play("size=3", "");
     for (text, cause) in [
-        ("", "has 3 rows"),
-        ("3/3/3/3 b", "the position has 4"),
-        ("3/XX/3 b", "3 points in row 2"),
-        ("3/3/99999999999999999999999 b", "3 points in row 1"),
-        ("3/3/2é b", "not `é`"),
+        ("", "needs 3 rows"),
+        ("3/3/3/3 b", "not 4"),
+        ("3/XX/3 b", "row 2 from the top"),
+        ("3/3/99999999999999999999999 b", "row 3 from the top"),
+        ("3/3/2é b", "'é' is no piece"),
         ("3/3/3", "side to move"),
         ("3/3/3 x", "b or w"),
         ("XO1/O2/3 b", "A3 would have no liberty"),

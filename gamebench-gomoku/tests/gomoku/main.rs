@@ -2,6 +2,7 @@
 
 mod corpus;
 mod engine;
+mod fen;
 mod hooks;
 mod interface;
 mod referee;

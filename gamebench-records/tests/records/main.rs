@@ -2,6 +2,7 @@
 
 mod corpus;
 mod faults;
+mod fen;
 mod fouls;
 mod fuzz;
 mod lists;
