@@ -121,7 +121,9 @@ impl<'a> Reading<'a> {
         let liberties = &self.empty.beside(&(group & &self.stones[index(colour)])) - group;
         let mut anchored = [Set::none(self.diagram.shape), Set::none(self.diagram.shape)];
         let area = group | &liberties;
-        anchored[index(other(colour))] = liberties;
+        // A stone on the point of a captured chain joins what stood around that.
+        let outside = &(&self.stones[index(other(colour))] - group) | &liberties;
+        anchored[index(other(colour))] = &group.beside(&outside) | &liberties;
         Fight::new(&Scene { diagram: self.diagram, area, anchored, liberty_limit: TELLING_LIBERTIES })
     }
 
@@ -148,7 +150,8 @@ impl<'a> Reading<'a> {
         }
         self.attached.extend((&own - &self.alive).iter());
         for invader in self.chains(&(group - &own)) {
-            let ward = self.chains(&self.alive.beside(&invader)).into_iter().next();
+            let around = own.beside(&(group - &own).connected_to(&invader));
+            let ward = self.chains(&around).into_iter().next().filter(|_| (&around - &self.alive).is_empty());
             // An invader with an eye space of its own is a group, and gets the first move as one.
             let is_enclosed =
                 |space: Set| own.beside(&space).is_empty() && !invader.beside(&space).is_empty();

@@ -6,6 +6,7 @@ mod engine;
 mod fen;
 mod gnugo;
 mod perft;
+mod referee;
 mod rule_sets;
 mod rules;
 mod scoring;

@@ -1,19 +1,20 @@
 //! The scorer on textbook shapes: every eye space of up to seven points and the common sekis, in the
 //! corner, on the side and in the centre, with thin and thick walls and few or many outside liberties.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use gamebench_core::Rng;
 use gamebench_go::Rules;
 
 use crate::diagrams::{board, diagram, points};
+use crate::referee::Referee;
 
-type Spot = (i32, i32);
-type Shape = BTreeSet<Spot>;
+pub type Spot = (i32, i32);
+pub type Shape = BTreeSet<Spot>;
 
 const SIZE: i32 = 19;
 
-fn beside((x, y): Spot) -> [Spot; 4] {
+pub fn beside((x, y): Spot) -> [Spot; 4] {
     [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
 }
 
@@ -52,105 +53,6 @@ fn connected(within: &Shape, seed: Spot) -> Shape {
         open.extend(beside(spot).into_iter().filter(|next| within.contains(next) && reached.insert(*next)));
     }
     reached
-}
-
-/// The attacker's stones, the defender's, the point banned by ko, and the outside liberties.
-type Stones = (u8, u8, u8, u8);
-
-/// A plain search of one eye space inside one chain, to tell the right answer. Points are bits.
-struct Referee {
-    neighbours: Vec<u8>,
-    /// The points next to the chain.
-    rim: u8,
-    /// By the stones, whether the attacker is to move, and the stone that the defender is after, if any.
-    known: HashMap<(Stones, bool, u8), bool>,
-}
-
-impl Referee {
-    fn new(space: &Shape, group: &Shape) -> Self {
-        let bits = |holds: &dyn Fn(Spot) -> bool| {
-            space.iter().enumerate().map(|(i, &spot)| u8::from(holds(spot)) << i).sum::<u8>()
-        };
-        Self {
-            neighbours: space.iter().map(|&spot| bits(&|other| beside(spot).contains(&other))).collect(),
-            rim: bits(&|spot| beside(spot).iter().any(|next| group.contains(next))),
-            known: HashMap::new(),
-        }
-    }
-
-    fn around(&self, set: u8) -> u8 {
-        self.neighbours.iter().enumerate().fold(0, |all, (i, &one)| all | (one * (set >> i & 1)))
-    }
-
-    fn spread(&self, seeds: u8, within: u8) -> u8 {
-        let wider = (seeds | self.around(seeds)) & within;
-        if wider == seeds { seeds } else { self.spread(wider, within) }
-    }
-
-    /// The stones that keep a liberty, and whether the chain around the space does.
-    fn breathing(&self, own: u8, theirs: u8, is_defender: bool, outside: u8) -> (u8, bool) {
-        let empty = ((1 << self.neighbours.len()) - 1) & !own & !theirs;
-        let joined = if is_defender { self.spread(own & self.rim, own) } else { 0 };
-        let stands = !is_defender || outside > 0 || (self.rim | self.around(joined)) & empty != 0;
-        (self.spread(self.around(empty) & own, own) | joined, stands)
-    }
-
-    fn dies(&mut self, stones: Stones, attacks: bool) -> bool {
-        if let Some(&answer) = self.known.get(&(stones, attacks, 0)) {
-            return answer;
-        }
-        self.known.insert((stones, attacks, 0), false);
-        let answer = self.successors(stones, attacks).is_none_or(|after| {
-            after.into_iter().any(|next| self.dies(next, !attacks) == attacks) == attacks
-        });
-        self.known.insert((stones, attacks, 0), answer);
-        answer
-    }
-
-    /// Whether the defender can capture the stone on `prey`, and live.
-    fn clears(&mut self, stones: Stones, attacks: bool, prey: u8) -> bool {
-        if stones.0 & prey == 0 {
-            return !self.dies(stones, attacks);
-        }
-        if let Some(&answer) = self.known.get(&(stones, attacks, prey)) {
-            return answer;
-        }
-        self.known.insert((stones, attacks, prey), false);
-        let answer = self.successors(stones, attacks).is_some_and(|mut after| {
-            // Now it is the attacker who may wait.
-            after.retain(|&next| next != stones);
-            after.extend(attacks.then_some((stones.0, stones.1, 0, stones.3)));
-            after.into_iter().any(|next| self.clears(next, !attacks, prey) != attacks) != attacks
-        });
-        self.known.insert((stones, attacks, prey), answer);
-        answer
-    }
-
-    /// `None` if the chain can be captured at once.
-    fn successors(&self, (attacker, defender, ko, outside): Stones, attacks: bool) -> Option<Vec<Stones>> {
-        let mut after = Vec::new();
-        after.extend((!attacks || ko != 0).then_some((attacker, defender, 0, outside)));
-        if attacks && outside > 0 {
-            after.push((attacker, defender, 0, outside - 1));
-        }
-        let (own, theirs) = if attacks { (attacker, defender) } else { (defender, attacker) };
-        let mut is_captured = attacks && outside == 1 && !self.breathing(defender, attacker, true, 0).1;
-        for stone in (0..self.neighbours.len()).map(|i| 1 << i).filter(|bit| (own | theirs | ko) & bit == 0) {
-            let (left, stands) = self.breathing(theirs, own | stone, attacks, outside);
-            is_captured |= !stands;
-            if self.breathing(own | stone, left, !attacks, outside) == (own | stone, true) {
-                let taken = theirs ^ left;
-                let is_alone = self.around(stone) & !theirs == 0 && (attacks || self.rim & stone == 0);
-                let ko = if is_alone && taken.count_ones() == 1 { taken } else { 0 };
-                after.push(if attacks {
-                    (own | stone, left, ko, outside)
-                } else {
-                    (left, own | stone, ko, outside)
-                });
-            }
-        }
-        (!is_captured).then_some(after)
-    }
 }
 
 /// Rows with these letters on these points, and with the colours exchanged if `swaps`.
@@ -237,7 +139,7 @@ fn check_eye_spaces(one_in: u32) -> [usize; 2] {
 
 #[test]
 fn a_sample_of_eye_spaces_lives_and_dies_as_a_full_search_says() {
-    let [living, dead] = check_eye_spaces(150);
+    let [living, dead] = check_eye_spaces(300);
     assert!(living > 100 && dead > 50, "{living} and {dead}");
 }
 
@@ -384,5 +286,60 @@ fn whole_boards_with_a_rectangular_six_and_a_seki_are_counted() {
     for (rows, lead) in [(&six[..], 35.5), (&seki, 20.5)] {
         let [black, white] = board(rows, gamebench_core::Player::First, settings).score().points;
         assert_eq!(black - white, lead);
+    }
+}
+
+/// `X` and `O` are stones of the walls, or else outside liberties.
+const SETTLED_FIGHTS: [&[&str]; 9] = [
+    // Sekis in the corner: with an eye each, and with none.
+    &[
+        ".x.o.oXx..",
+        "xxxoooxx..",
+        "Oooxxxx...",
+        "oooox.....",
+        "...ox.....",
+        "...ox.....",
+        "...ox.....",
+        "...ox.....",
+    ],
+    &[
+        "x.oXx.....",
+        "x.oxx.....",
+        "xxox......",
+        "Ooxx......",
+        "ooox......",
+        "..ox......",
+        "..ox......",
+        "..ox......",
+    ],
+    // A seki between the eye spaces of two living groups.
+    &["...xo.xo.", ".xxxo.xo.", ".xoxoxxo.", "xxoxoxxo.", "oo.oxxo..", ".oooooo..", "..o......"],
+    // A group without eyes between two that have one each.
+    &[
+        "..xxo.o.x.o.oxx..",
+        "..xxoooxxxoooxx..",
+        "...xxxxoooxxxx...",
+        ".....xo...ox.....",
+        ".....xo...ox.....",
+    ],
+    // An eye beats none, and a big eye beats a small one.
+    &["..xXw..x.xo..", "..xxwwwxxxo..", "...xxxxoooo..", "......xo....."],
+    &["..xw.w.x..xo..", "..xwwwwx..xo..", "..xxxxwxxxxo..", ".....xxooooo..", "......xo......"],
+    // Without eyes, the side with more liberties wins.
+    &["..xw.x.o..", "..xwwx.o..", "..xxwx.o..", "...xxooo..", "....xo...."],
+    // The L group, and six in a row on the second line.
+    &[".........", "...wx....", ".wwwx....", "xxxxx....", "........."],
+    &["..x........x.", "..xxwwwwwwxx.", "..xxxxxxxxxx.", "............."],
+];
+
+#[test]
+fn fights_between_several_groups_end_as_the_books_say() {
+    for (drawing, case) in SETTLED_FIGHTS.iter().flat_map(|fight| (0..4).map(move |case| (fight, case))) {
+        let letter =
+            |letter: char| if case < 2 && letter.is_uppercase() { '.' } else { letter.to_ascii_lowercase() };
+        let row = |row: &&str| row.chars().map(|one| recoloured(letter(one), case % 2 == 1)).collect();
+        let rows: Vec<String> = drawing.iter().chain(&[drawing[drawing.len() - 1]; 4]).map(row).collect();
+        let rows = borrowed(&rows);
+        assert_eq!(diagram(&rows).dead_stones().unwrap(), points(&rows, "bw"), "{rows:#?}");
     }
 }
