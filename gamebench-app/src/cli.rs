@@ -31,6 +31,8 @@ enum Command {
     Analyse(commands::analyse::Args),
     /// Find the exact score under best play
     Solve(commands::solve::Args),
+    /// Give heuristics' static values, or compare them with the solver
+    Evaluate(commands::evaluate::Args),
     /// Count the move sequences of a given length
     Perft(commands::perft::Args),
     /// Play engines against each other, and say who is stronger and how surely
@@ -56,6 +58,7 @@ impl Cli {
             Command::Show(args) => args.run(games),
             Command::Analyse(args) => args.run(games),
             Command::Solve(args) => args.run(games),
+            Command::Evaluate(args) => args.run(games),
             Command::Perft(args) => args.run(games),
             Command::Match(args) => args.run(games),
             Command::Report(args) => args.run(),

@@ -20,10 +20,12 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// Alpha-beta with the heuristic that each game calls `name`.
+    /// Alpha-beta with the values of the heuristic that each game calls `name`. It takes no move ratings, so
+    /// that two such entrants differ in their values alone.
     pub fn heuristic(name: &str) -> Self {
         let mut spec = Spec { name: "alphabeta".into(), ..Spec::default() };
         spec.options.set("heuristic", name);
+        spec.options.set("ratings", "off");
         Self::new(name, move |variant| Setup::built_in(variant, &spec, &[]))
     }
 

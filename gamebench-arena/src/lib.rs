@@ -33,12 +33,14 @@
 //! | merge logs, and write CSV, HTML or SVG | [`Summary`] |
 //! | compute Elo, an SPRT or ratings from counts | [`stats`] |
 //! | test engines on positions | [`Suite`] and [`SuiteRunner`] |
+//! | compare heuristics with the solver | [`Examiner`] |
 //! | improve weights | [`Tuner`] and [`WeightsFile`] |
 
 mod digest;
 mod entrant;
 mod epd;
 mod error;
+mod evaluation;
 mod experiment;
 mod ledger;
 mod linear;
@@ -65,6 +67,7 @@ mod weights;
 
 pub use entrant::{Entrant, Setup};
 pub use error::{ArenaError, LineError};
+pub use evaluation::{Agreement, Candidate, Evaluated, Evaluation, Examiner, MAX_SAMPLES, Sample};
 pub use experiment::Experiment;
 pub use log::{LOG_VERSION, LogEntry, LogReader};
 pub use openings::{MAX_OPENING_PLIES, Openings};

@@ -1,5 +1,6 @@
 //! Match logs: JSON Lines, with the experiment on the first line and a game on each of the others.
 
+use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::Not;
@@ -9,8 +10,9 @@ use std::time::{Duration, Instant};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use crate::digest::Digest;
 use crate::ledger::{Account, Ledger};
-use crate::{ArenaError, GameRecord, LineError, Plan, Shard};
+use crate::{ArenaError, GameRecord, LineError, Plan, Reason, Shard};
 
 /// The version of the log format.
 pub const LOG_VERSION: u32 = 1;
@@ -173,6 +175,43 @@ impl LogReader {
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> ArenaError {
         ArenaError::content(&self.path, LineError::new(self.number, cause))
     }
+}
+
+/// The `count` games of `spec` with the lowest fingerprints, but no forfeits: a fair sample without repeats,
+/// whatever the order of the logs.
+pub(crate) fn sample_games(
+    logs: &[impl AsRef<Path>],
+    spec: &str,
+    count: usize,
+) -> Result<BTreeMap<u64, GameRecord>, ArenaError> {
+    let mut games = BTreeMap::new();
+    for path in logs {
+        let (mut reader, mut name) = (LogReader::open(path)?, None);
+        while let Some(entry) = reader.read()? {
+            match entry {
+                LogEntry::Plan(plan) => {
+                    name = plan.games.into_iter().find(|game| game.spec == spec).map(|game| game.name)
+                }
+                LogEntry::Game(game) => {
+                    if name.as_deref() == Some(&game.game)
+                        && matches!(game.reason, Reason::Rules | Reason::Resignation)
+                    {
+                        games.insert(
+                            Digest::new()
+                                .texts(game.fen.as_deref())
+                                .texts(game.moves.iter().map(|mv| mv.as_str()))
+                                .finish(),
+                            game,
+                        );
+                    }
+                    if games.len() > count {
+                        games.pop_last();
+                    }
+                }
+            }
+        }
+    }
+    Ok(games)
 }
 
 fn json_cause(error: &serde_json::Error) -> String {

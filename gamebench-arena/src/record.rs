@@ -56,6 +56,12 @@ impl GameRecord {
         Digest::new().texts(self.moves.iter().map(SmolStr::as_str)).text(self.result.name()).finish() as u32
     }
 
+    /// The position after the first `plies`, as a move list or a `fen`.
+    pub(crate) fn position(&self, plies: usize) -> String {
+        let moves = self.moves[..plies.min(self.moves.len())].join(" ");
+        self.fen.as_ref().map_or_else(|| moves.clone(), |fen| format!("fen {fen} moves {moves}"))
+    }
+
     /// The board before the first move, in the game that begins with `usual`.
     pub(crate) fn start(&self, usual: &AnyBoard) -> Result<AnyBoard, PositionError> {
         self.fen.as_ref().map_or_else(|| Ok(usual.clone()), |fen| usual.parse_position(fen))

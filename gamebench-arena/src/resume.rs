@@ -113,9 +113,7 @@ impl Resumption<'_> {
     fn goes_alike(&mut self, stored: &Account, logged: &GameRecord) -> Result<bool, ArenaError> {
         let played = stored.tallies[0].place(logged).map_err(ArenaError::Invalid)?;
         let stage = &self.stages[played.place.0];
-        let moves = logged.moves[..logged.opening.min(logged.moves.len())].join(" ");
-        let text =
-            logged.fen.as_ref().map_or_else(|| moves.clone(), |fen| format!("fen {fen} moves {moves}"));
+        let text = logged.position(logged.opening);
         let Ok((opening, _)) = in_game_code(&logged.game, || Opening::parse(&stage.start, &text))? else {
             return Ok(false);
         };

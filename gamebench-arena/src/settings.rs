@@ -41,9 +41,14 @@ impl Difference {
 pub(crate) fn implied(description: &str, variant: &Variant) -> BTreeMap<String, String> {
     let Spec { name, options } = description.parse().unwrap_or_default();
     let mut implied = BTreeMap::new();
-    if name == "alphabeta" && options.get("heuristic").is_none() {
-        implied.extend(variant.heuristics().first().map(|info| ("heuristic".into(), info.name.into())));
+    let heuristics = if name == "alphabeta" { variant.heuristics() } else { Vec::new() };
+    let is_chosen =
+        |name: &str| options.get("heuristic").is_none_or(|chosen| chosen.eq_ignore_ascii_case(name));
+    if let Some(info) = heuristics.iter().find(|info| is_chosen(info.name)) {
+        implied.insert("heuristic".into(), info.name.into());
+        implied.insert("ratings".into(), if info.rates_moves { info.name } else { "off" }.into());
     }
+    implied.retain(|key: &String, _| options.get(key).is_none());
     implied
 }
 

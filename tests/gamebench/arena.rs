@@ -1,4 +1,4 @@
-//! `match`, `report`, `suite` and `tune`.
+//! `match`, `report`, `suite`, `tune` and `evaluate`.
 
 use std::fs;
 use std::thread::sleep;
@@ -142,4 +142,222 @@ fn bad_input_is_named_and_harms_no_log() {
         assert!(ran.code == Some(2) && ran.err.contains(message), "{line}: {}", ran.err);
     }
     assert_eq!(folder.read("log"), log);
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::new();
+    fs::create_dir(folder.0.path().join("below")).unwrap();
+    let inputs = [
+        ("STUDY.TOML", "games = ['connect4']\nengines = ['random', 'random']\npairs = 1"),
+        ("openings", "44"),
+        ("weights", "version = 1\nheuristic = 'columns'\n[weights]"),
+    ];
+    inputs.iter().for_each(|(name, text)| folder.write(name, text));
+    for (line, message) in [
+        ("match @STUDY.TOML --html @below/../STUDY.TOML", "destroy the input"),
+        ("match @STUDY.TOML --openings connect4=@openings --csv @openings", "destroy the input"),
+        (
+            "match connect4 -e random -e alphabeta:weights.connect4=@weights --svg @weights",
+            "destroy the input",
+        ),
+        ("match connect4 --heuristics zero,@weights --out @weights", "destroy the input"),
+        ("tune connect4 -e alphabeta:weights=@weights --out @weights", "destroy the input"),
+        ("evaluate connect4 --batch @openings --export @openings", "destroy the input"),
+        ("match @STUDY.TOML --out @new --csv @below/../new", "two outputs"),
+        ("match @STUDY.TOML --out @log --csv @new --svg @new", "two outputs"),
+        ("match @STUDY.TOML --out - --csv -", "two outputs"),
+        ("match @STUDY.TOML --out @log --html @below", "a folder"),
+    ] {
+        let ran = folder.run(line);
+        assert!(ran.code == Some(2) && ran.err.contains(message), "{line}: {}", ran.err);
+    }
+    inputs.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 4);
+}
+
+#[test]
+fn a_sweep_of_heuristics_gives_a_row_for_each_budget() {
+    let folder = Folder::new();
+    let ran = folder.run(
+        "match connect4 gomoku:size=7 --heuristics mobility,zero --nodes 10,50 --pairs 2 --csv - --svg @plot",
+    );
+    let rows: Vec<Vec<&str>> = ran.out.lines().map(|row| row.split(',').collect()).collect();
+    let column = |name: &str| {
+        Vec::from_iter(rows[1..].iter().map(|row| row[rows[0].iter().position(|it| *it == name).unwrap()]))
+    };
+    assert_eq!(column("game"), ["connect4", "connect4", "gomoku:size=7", "gomoku:size=7"]);
+    assert_eq!((column("nodes"), column("engine")), (vec!["10", "50", "10", "50"], vec!["mobility"; 4]));
+    assert_eq!(column("differences"), ["heuristic: mobility / zero"; 4]);
+    assert!(folder.read("plot").contains("Strength against budget"));
+}
+
+#[test]
+fn a_heuristic_without_values_plays_as_zero_does() {
+    let folder = Folder::new();
+    let names = ["four", "open_three", "three", "open_two", "two", "capture", "open_pair"];
+    let shapes = names.iter().flat_map(|name| [format!("own_{name}"), format!("enemy_{name}")]);
+    let all = shapes.chain((1..=4).map(|pairs| format!("pairs_{pairs}"))).chain(["network".into()]);
+    let weights = String::from_iter(all.map(|name| format!("{name} = 0\n")));
+    folder.write("blind.toml", &format!("version = 1\nheuristic = 'patterns'\n[weights]\n{weights}"));
+    let summary = folder.json("match gomoku:size=9 --heuristics @blind.toml,zero --nodes 200 --pairs 10");
+    assert_eq!(summary["games"][0]["pairings"][0]["pairs"], serde_json::json!([0, 0, 10, 0, 0]));
+}
+
+#[test]
+fn static_values_are_for_the_side_to_move() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("evaluate connect4 4 --heuristic columns")["value"], -80);
+    assert_eq!(
+        folder.json("evaluate connect4 41 --heuristic columns,zero")["values"],
+        serde_json::json!({ "columns": 70, "zero": 0 })
+    );
+    assert_eq!(folder.run("evaluate connect4 1212121").code, Some(2));
+    let study = folder.json("evaluate connect4:width=4,height=4 --solve --positions 20 --export @table");
+    assert_eq!((&study["agreements"][3]["solved"], folder.read("table").lines().count()), (&20.into(), 21));
+    assert_eq!(folder.run("suite connect4:width=4,height=4 @table -e solver --check").code, Some(0));
+}
+
+#[test]
+fn suites_and_openings_take_positions_as_text() {
+    let folder = Folder::new();
+    let mate = "6k1/5ppp/8/8/8/8/8/R3K3 w Q -";
+    folder.write(
+        "suite.epd",
+        &format!(
+            "My suite\r\n\r\n{mate} bm Ra8#; id \"#1; a mate\"; dm 1;\r\n{mate} 3 20 am Ra7 Ra6;\n\
+             4k3/8/8/2pP4/8/8/8/4K3 w - c6 c0 \"en passant\"; bm dxc6 d6 Kd2 Ke2 Kd1 Kf2 Kf1"
+        ),
+    );
+    let results = &folder.json("suite chess @suite.epd --depth 3 --check")["engines"][0]["attempts"];
+    assert_eq!([&results[0]["position"], &results[1]["right_moves"]], ["#1; a mate", "not a1a7,a1a6"]);
+    folder.write("wrong.epd", &format!("{mate} bm Ra8;\n{mate} bm Qh5;"));
+    assert!(folder.run("suite chess @wrong.epd").err.contains("line 2: right move Qh5"));
+    let board = format!("{}OX------XO{}", "-".repeat(27), "-".repeat(27));
+    folder.write("suite.obf", &format!("{board} X; D3:+0; C4:+0; F5:-2;"));
+    assert_eq!(
+        folder.json("suite othello @suite.obf --depth 1")["engines"][0]["attempts"][0]["right_moves"],
+        "d3,c4"
+    );
+
+    folder
+        .write("openings", &format!("fen {mate} 0 1 moves a1a2 g8f8\n{mate} id \"bare\";\nfen {mate}\ne2e4"));
+    let line =
+        "match chess -e alphabeta -e alphabeta --depth 2 --max-plies 6 --openings @openings --out @log";
+    assert_eq!(folder.json(line)["games"][0]["pairings"][0]["decided_by_seat"], 1);
+    assert_eq!(folder.read("log").matches(r#""fen":"6k1/"#).count(), 4);
+    assert!(folder.run(line).err.contains("games already played: 6"));
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    const PROGRAM: &str = env!("CARGO_BIN_EXE_gamebench");
+
+    impl Folder {
+        /// Runs `script` in this folder, with the program as `$0`.
+        fn shell(&self, script: &str) -> Command {
+            let mut command = Command::new("sh");
+            command.args(["-c", script, PROGRAM]).current_dir(&self.0);
+            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+            command
+        }
+    }
+
+    #[test]
+    fn a_changed_program_does_not_get_the_old_results() {
+        let folder = Folder::new();
+        let wrap = |engine: &str| {
+            folder.write("engine", &format!("#!/bin/sh\nexec '{PROGRAM}' engine connect4 -e {engine}"))
+        };
+        wrap("random");
+        fs::set_permissions(folder.0.path().join("engine"), fs::Permissions::from_mode(0o755)).unwrap();
+        let line = "match connect4 -e ugi:name=outside,cmd=@engine -e random --nodes 50 --pairs 1 --out @log";
+        assert!(folder.run(line).out.contains("* Time on the clock"));
+        assert_eq!(folder.run(line).code, Some(0));
+        wrap("mcts");
+        let ran = folder.run(line);
+        assert!(
+            ran.code == Some(2) && ran.err.contains("engine, which plays outside, has changed"),
+            "{}",
+            ran.err
+        );
+        assert!(folder.run(&format!("{line} --mix-programs")).out.contains("changed programs"));
+    }
+
+    #[test]
+    fn a_full_disk_spares_the_old_file_and_the_tables() {
+        let folder = Folder::new();
+        folder.write("page", "old");
+        for (output, file) in [("--html", "page"), ("--out", "log")] {
+            let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" {MATCH} --pairs 30 {output} {file}");
+            let ran = finish(folder.shell(&script).spawn().unwrap());
+            assert!(
+                ran.code == Some(1) && ran.out.contains("W-D-L") && ran.err.contains(file),
+                "{}",
+                ran.err
+            );
+        }
+        assert_eq!((folder.read("page").as_str(), fs::read_dir(&folder.0).unwrap().count()), ("old", 2));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn termination_is_as_ctrl_c_and_nohup_holds() {
+        for (trap, signals) in
+            [("", &["TERM"][..]), ("", &["HUP", "HUP"]), ("trap '' HUP;", &["HUP", "TERM"])]
+        {
+            let folder = Folder::new();
+            let script = format!(
+                "{trap} exec env {} \"$0\" {MATCH} --pairs 99999 --out log",
+                if trap.is_empty() { "--default-signal" } else { "" }
+            );
+            let mut child = folder.shell(&script).spawn().unwrap();
+            for (index, signal) in signals.iter().enumerate() {
+                let wanted =
+                    folder.read("log").lines().count() + if index == 0 || !trap.is_empty() { 20 } else { 0 };
+                while folder.read("log").lines().count() < wanted {
+                    assert!(child.try_wait().unwrap().is_none());
+                    sleep(Duration::from_millis(5));
+                }
+                folder.shell(&format!("kill -s {signal} {}", child.id())).status().unwrap();
+            }
+            let ran = finish(child);
+            assert!(ran.code == Some(130) && ran.out.contains("W-D-L"), "{signals:?}: {}", ran.err);
+        }
+    }
+
+    #[test]
+    fn a_closed_pipe_hides_no_failed_check() {
+        let folder = Folder::new();
+        folder.write("suite", "121212\t7");
+        folder.write("right", &"121212 18\n".repeat(8000));
+        folder.write("wrong", &(folder.read("right") + "121212 0"));
+        for (line, code) in [
+            ("suite connect4 suite --depth 1 --check", 1),
+            ("solve connect4 --batch wrong --check", 1),
+            ("solve connect4 --batch right --check", 0),
+        ] {
+            let (_, closed) = std::io::pipe().unwrap();
+            assert_eq!(
+                folder.shell(&format!("exec \"$0\" {line}")).stdout(closed).status().unwrap().code(),
+                Some(code),
+                "{line}"
+            );
+        }
+    }
+
+    #[test]
+    fn standard_output_has_other_names() {
+        let folder = Folder::new();
+        let script = format!("echo before > out; \"$0\" {MATCH} --pairs 1 --csv /dev/stdout >> out");
+        assert!(folder.shell(&script).status().unwrap().success());
+        assert!(
+            folder.read("out").starts_with("before\ngame,engine,") && folder.read("out").lines().count() == 3
+        );
+    }
 }

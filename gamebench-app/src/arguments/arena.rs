@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gamebench_arena::{ArenaError, Entrant, MAX_JOBS, Rules, Setup, named_files};
 use gamebench_core::engines::Clock;
-use gamebench_core::host::OptionError;
+use gamebench_core::host::{OptionError, Spec};
 use gamebench_core::rules::MAX_PLY;
 use gamebench_core::{Game, Limits, Variant};
 
@@ -141,16 +141,52 @@ pub fn files_named_by<'a>(arguments: impl IntoIterator<Item = &'a String>) -> Ve
     specs.flat_map(|spec| named_files(&spec)).map(|(_, path)| path).collect()
 }
 
-/// The entrants that ENGINE arguments name in `variants`, and each one's own limits in each.
+/// An ENGINE argument for each of `heuristics`, which are names, weights files or `default` for each game's
+/// first: `base` with that heuristic's values, and with nothing else of it.
+pub fn heuristic_engines(base: &str, heuristics: &[String]) -> Result<Vec<String>> {
+    let base: Spec = base.parse()?;
+    let is_taken = |key: &&str| {
+        ["heuristic", "weights", "network", "name"].iter().any(|it| key.split('.').next() == Some(it))
+    };
+    if let Some(key) = base.options.iter().map(|(key, _)| key).find(is_taken) {
+        return Err(Error::Input(format!(
+            "--heuristics chooses each engine's name and values, so drop {key}= from --engine"
+        )));
+    }
+    let engine = |heuristic: &String| {
+        let (mut spec, heuristic) = (base.clone(), heuristic.trim());
+        let is_file =
+            heuristic.to_ascii_lowercase().ends_with(".toml") || heuristic.contains(std::path::is_separator);
+        spec.options.set("name", heuristic);
+        if !heuristic.eq_ignore_ascii_case("default") {
+            spec.options.set(if is_file { "weights" } else { "heuristic" }, heuristic);
+        }
+        if spec.name == "alphabeta" && spec.options.get("ratings").is_none() {
+            spec.options.set("ratings", "off");
+        }
+        spec.to_string()
+    };
+    Ok(heuristics.iter().map(engine).collect())
+}
+
+/// The entrants that ENGINE arguments name in `variants`, and each one's own limits in each. With
+/// `values_only`, a weights file does not change how the search prunes.
 pub fn entrants(
     texts: &[String],
+    values_only: bool,
     variants: &[Variant],
     games: &[Game],
 ) -> Result<(Vec<Entrant>, Vec<Limits>)> {
     let (mut entrants, mut limits) = (Vec::new(), Vec::new());
     for text in texts {
         let choose = |variant: &Variant| {
-            Ok((variant.spec().clone(), Arc::new(EngineChoice::parse(text, variant, games)?)))
+            let mut choice = EngineChoice::parse(text, variant, games)?;
+            for info in variant.heuristics().iter().filter(|_| values_only) {
+                choice
+                    .weights
+                    .retain(|weight| !info.search_weights.iter().any(|it| it.is_named(&weight.name)));
+            }
+            Ok((variant.spec().clone(), Arc::new(choice)))
         };
         let choices: Vec<_> = variants.iter().map(choose).collect::<Result<_>>()?;
         limits.extend(choices.iter().map(|(_, choice)| choice.limits));

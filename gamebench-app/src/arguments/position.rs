@@ -32,6 +32,11 @@ pub enum Source {
 }
 
 impl PositionArgs {
+    /// The file that it reads, if any.
+    pub fn path(&self) -> Option<&PathBuf> {
+        self.file.as_ref().or(self.batch.as_ref())
+    }
+
     /// The variant that `game` names, and the positions to answer in it.
     pub fn open(&self, games: &[Game], game: &str) -> Result<(Variant, Source)> {
         if let Some(path) = &self.file {

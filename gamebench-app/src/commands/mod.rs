@@ -2,6 +2,7 @@
 
 pub mod analyse;
 pub mod engine;
+pub mod evaluate;
 pub mod games;
 pub mod matches;
 pub mod perft;

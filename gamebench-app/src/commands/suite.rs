@@ -38,7 +38,7 @@ impl Args {
         if self.engines.is_empty() {
             self.engines.push(variant.default_engine().into());
         }
-        let (entrants, own_limits) = entrants(&self.engines, std::slice::from_ref(&variant), games)?;
+        let (entrants, own_limits) = entrants(&self.engines, false, std::slice::from_ref(&variant), games)?;
         let (limits, rules, jobs) =
             (self.budget.limits()?, self.budget.rules(), self.budget.jobs(own_limits));
         let runner = SuiteRunner { entrants, limits, rules, jobs, stop: interrupt::stop_handle().clone() };

@@ -6,7 +6,7 @@ use gamebench_core::{AnyBoard, Appearance, Board, Key, Notation, Player};
 use crate::digest::Digest;
 
 /// Equal for openings that lead to the same position.
-pub(super) fn exact(board: &AnyBoard, moves: &[AnyMove]) -> Key {
+pub(crate) fn exact(board: &AnyBoard, moves: &[AnyMove]) -> Key {
     let by_text = || Some(Digest::new().text(&board.format_position()?).finish());
     board.key().unwrap_or_else(|| by_look(board).or_else(by_text).unwrap_or_else(|| by_moves(moves)).into())
 }

@@ -3,8 +3,10 @@
 //! Values have no common scale across games, so a position is level if it is nearer to zero than most
 //! others. Alpha-beta says so where its heuristic tells positions apart, and playouts do elsewhere.
 
-use gamebench_core::host::{AnyEngine, Spec};
-use gamebench_core::{AnyBoard, Board, Limits, Rng, Variant};
+use std::collections::BTreeMap;
+
+use gamebench_core::host::{AnyEngine, AnyMove, Spec};
+use gamebench_core::{Analysis, AnyBoard, Board, Limits, Position, Request, Rng, Variant};
 
 use super::walks::Walks;
 use crate::play::caught;
@@ -97,13 +99,32 @@ impl Gauge {
         else {
             return Some(0);
         };
+        let mut by_depth = BTreeMap::new();
         let verdict = caught(|| {
+            let mut note = |analysis: &Analysis<AnyMove>| {
+                by_depth.extend(analysis.value().map(|value| (analysis.statistics.depth, value)));
+            };
+            let request = Request::new(Limits::nodes(self.nodes));
+            let request = if self.spec.name == "mcts" {
+                request.lines(usize::MAX)
+            } else {
+                request.progress(&mut note)
+            };
             engine.new_game(0);
-            engine.search(board, Limits::nodes(self.nodes))
+            engine.think(&Position::new(board.clone()), request)
         });
         self.engine = verdict.is_ok().then_some(engine);
         let Ok(Ok(analysis)) = verdict else { return Some(0) };
-        analysis.win_in().is_none().then(|| analysis.value().unwrap_or(0).unsigned_abs())
+        // Whoever moved last looks better than it is, and that cancels between two depths. Likewise the best
+        // move's few playouts flatter it, and all moves' together do not.
+        let values: Vec<(f64, f64)> = if self.spec.name == "mcts" {
+            analysis.lines.iter().map(|line| (1e4 * (line.expected - 0.5), 1.0)).take(1).collect()
+        } else {
+            by_depth.into_values().rev().take(2).map(|value| (value.into(), 1.0)).collect()
+        };
+        let sum: f64 = values.iter().map(|(value, weight)| value * weight).sum();
+        let weight: f64 = values.iter().map(|(_, weight)| weight).sum();
+        analysis.win_in().is_none().then(|| (sum / weight.max(1.0)).abs() as u32)
     }
 }
 

@@ -17,6 +17,7 @@ use gamebench_core::{AnyBoard, Board, Key, Notation, Position, Variant};
 use crate::digest::Digest;
 use crate::error::require;
 use crate::{ArenaError, OpeningsPlan};
+pub(crate) use identity::exact as exact_key;
 use random::Generator;
 
 /// The longest random opening, in plies.

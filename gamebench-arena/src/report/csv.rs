@@ -72,7 +72,7 @@ fn row(game: &GameSummary, pairing: &PairingSummary) -> Vec<String> {
 }
 
 /// Keeps a spreadsheet from taking a name for a formula.
-fn as_text(name: &str) -> String {
+pub(crate) fn as_text(name: &str) -> String {
     let is_formula = name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{name}") } else { name.into() }
 }

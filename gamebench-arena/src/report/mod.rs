@@ -9,6 +9,7 @@ mod sweep;
 mod table;
 mod text;
 
+pub(crate) use self::csv::as_text;
 pub(crate) use table::Table;
 
 use crate::{EngineSummary, GameSummary};
@@ -21,11 +22,11 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn or_absent(text: Option<impl ToString>) -> String {
+pub(crate) fn or_absent(text: Option<impl ToString>) -> String {
     text.map_or_else(|| ABSENT.into(), |text| text.to_string())
 }
 
-fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 

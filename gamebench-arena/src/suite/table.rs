@@ -37,11 +37,11 @@ impl Columns {
             |names: &[&str]| row.iter().position(|heading| names.iter().any(|name| is_named(heading, name)));
         let right = ["winningmoves", "rightmoves", "bestmoves", "bestmove", "best", "solution", "bm"];
         Some(Self {
-            moves: find(&["moves", "position", "fen"])?,
+            moves: find(&["moves", "position"]).or(find(&["fen"]))?,
             right_moves: find(&right)?,
             plies: find(&["plies"]),
             name: find(&["name", "id", "#"]),
-            is_fen: find(&["moves", "position", "fen"]) == find(&["fen"]),
+            is_fen: find(&["moves", "position"]).is_none(),
             count: row.len(),
         })
     }
@@ -74,6 +74,8 @@ impl Columns {
         let cell = |column: usize| row.get(column).unwrap_or_default();
         let filled = |column: Option<usize>| column.map(cell).filter(|text| !text.is_empty());
         let moves = filled(Some(self.moves)).ok_or("no moves; for the empty board, write `start`")?;
+        // An export puts `'` before what a spreadsheet would take for a formula.
+        let moves = moves.strip_prefix('\'').unwrap_or(moves);
         let keyword = if self.is_fen && split_fen(moves).0.is_none() { "fen " } else { "" };
         // Data frames write a column of whole numbers with gaps as `5.0`.
         let plies = |text: &str| {

@@ -1,6 +1,6 @@
 //! Fits weights so that the heuristic's value predicts how logged games ended (Texel's method).
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use gamebench_core::guides::Omitted;
@@ -15,10 +15,11 @@ use crate::digest::Digest;
 use crate::error::require;
 use crate::experiment::in_game_code;
 use crate::linear::solve;
+use crate::log::sample_games;
 use crate::openings::position_key;
 use crate::record::half_points;
 use crate::stats::logistic;
-use crate::{ArenaError, GameRecord, LogEntry, LogReader, Reason};
+use crate::{ArenaError, GameRecord};
 
 /// The last plies of a game are tactics, which the search sees and the heuristic need not.
 const TACTICAL_PLIES: usize = 4;
@@ -89,7 +90,7 @@ impl Tuner {
     /// weights file cannot be written or belongs to another tuning.
     pub fn fit(&self, fit: &Fit, on_step: &mut dyn FnMut(&Step<'_>)) -> Result<Tuned, ArenaError> {
         let (subject, game) = (self.subject()?, self.game());
-        let games = read_games(fit, &game)?;
+        let games = sample_games(&fit.logs, &game, fit.games)?;
         require(
             games.len() >= HOLD_OUT_EVERY,
             format_args!("a fit needs at least {HOLD_OUT_EVERY} games of {game}, and has {}", games.len()),
@@ -130,38 +131,6 @@ impl Tuner {
         })??;
         Ok(Tuned { quality, openings, ..checkpoint.into_tuned(subject) })
     }
-}
-
-/// The games with the lowest fingerprints: a fair sample without repeats, whatever the order of the logs.
-fn read_games(fit: &Fit, spec: &str) -> Result<BTreeMap<u64, GameRecord>, ArenaError> {
-    let mut games = BTreeMap::new();
-    for path in &fit.logs {
-        let (mut reader, mut name) = (LogReader::open(path)?, None);
-        while let Some(entry) = reader.read()? {
-            match entry {
-                LogEntry::Plan(plan) => {
-                    name = plan.games.into_iter().find(|game| game.spec == spec).map(|game| game.name)
-                }
-                LogEntry::Game(game) => {
-                    if name.as_deref() == Some(&game.game)
-                        && matches!(game.reason, Reason::Rules | Reason::Resignation)
-                    {
-                        games.insert(
-                            Digest::new()
-                                .texts(game.fen.as_deref())
-                                .texts(game.moves.iter().map(|mv| mv.as_str()))
-                                .finish(),
-                            game,
-                        );
-                    }
-                    if games.len() > fit.games {
-                        games.pop_last();
-                    }
-                }
-            }
-        }
-    }
-    Ok(games)
 }
 
 fn opening_key(start: &AnyBoard, game: &GameRecord) -> Option<Key> {

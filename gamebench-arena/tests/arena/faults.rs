@@ -186,3 +186,21 @@ fn a_broken_game_is_an_error_and_no_loss() {
     let (faulty, _) = scripted("faulty", |_, _| Err(ContractError::NoMoves.into()));
     assert!(matches!(against_sound(faulty.limits(Limits::nodes(1))).0.run(), Err(ArenaError::BrokenGame(_))));
 }
+
+#[test]
+fn an_engine_that_refuses_the_rules_ends_the_match() {
+    let refusing = scripted("brain", |_, _| Err(EngineError::Unsupported("renju is not supported".into()))).0;
+    let error = crate::connect4(3, &["random"]).entrant(refusing).run().unwrap_err();
+    assert_eq!(error.to_string(), "brain cannot play connect4: renju is not supported");
+}
+
+#[cfg(unix)]
+#[test]
+fn waiting_costs_no_processor_time() {
+    let sleepy = scripted("sleepy", |board, _| {
+        sleep(Duration::from_millis(10));
+        first_move(board)
+    });
+    let cost = crate::connect4(1, &["random"]).entrant(sleepy.0).run().unwrap().games[0].engines[1].cost;
+    assert!(cost.cpu_seconds.unwrap() < cost.seconds / 2.0, "{cost:?}");
+}

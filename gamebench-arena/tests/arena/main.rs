@@ -1,5 +1,6 @@
 //! The arena through its public interface.
 
+mod evaluation;
 mod faults;
 mod files;
 mod fuzz;

@@ -124,3 +124,18 @@ fn files_are_read_as_people_save_them() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn repeated_lines_take_no_memory() {
+    let parsed = Openings::parse(variant("connect4").start(), &"4\n1 2 3\n321\n".repeat(20_000));
+    assert_eq!(parsed, Ok(Openings::List(vec!["4".into(), "1,2,3".into()])));
+}
+
+#[test]
+fn the_first_seat_does_not_decide_freestyle_gomoku() {
+    let experiment = Experiment::new(30).game("gomoku", variant("gomoku:rules=freestyle,size=15"));
+    let entrants = ["alphabeta:nodes=1500", "alphabeta:nodes=300"].map(Entrant::built_in);
+    let game = entrants.into_iter().fold(experiment, Experiment::entrant).run().unwrap().games.remove(0);
+    assert!((0.3..0.7).contains(&game.first_seat.share().unwrap()), "{game}");
+    assert!(game.pairings[0].estimate.unwrap().elo.lower > Some(0.0), "{game}");
+}

@@ -1,7 +1,8 @@
 use gamebench_arena::stats::Sprt;
-use gamebench_arena::{Entrant, Summary};
+use gamebench_arena::{Entrant, Experiment, Openings, Summary};
+use gamebench_core::Limits;
 
-use crate::connect4;
+use crate::{connect4, variant};
 
 fn csv(summary: &Summary) -> String {
     let mut bytes = Vec::new();
@@ -59,4 +60,32 @@ fn degenerate_matches_print_no_impossible_figure() {
             assert!(words.all(|word| word != "NaN" && word != "inf"), "{text}");
         }
     }
+}
+
+#[test]
+fn every_report_lists_what_differs() {
+    let gomoku = |entrants: [Entrant; 2]| {
+        let experiment =
+            Experiment::new(1).game("gomoku", variant("gomoku:size=7")).limits(Limits::nodes(20));
+        entrants.into_iter().fold(experiment, Experiment::entrant).run().unwrap()
+    };
+    let settings =
+        |summary: &Summary| Vec::from_iter(summary.games[0].differences.iter().map(|it| it.setting.clone()));
+    assert_eq!(settings(&gomoku(["patterns", "zero"].map(Entrant::heuristic))), ["heuristic"]);
+    let confounded = gomoku(["alphabeta", "alphabeta:heuristic=zero"].map(Entrant::built_in));
+    assert_eq!(settings(&confounded), ["heuristic", "ratings"]);
+    for text in [confounded.to_string(), confounded.to_html(), confounded.to_svg(), csv(&confounded)] {
+        assert!(text.contains("ratings"), "{text}");
+    }
+    assert!(csv(&confounded).contains("heuristic: patterns / zero; ratings: patterns / off"));
+}
+
+#[test]
+fn a_report_says_when_the_seat_decided() {
+    let won = Openings::List(["121212", "131313", "141414", "151515", "161616"].map(String::from).into());
+    let experiment = Experiment::new(5).game_from("connect4", variant("connect4"), won);
+    let entrants = ["alphabeta:depth=1", "alphabeta:depth=6"].map(Entrant::built_in);
+    let summary = entrants.into_iter().fold(experiment, Experiment::entrant).run().unwrap();
+    assert!(summary.to_string().contains("the seat decided 5 of 5 pairs"), "{summary}");
+    assert_eq!(connect4(10, &["alphabeta", "random"]).run().unwrap().cautions(), [""; 0]);
 }

@@ -50,3 +50,20 @@ fn files_are_read_as_people_save_them() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn a_name_may_begin_with_a_hash() {
+    let names = |text: &str| {
+        Vec::from_iter(
+            Suite::parse(variant("connect4").start(), text).unwrap().cases.into_iter().map(|case| case.name),
+        )
+    };
+    for heading in ["name", "#"] {
+        let text = format!(
+            "# moves;best\n{heading};moves;best\n#1;44;4\n# a remark\n#remark\n# 2;4;4\n# off;4;4\n\"#x\";4;4"
+        );
+        assert_eq!(names(&text), ["#1", "# 2", "#x"]);
+    }
+    assert_eq!(names("moves\tbest\n#44\t4\n4\t4"), ["line 3"]);
+    assert!(Suite::parse(variant("connect4").start(), "name,moves,best\n#1,48,4\na,4,4").is_err());
+}

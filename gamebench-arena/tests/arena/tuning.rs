@@ -29,6 +29,20 @@ fn assert_gain(tuner: &Tuner, tuned: &Tuned) {
 }
 
 #[test]
+fn a_weights_file_has_one_tuner() {
+    let folder = tempfile::tempdir().unwrap();
+    let usual = Tuner::new(variant("connect4"), "columns");
+    let tuner = Tuner { limits: Limits::depth(1), out: Some(folder.path().join("weights")), ..usual };
+    let (evolution, mut refusals) =
+        (Evolution { generations: 2, samples: 1, ..Evolution::default() }, Vec::new());
+    tuner
+        .evolve(evolution, &mut |_| refusals.push(tuner.evolve(evolution, &mut |_| ()).unwrap_err()))
+        .unwrap();
+    assert!(matches!(refusals[..], [gamebench_arena::ArenaError::Locked(_), _]), "{refusals:?}");
+    assert_eq!(tuner.evolve(evolution, &mut |_| ()).unwrap().resumed_steps, 2);
+}
+
+#[test]
 fn evolution_makes_a_significant_gain() {
     let tuner = inside_out_columns();
     let tuned = tuner.evolve(Evolution { generations: 60, ..Evolution::default() }, &mut |_| ()).unwrap();

@@ -21,6 +21,7 @@ impl Args {
         Ok(Self {
             games: given_or(self.games, file.games),
             engines: given_or(self.engines, file.engines),
+            heuristics: given_or(self.heuristics, file.heuristics),
             pairs: self.pairs.or(file.pairs),
             seed: self.seed.or(file.seed),
             gauntlet: self.gauntlet || file.gauntlet,

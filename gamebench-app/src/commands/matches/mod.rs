@@ -12,7 +12,7 @@ use gamebench_arena::{
 use gamebench_core::{Game, Variant};
 
 use super::report::{OutputArgs, is_standard_output};
-use crate::arguments::arena::{BudgetArgs, entrants, files_named_by};
+use crate::arguments::arena::{BudgetArgs, entrants, files_named_by, heuristic_engines};
 use crate::arguments::variant;
 use crate::error::{Error, Result, warn};
 use crate::interrupt;
@@ -30,6 +30,9 @@ pub struct Args {
     /// An engine, given at least twice. `heuristic.gomoku=lines` sets an option for one game
     #[arg(long = "engine", short, value_name = "ENGINE")]
     engines: Vec<String>,
+    /// Heuristics or weights files to compare in one search, with all else equal. One --engine may set that search
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    heuristics: Vec<String>,
     /// The openings for each pairing in each game, each played twice [default: 100, or 20000 with --sprt]
     #[arg(long, value_name = "N")]
     pairs: Option<u32>,
@@ -71,7 +74,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
-        let args = self.with_config()?;
+        let args = self.with_config()?.with_heuristics()?;
         args.output.check(args.out.as_deref(), &args.inputs())?;
         let (experiment, jobs) = args.experiment(games)?;
         let (bar, mut drawn, mut forfeits) = (Spinner::bar(), None::<Instant>, 0);
@@ -103,6 +106,26 @@ impl Args {
         args.conclude(&run)
     }
 
+    /// These arguments, with an engine for each of `--heuristics`.
+    fn with_heuristics(self) -> Result<Self> {
+        let base = match (&self.engines[..], self.heuristics.len()) {
+            (_, 0) => return Ok(self),
+            (_, 1) => {
+                return Err(Error::input(
+                    "--heuristics needs at least two, as in `--heuristics mobility,zero`",
+                ));
+            }
+            ([], _) => "alphabeta",
+            ([base], _) => base,
+            _ => {
+                return Err(Error::input(
+                    "--heuristics compares them in one search, so give at most one --engine",
+                ));
+            }
+        };
+        Ok(Self { engines: heuristic_engines(base, &self.heuristics)?, ..self })
+    }
+
     /// Every file that the match reads.
     fn inputs(&self) -> Vec<PathBuf> {
         let openings = self
@@ -122,7 +145,7 @@ impl Args {
         if self.games.is_empty() || self.engines.len() < 2 {
             let example = "match connect4 --engine alphabeta --engine mcts --nodes 1000";
             return Err(Error::Input(format!(
-                "a match needs a GAME and at least two engines, as in `{example}`"
+                "a match needs a GAME and at least two engines or heuristics, as in `{example}`"
             )));
         }
         // Each engine is set up for each game before the arena sees how many there are.
@@ -133,7 +156,7 @@ impl Args {
         }
         let variants: Vec<Variant> =
             self.games.iter().map(|text| variant(games, text)).collect::<Result<_>>()?;
-        let (entrants, own_limits) = entrants(&self.engines, &variants, games)?;
+        let (entrants, own_limits) = entrants(&self.engines, !self.heuristics.is_empty(), &variants, games)?;
         let pairs = self.pairs.unwrap_or(if self.sprt.is_some() { DEFAULT_SPRT_CAP } else { DEFAULT_PAIRS });
         let rules = self.budget.rules();
         let mut experiment = Experiment::new(pairs)
