@@ -3,11 +3,12 @@
     pip install distributed
     python dask_match.py --out study -- connect4 -e alphabeta -e mcts --nodes 1000 --pairs 1000
 
-Workers need the gamebench program and any file that the match names, but no shared folder for logs.
+Workers need the same build of gamebench and any file that the match names, but no shared folder for logs.
 A lost worker's shard is played again, and the same command resumes an interrupted run.
 """
 
 import argparse
+import logging
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from distributed import Client, KilledWorker, LocalCluster, as_completed
+from distributed.client import ClosedClientError
+from distributed.comm import CommClosedError
 
 
 class MatchError(Exception):
@@ -106,11 +109,16 @@ def main() -> int:
     parser.add_argument("arguments", nargs="+", help="after --, the arguments of `gamebench match`")
     args = parser.parse_args()
     match = Match(args.gamebench, tuple(args.arguments), args.shards)
+    # Dask logs a traceback for each failure that it also raises.
+    logging.disable(logging.ERROR)
     try:
         with connect(args.scheduler, args.workers) as client:
             logs = play_shards(client, match, args.out)
         report = [args.gamebench, "report", "--html", args.out / "report.html", "--", *logs]
         return subprocess.run(report, check=False).returncode
+    except (CancelledError, ClosedClientError, CommClosedError):
+        print("error: the Dask scheduler was lost; the same command resumes", file=sys.stderr)
+        return 1
     except (MatchError, KilledWorker, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

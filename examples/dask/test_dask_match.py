@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import TypeVar
 
 import psutil
+import pytest
+from distributed import Client
 
 from dask_match import Match, connect, play_shards
 
@@ -95,3 +98,24 @@ def test_the_command_resumes_on_a_given_scheduler(tmp_path: Path) -> None:
         assert "1/2 shards" not in resumed.stderr
         assert "different experiment" in drive("2").stderr
     assert (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_a_lost_scheduler_is_one_line(tmp_path: Path, ending: signal.Signals) -> None:
+    contact = tmp_path / "scheduler.json"
+    dask = [sys.executable, "-m", "distributed.cli.dask_scheduler", "--scheduler-file", str(contact)]
+    local = ["--host", "127.0.0.1", "--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with subprocess.Popen([*dask, *local], stderr=subprocess.DEVNULL) as scheduler:
+        try:
+            with Client(scheduler_file=str(contact), timeout=120) as client:
+                driver = [sys.executable, str(Path(__file__).with_name("dask_match.py"))]
+                options = ["--scheduler", client.scheduler_info()["address"], "--out", str(tmp_path)]
+                run = subprocess.Popen(
+                    [*driver, *options, "--", *ARGUMENTS], stderr=subprocess.PIPE, text=True
+                )
+                wait_for(lambda: client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+            scheduler.send_signal(ending)
+            messages = run.communicate(timeout=120)[1]
+        finally:
+            scheduler.kill()
+    assert (run.returncode, messages) == (1, "error: the Dask scheduler was lost; the same command resumes\n")
