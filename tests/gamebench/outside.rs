@@ -10,9 +10,9 @@ const PBRAIN: &str = env!("CARGO_BIN_EXE_pbrain-gamebench");
 
 #[test]
 fn a_record_brings_its_settings_and_all_of_its_moves() {
-    let ran = run_with("show go --file - --json", "(;SZ[3]RU[AGA];B[bb];W[];B[];W[aa])");
+    let ran = run_with("show go --file - --json", "(;SZ[3]RU[Korean];B[bb];W[];B[];W[aa])");
     assert_eq!(ran.objects()[0]["moves"].to_string(), r#"["B2","pass","pass","A3"]"#);
-    assert!(ran.err.starts_with("note: -: RU[AGA]"), "{}", ran.err);
+    assert!(ran.err.starts_with("note: -: RU[Korean]"), "{}", ran.err);
     let ran = run_with("show connect4 --file -", "Title\n4\n9\n");
     assert_eq!(ran.code, Some(2));
     assert!(ran.err.contains("line 3: move 2 (9)"), "{}", ran.err);
