@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use gamebench_core::host::PieceKind;
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Grid, Heuristic, Key, Look, Mark, MoveError, MoveList, Notation, Player, Rng,
     Surface, Value,
@@ -133,6 +133,12 @@ impl Amazons {
         self.toggle(arrow, ARROW);
     }
 
+    /// The arrows, and every bit that is no square.
+    #[inline(always)]
+    fn arrows(&self) -> u128 {
+        !(self.free | self.amazons[0] | self.amazons[1])
+    }
+
     fn kind_on(&self, square: u8) -> Option<usize> {
         let owner = self.amazons.iter().position(|amazons| amazons >> square & 1 == 1);
         (self.free >> square & 1 == 0).then(|| owner.unwrap_or(ARROW))
@@ -230,6 +236,30 @@ impl Board for Amazons {
     }
 }
 
+/// The shared plane holds the arrows.
+impl Planes for Amazons {
+    fn layout(&self) -> Layout {
+        let layout = Layout::new(self.size.into(), self.size.into(), 1).with_shared(1);
+        let layout = layout.numbered(|x, y| Some(usize::from(ROW) * y + x));
+        layout.symmetric(&Symmetry::SQUARE).symmetric(&[Symmetry::SWAP_PLAYERS])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        for player in Player::BOTH {
+            planes.own(player, 0).set_bits(self.amazons[player.index()]);
+        }
+        planes.shared(0).set_bits(self.arrows());
+    }
+
+    #[inline(always)]
+    fn planes_after(&self, Move { from, to, arrow }: Move, planes: &mut BitPlanes) -> Option<Player> {
+        planes.own(self.next, 0).set_bits(self.amazons[self.next.index()] ^ (1 << from | 1 << to));
+        planes.shared(0).set_bits(self.arrows() | 1 << arrow);
+        Some(self.next.opponent())
+    }
+}
+
 /// The heuristics of the Amazons: how much more room White has than Black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Room {
@@ -307,6 +337,7 @@ pub fn game() -> gamebench_core::Game {
     gamebench_core::Game::with_variants("amazons", |options| {
         let size = options.number("size", SIZES)?.unwrap_or(10);
         Ok(gamebench_core::Variant::builder(Amazons::new(size).expect("it is in range"))
+            .planes()
             .setting("size", size)
             .heuristic("territory", "the squares that each side reaches first", Room::Territory)
             .heuristic("mobility", "the squares that each amazon reaches in one move", Room::Mobility)

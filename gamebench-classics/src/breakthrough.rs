@@ -2,7 +2,7 @@
 
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
 use gamebench_core::host::PieceKind;
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Grid, Key, Look, MoveError, MoveList, Notation, Player, Rng, Surface, Tactics,
     Value,
@@ -203,6 +203,27 @@ impl Board for Breakthrough {
     }
 }
 
+impl Planes for Breakthrough {
+    fn layout(&self) -> Layout {
+        Layout::new(8, 8, 1).symmetric(&[Symmetry::FLIP_X, Symmetry::FLIP_Y.then(Symmetry::SWAP_PLAYERS)])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        for player in Player::BOTH {
+            planes.own(player, 0).set_bits(self.pawns[player.index()]);
+        }
+    }
+
+    #[inline(always)]
+    fn planes_after(&self, Move { from, to }: Move, planes: &mut BitPlanes) -> Option<Player> {
+        let (own, other) = self.sides();
+        planes.own(self.next, 0).set_bits(own ^ (1 << from | 1 << to));
+        planes.own(self.next.opponent(), 0).set_bits(other & !(1 << to));
+        Some(self.next.opponent())
+    }
+}
+
 /// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
@@ -299,6 +320,7 @@ impl Appearance for Breakthrough {
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
         Ok(gamebench_core::Variant::builder(Breakthrough::default())
+            .planes()
             .heuristic("structure", "pawns, their advance and cover, and the home row's guards", STRUCTURE)
             .heuristic("material", "the difference in pawns", MATERIAL)
             .build())

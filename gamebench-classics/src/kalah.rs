@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use gamebench_core::cpu::Widest;
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Counter, Grid, Key, Look, MoveError, MoveList, Notation, Player, Surface, Value,
 };
@@ -26,6 +26,9 @@ const STORE: usize = PITS;
 /// The places that a player sows: all but the opponent's store.
 const LAP: usize = 2 * PITS + 1;
 const MAX_SEEDS: u8 = 72;
+/// The seeds that the planes show of a pit, and of a store.
+const PIT_CELLS: usize = 15;
+const STORE_CELLS: usize = 128 - PITS * PIT_CELLS;
 
 /// The default heuristic: a seed in the store counts four times as much as one in a pit.
 pub const SEEDS_HELD: Weighted<2> = Weighted([4.0, 1.0]);
@@ -174,6 +177,25 @@ impl Board for Kalah {
     }
 }
 
+/// A column for each of a player's pits and one for the store, filled from the top with a cell for each seed.
+impl Planes for Kalah {
+    fn layout(&self) -> Layout {
+        let bit = |x, y| (x == STORE || y < PIT_CELLS).then_some(PIT_CELLS * x + y);
+        Layout::new(PITS + 1, STORE_CELLS, 1).numbered(bit).symmetric(&[Symmetry::SWAP_PLAYERS])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        for (player, side) in Player::BOTH.into_iter().zip(&self.sides) {
+            let column = |place: usize, cells| (1_u64 << usize::from(side[place]).min(cells)) - 1;
+            let store = u128::from(column(STORE, STORE_CELLS));
+            let bits =
+                (0..PITS).rfold(store, |bits, pit| bits << PIT_CELLS | u128::from(column(pit, PIT_CELLS)));
+            planes.own(player, 0).set_bits(bits);
+        }
+    }
+}
+
 /// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
@@ -290,6 +312,7 @@ pub fn game() -> gamebench_core::Game {
     gamebench_core::Game::with_variants("kalah", |options| {
         let seeds = options.number("seeds", SEEDS)?.unwrap_or(4);
         Ok(gamebench_core::Variant::builder(Kalah::new(seeds).expect("it is in range"))
+            .planes()
             .setting("seeds", seeds)
             .heuristic("seeds", "the seeds in the stores and, for less, in the pits", SEEDS_HELD)
             .heuristic("stores", "the difference between the stores", STORES)

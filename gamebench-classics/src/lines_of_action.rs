@@ -1,7 +1,7 @@
 //! Lines of Action: bring all your pieces together.
 
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Grid, Key, Look, MoveError, MoveList, Notation, Player, Surface, Value,
 };
@@ -218,6 +218,27 @@ impl Board for LinesOfAction {
     }
 }
 
+impl Planes for LinesOfAction {
+    fn layout(&self) -> Layout {
+        Layout::new(8, 8, 1).symmetric(&Symmetry::SQUARE).symmetric(&[Symmetry::SWAP_PLAYERS])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        for player in Player::BOTH {
+            planes.own(player, 0).set_bits(self.pieces[player.index()]);
+        }
+    }
+
+    #[inline(always)]
+    fn planes_after(&self, Move { from, to }: Move, planes: &mut BitPlanes) -> Option<Player> {
+        let (own, other) = self.sides();
+        planes.own(self.next, 0).set_bits(own ^ (1 << from | 1 << to));
+        planes.own(self.next.opponent(), 0).set_bits(other & !(1 << to));
+        Some(self.next.opponent())
+    }
+}
+
 /// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
@@ -325,6 +346,7 @@ impl Appearance for LinesOfAction {
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
         Ok(gamebench_core::Variant::builder(LinesOfAction::default())
+            .planes()
             .heuristic("formation", "how close together, central and linked the pieces are", FORMATION)
             .heuristic("concentration", "the distances to the centre of mass", CONCENTRATION)
             .build())

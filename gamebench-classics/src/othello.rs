@@ -1,7 +1,7 @@
 //! Othello, with passes and a final margin.
 
 use gamebench_core::host::Colours;
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Counter, Grid, Key, Look, MoveError, MoveList, Notation, Player, Rng, Surface,
     Value,
@@ -205,6 +205,27 @@ impl Board for Othello {
     }
 }
 
+impl Planes for Othello {
+    fn layout(&self) -> Layout {
+        Layout::new(8, 8, 1).symmetric(&Symmetry::SQUARE).symmetric(&[Symmetry::SWAP_PLAYERS])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        planes.own(self.next, 0).set_bits(self.own);
+        planes.own(self.next.opponent(), 0).set_bits(self.other);
+    }
+
+    #[inline(always)]
+    fn planes_after(&self, mv: u8, planes: &mut BitPlanes) -> Option<Player> {
+        let disc = 1_u64.unbounded_shl(mv.into());
+        let flipped = flips(disc, self.own, self.other);
+        planes.own(self.next, 0).set_bits(self.own | flipped | disc);
+        planes.own(self.next.opponent(), 0).set_bits(self.other ^ flipped);
+        Some(self.next.opponent())
+    }
+}
+
 impl Terms<6> for Othello {
     const NAMES: [&'static str; 6] = ["corners", "x-squares", "c-squares", "mobility", "frontier", "discs"];
 
@@ -307,6 +328,7 @@ impl Appearance for Othello {
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
         Ok(gamebench_core::Variant::builder(Othello::default())
+            .planes()
             .heuristic(
                 "positional",
                 "corners, the squares beside them, mobility and the frontier",

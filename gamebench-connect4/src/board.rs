@@ -1,6 +1,7 @@
 //! The rules, and the advice for the engines.
 
 use gamebench_core::guides::{Candidate, Guide, MctsGuide, Omitted, Order, SearchGuide, SolverGuide};
+use gamebench_core::rules::{BitPlanes, Layout, Planes, Symmetry};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 
 use crate::lines::{has_four, safe_cells, threats};
@@ -98,6 +99,23 @@ impl<S: Size> Connect4<S> {
             count += usize::from((cells & self.size.column(column.into())).any());
         }
         MoveList::from_buf_and_len(columns, count)
+    }
+}
+
+/// Row 0 is the bottom one.
+impl<S: Size> Planes for Connect4<S> {
+    fn layout(&self) -> Layout {
+        let (width, height) = (self.size.width() as usize, self.size.height() as usize);
+        Layout::new(width, height, 1)
+            .numbered(|x, y| Some(x * (height + 1) + y))
+            .symmetric(&[Symmetry::FLIP_X])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        for player in Player::BOTH {
+            planes.own(player, 0).set_bits(self.stones(player));
+        }
     }
 }
 

@@ -28,6 +28,7 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
 
 fn of_size(size: impl Size) -> Variant {
     Variant::builder(Connect4::with_size(size))
+        .planes()
         .setting("width", size.width())
         .setting("height", size.height())
         .heuristic("threats", "open lines, and threats by the parity of their row", Threats::default())

@@ -162,7 +162,7 @@ impl Go {
         self.count.take();
     }
 
-    fn stones(&self) -> impl Iterator<Item = (Cell, Colour)> {
+    pub(crate) fn stones(&self) -> impl Iterator<Item = (Cell, Colour)> {
         let cells = self.chains.shape.cells().map(|cell| (cell, self.chains.colour(cell)));
         cells.filter(|&(_, colour)| colour != EMPTY)
     }

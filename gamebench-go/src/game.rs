@@ -86,6 +86,7 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
     let Settings { width, height, .. } = settings;
     Ok(Variant::builder(board)
         .stones()
+        .planes()
         .heuristic("area", "stones and the points next to them, in tenths of a point", Area)
         .default_engine("mcts")
         .setting("size", if width == height { width.to_string() } else { format!("{width}x{height}") })

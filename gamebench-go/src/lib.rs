@@ -23,6 +23,7 @@ mod history;
 mod liberties;
 mod look;
 mod notation;
+mod planes;
 mod play;
 mod result;
 mod ring;

@@ -94,6 +94,7 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
     let board = Gomoku::new(rules).map_err(|error| OptionError::Conflict(error.to_string()))?;
     Ok(Variant::builder(board)
         .stones()
+        .planes()
         .setting("rules", set)
         .setting("size", rules.size)
         .setting("opens", OPENERS[rules.opens.index()].0)

@@ -24,6 +24,7 @@ mod legality;
 pub mod network;
 mod notation;
 mod patterns;
+mod planes;
 mod playout;
 mod point_set;
 mod report;

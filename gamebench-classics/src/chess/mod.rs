@@ -6,6 +6,7 @@ mod presentation;
 pub use cozy_chess::Move;
 use cozy_chess::{BitBoard, Color, Piece, Rank, Square};
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
+use gamebench_core::rules::{BitPlanes, Layout, Planes, Symmetry};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 pub use heuristics::{MATERIAL, SQUARES};
 
@@ -195,6 +196,26 @@ impl Board for Chess {
     }
 }
 
+/// The kinds run from pawn to king. The shared plane marks where a pawn can take en passant, and the flags
+/// are the rights to castle short and long.
+impl Planes for Chess {
+    fn layout(&self) -> Layout {
+        let layout = Layout::new(8, 8, Piece::NUM).with_shared(1).with_flags(2);
+        layout.symmetric(&[Symmetry::FLIP_Y.then(Symmetry::SWAP_PLAYERS)])
+    }
+
+    fn planes(&self, planes: &mut BitPlanes) {
+        for (player, colour) in Player::BOTH.into_iter().zip(Color::ALL) {
+            for piece in Piece::ALL {
+                planes.own(player, piece as usize).set_bits(self.board.colored_pieces(colour, piece).0);
+            }
+            planes.flag(player, 0, self.board.castle_rights(colour).short.is_some());
+            planes.flag(player, 1, self.board.castle_rights(colour).long.is_some());
+        }
+        planes.shared(0).set_bits(self.en_passant_captures().next().map_or(0, |mv| mv.to.bitboard().0));
+    }
+}
+
 /// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
@@ -224,6 +245,7 @@ impl MctsGuide<Chess> for Advice {}
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
         Ok(gamebench_core::Variant::builder(Chess::default())
+            .planes()
             .heuristic("squares", "material and piece-square tables", SQUARES)
             .heuristic("material", "material alone", MATERIAL)
             .build())

@@ -3,6 +3,7 @@
 mod presentation;
 
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
+use gamebench_core::rules::{BitPlanes, Layout, Planes, Symmetry};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 
 use crate::bits::{count, squares};
@@ -252,6 +253,23 @@ impl Board for Draughts {
     }
 }
 
+/// Men are the first kind of piece, and kings the second.
+impl Planes for Draughts {
+    fn layout(&self) -> Layout {
+        let bit = |x, y| ((x + y) % 2 == 1).then(|| bit((4 * y + x / 2 + 1) as u8).trailing_zeros() as usize);
+        Layout::new(8, 8, 2).numbered(bit).symmetric(&[Symmetry::HALF_TURN.then(Symmetry::SWAP_PLAYERS)])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        let Pieces { sides, kings } = self.pieces;
+        for player in Player::BOTH {
+            planes.own(player, 0).set_bits(sides[player.index()] & !kings);
+            planes.own(player, 1).set_bits(sides[player.index()] & kings);
+        }
+    }
+}
+
 /// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
@@ -284,6 +302,7 @@ impl Terms<5> for Draughts {
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
         Ok(gamebench_core::Variant::builder(Draughts::default())
+            .planes()
             .heuristic("positional", "material, the back row, the centre, and trades when ahead", POSITIONAL)
             .heuristic("material", "men and kings alone", MATERIAL)
             .build())

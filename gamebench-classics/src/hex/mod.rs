@@ -4,7 +4,7 @@ mod heuristics;
 
 use std::ops::RangeInclusive;
 
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Grid, Heuristic, Key, Look, MoveError, MoveList, Notation, Player, Rng, Surface,
     Value,
@@ -57,6 +57,8 @@ pub struct Hex {
     /// The linked stones in the order of their linking, so that undoing a move is cutting this short.
     linked: Vec<u16>,
     stones: [u16; 2],
+    /// Each player's stones, with bit 0 for the top left cell.
+    bits: [[u64; CELLS / 64]; 2],
     next: Player,
     hash: u64,
 }
@@ -99,7 +101,8 @@ impl Hex {
         }
         // The rules are in the hash, so that one engine can go from one kind of board to another.
         let hash = zobrist(2 * (CELLS + usize::from(size)) + usize::from(has_swap_rule));
-        Self { size, has_swap_rule, cells, linked: Vec::new(), stones: [0; 2], next: Player::First, hash }
+        let (linked, stones, bits, next) = Default::default();
+        Self { size, has_swap_rule, cells, linked, stones, bits, next, hash }
     }
 
     /// Whose stone is in a column and a row, counted from 0 at the top left.
@@ -134,12 +137,19 @@ impl Hex {
         self.stones == [1, 0] && self.has_swap_rule
     }
 
+    #[inline(always)]
+    fn toggle(&mut self, cell: u16, player: Player) {
+        let bit = index(cell - cell_at(0_u8, 0_u8));
+        self.bits[player.index()][bit / 64] ^= 1 << (bit % 64);
+        self.hash ^= zobrist(2 * index(cell) + player.index());
+    }
+
     /// Each stone is linked at most once in a game, so finding the winner takes a few steps a move.
     #[inline(always)]
     fn place(&mut self, cell: u16, player: Player) {
         self.cells[index(cell)] = Content::Stone(player);
         self.stones[player.index()] += 1;
-        self.hash ^= zobrist(2 * index(cell) + player.index());
+        self.toggle(cell, player);
         if !neighbours(cell).map(|near| self.content(near)).contains(&Content::Linked(player)) {
             return;
         }
@@ -167,7 +177,7 @@ impl Hex {
         }
         self.cells[index(cell)] = Content::Empty;
         self.stones[player.index()] -= 1;
-        self.hash ^= zobrist(2 * index(cell) + player.index());
+        self.toggle(cell, player);
     }
 
     /// Mirrors the only stone, which belongs to `owner`, and gives it to the opponent.
@@ -262,6 +272,32 @@ impl Board for Hex {
     }
 }
 
+/// The flag is the right to swap.
+impl Planes for Hex {
+    fn layout(&self) -> Layout {
+        let size = usize::from(self.size);
+        let layout = Layout::new(size, size, 1).with_flags(1).numbered(|x, y| Some(ROW as usize * y + x));
+        layout.symmetric(&[Symmetry::HALF_TURN, Symmetry::TRANSPOSE.then(Symmetry::SWAP_PLAYERS)])
+    }
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        for player in Player::BOTH {
+            planes.own(player, 0).set_words(&self.bits[player.index()]);
+        }
+        planes.flag(Player::Second, 0, self.can_swap());
+    }
+
+    #[inline(always)]
+    fn planes_after(&self, mv: u16, planes: &mut BitPlanes) -> Option<Player> {
+        (self.stones[1] > 0).then(|| {
+            let (x, y) = coordinates(mv);
+            planes.own(self.next, 0).set(x.into(), y.into());
+            self.next.opponent()
+        })
+    }
+}
+
 impl Notation for Hex {
     fn format_move(&self, mv: u16) -> String {
         if mv == SWAP {
@@ -331,6 +367,7 @@ pub fn game() -> gamebench_core::Game {
         let size = options.number("size", SIZES)?.unwrap_or(11);
         let swap = options.flag("swap")?.unwrap_or(true);
         Ok(gamebench_core::Variant::builder(Hex::empty(size, swap))
+            .planes()
             .setting("size", size)
             .setting("swap", swap)
             .default_engine("mcts:rave=on,exploration=0")

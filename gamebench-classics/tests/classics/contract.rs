@@ -9,7 +9,8 @@ use gamebench_classics::kalah::{self, Kalah};
 use gamebench_classics::lines_of_action::{self, LinesOfAction};
 use gamebench_classics::othello::{self, Othello};
 use gamebench_core::host::Playable;
-use gamebench_core::testkit::TestKit;
+use gamebench_core::rules::Planes;
+use gamebench_core::testkit::{TestKit, check_planes};
 use gamebench_core::{Board, Heuristic, Position, Rng, Solve, Solver, Value, perft};
 
 use crate::{fen, hex};
@@ -36,7 +37,8 @@ fn perft_gives_the_known_counts() {
 
 /// Runs the test kit with the game's own heuristic and its `other` one.
 #[track_caller]
-fn check<B: Playable>(board: B, other: impl Heuristic<B> + 'static) {
+fn check<B: Playable + Planes>(board: B, other: impl Heuristic<B> + 'static) {
+    check_planes(&board);
     let mut report = TestKit::for_game(board).heuristic("the other heuristic", other).run().unwrap();
     // A key of the position alone does not tell when repetition or a move limit draws the game.
     report.warnings.retain(|warning| !warning.contains("drawn at different times"));

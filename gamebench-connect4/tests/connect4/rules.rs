@@ -76,6 +76,7 @@ proptest! {
 #[test]
 fn the_test_kit_passes() {
     fn check(size: impl Size) {
+        gamebench_core::testkit::check_planes(&Connect4::with_size(size));
         let kit = TestKit::for_game(Connect4::with_size(size)).positions(1_000);
         let report =
             kit.heuristic("columns", Columns::new(size)).heuristic("threats", Threats::default()).assert();

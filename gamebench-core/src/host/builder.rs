@@ -10,7 +10,7 @@ use super::options::{Options, Spec};
 use super::stones::StoneBoard;
 use super::variant::{EngineKind, Variant};
 use crate::engines::{BoardValue, Engine, Heuristic, volatility};
-use crate::rules::Position;
+use crate::rules::{Planes, Position};
 
 /// A board whose value stays the same for this many random plies has no heuristic.
 const PROBED_PLIES: usize = 400;
@@ -79,6 +79,15 @@ impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
         B: StoneBoard,
     {
         Self { stones: Some(|board| board), ..self }
+    }
+
+    /// Lets the game be learned, and played with a network, through its [`Planes`].
+    pub fn planes(mut self) -> Self
+    where
+        B: Planes,
+    {
+        self.catalog.add_planes();
+        self
     }
 
     /// The finished variant.

@@ -1,14 +1,19 @@
 //! A game's heuristics, by name.
 
+use std::sync::Arc;
+
 use super::any::{AnyBoard, AnyEngine, AnySolver, Playable, erase_engine, erase_solver};
+use super::built_in::built_in_engines;
 use super::mixed::{Mixed, Part};
 use super::options::OptionError;
+use super::plane_model::{PlaneHeuristic, PlaneModel};
+use super::variant::EngineKind;
 use crate::EngineError;
 use crate::engines::{
     AlphaBeta, AlphaBetaConfig, Baseline, GameGuide, Heuristic, Solver, SolverConfig, Weight,
 };
 use crate::guides::{SearchGuide, SearchSettings};
-use crate::rules::Value;
+use crate::rules::{Layout, Planes, Value};
 
 /// A game's heuristic, as `games` lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +38,22 @@ pub(super) trait AnyCatalog: Send + Sync {
     fn heuristics(&self) -> Vec<HeuristicInfo>;
     fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError>;
     fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError>;
+    fn layout(&self) -> Option<Layout>;
+    fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()>;
+    /// This catalog with one more heuristic, and the built-in engines for it.
+    fn with_model(
+        &self,
+        name: &'static str,
+        model: Box<dyn PlaneModel>,
+    ) -> Option<(Arc<dyn AnyCatalog>, Vec<EngineKind>)>;
+}
+
+/// A board's [`Planes`], where its type no longer says that it has them.
+#[derive(Clone)]
+struct PlaneAccess<B: Playable> {
+    layout: fn(&B) -> Layout,
+    encode: fn(&Layout, &B, &mut Vec<u64>),
+    heuristic: fn(&mut Catalog<B>, &'static str, Box<dyn PlaneModel>),
 }
 
 type Compiled =
@@ -48,9 +69,11 @@ struct Entry<B: Playable> {
 }
 
 /// The heuristics of one variant, the default first.
+#[derive(Clone)]
 pub(super) struct Catalog<B: Playable> {
     start: B,
-    entries: Vec<Entry<B>>,
+    entries: Vec<Arc<Entry<B>>>,
+    planes: Option<PlaneAccess<B>>,
 }
 
 fn reweighted<B: Playable, H: Heuristic<B>>(heuristic: &H, weights: &[f64]) -> H {
@@ -65,7 +88,20 @@ fn search_weight(setting: &str) -> String {
 
 impl<B: Playable> Catalog<B> {
     pub fn new(start: B) -> Self {
-        Self { start, entries: Vec::new() }
+        Self { start, entries: Vec::new(), planes: None }
+    }
+
+    pub fn add_planes(&mut self)
+    where
+        B: Planes,
+    {
+        self.planes = Some(PlaneAccess {
+            layout: B::layout,
+            encode: |layout, board, words| layout.encode(board, words),
+            heuristic: |catalog, name, model| {
+                catalog.push(name, "a network, learned by self-play", PlaneHeuristic::new(model), None);
+            },
+        });
     }
 
     pub fn start(&self) -> &B {
@@ -108,11 +144,11 @@ impl<B: Playable> Catalog<B> {
         let (weights, rates_moves) = (heuristic.weights(), heuristic.rates_moves());
         let info =
             HeuristicInfo { name, about, weights, search_weights: search_weights.collect(), rates_moves };
-        self.entries.push(Entry {
+        self.entries.push(Arc::new(Entry {
             info,
             part: Box::new(move |weights| Box::new(reweighted(&heuristic, weights))),
             compiled,
-        });
+        }));
     }
 
     /// The heuristic called `name` and its weights. `changes` apply to those, and to the `settings`.
@@ -201,5 +237,26 @@ impl<B: Playable> AnyCatalog for Catalog<B> {
 
     fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
         Solver::<B>::with_config(config).map(erase_solver)
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        Some((self.planes.as_ref()?.layout)(&self.start))
+    }
+
+    fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()> {
+        (self.planes.as_ref()?.encode)(layout, board.downcast::<B>()?.board(), words);
+        Some(())
+    }
+
+    fn with_model(
+        &self,
+        name: &'static str,
+        model: Box<dyn PlaneModel>,
+    ) -> Option<(Arc<dyn AnyCatalog>, Vec<EngineKind>)> {
+        let mut catalog = self.clone();
+        catalog.entries.retain(|entry| entry.info.name != name);
+        (self.planes.as_ref()?.heuristic)(&mut catalog, name, model);
+        let catalog = Arc::new(catalog);
+        Some((catalog.clone(), built_in_engines(&catalog)))
     }
 }

@@ -10,6 +10,7 @@ mod copy_make;
 mod game;
 mod mixed;
 mod options;
+mod plane_model;
 mod stones;
 mod variant;
 
@@ -21,5 +22,6 @@ pub use codes::Codes;
 pub use copy_make::{CopyMake, State};
 pub use game::{Game, OptionInfo};
 pub use options::{OptionError, Options, Spec};
+pub use plane_model::{PlaneHeuristic, PlaneModel};
 pub use stones::{Point, Scoring, StoneBoard};
 pub use variant::{EngineKind, Variant};

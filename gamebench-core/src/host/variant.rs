@@ -7,8 +7,10 @@ use super::any::{AnyBoard, AnyEngine, AnySolver};
 use super::catalog::{AnyCatalog, Evaluator, HeuristicInfo};
 use super::codes::Codes;
 use super::options::{OptionError, Options, Spec};
+use super::plane_model::PlaneModel;
 use crate::EngineError;
 use crate::engines::{SolverConfig, Weight};
+use crate::rules::Layout;
 
 type Build = dyn Fn(&Variant, &Options, &[Weight]) -> Result<AnyEngine, EngineError> + Send + Sync;
 
@@ -124,6 +126,39 @@ impl Variant {
             )));
         }
         (kind.build)(self, &spec.options, weights)
+    }
+
+    /// The layout of its [planes](super::VariantBuilder::planes), if it has any.
+    pub fn layout(&self) -> Option<Layout> {
+        self.catalog.layout()
+    }
+
+    /// [`Layout::encode`] with this variant's `layout`.
+    ///
+    /// # Errors
+    ///
+    /// If it has no planes, or `board` is of another game.
+    pub fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Result<(), EngineError> {
+        let encoded = self.catalog.encode(layout, board, words);
+        encoded
+            .ok_or_else(|| EngineError::Unsupported(format!("{} has no planes for this position", self.spec)))
+    }
+
+    /// This variant with `model` as the heuristic `name`. The built-in engines are registered anew.
+    ///
+    /// # Errors
+    ///
+    /// If it has no planes, or not those that the model reads.
+    pub fn with_model(&self, name: &'static str, model: Box<dyn PlaneModel>) -> Result<Self, EngineError> {
+        let fits = self.layout().is_some_and(|layout| layout == *model.layout());
+        let (catalog, engines) =
+            fits.then(|| self.catalog.with_model(name, model)).flatten().ok_or_else(|| {
+                EngineError::Unsupported(format!(
+                    "{} does not have the planes that the network reads",
+                    self.spec
+                ))
+            })?;
+        Ok(engines.into_iter().fold(Self { catalog, ..self.clone() }, Self::with_engine))
     }
 
     /// The exact solver.

@@ -1,16 +1,20 @@
 //! The facts of a game: its board, its moves and their notation.
 
 mod board;
+mod layout;
 mod move_list;
 mod notation;
 mod perft;
+mod planes;
 mod position;
 mod rows;
 
 pub use board::{Board, MoveList, Tactics};
+pub use layout::{Feature, Layout, LayoutError, Symmetry};
 pub use move_list::{MoveListError, split_fen, split_joined_moves, split_moves};
 pub use notation::{MoveError, Notation, PositionError};
 pub use perft::perft;
+pub use planes::{BitPlanes, Plane, Planes};
 pub use position::Position;
 pub use rows::{format_rows, parse_rows};
 

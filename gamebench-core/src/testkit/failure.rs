@@ -75,6 +75,8 @@ rules! {
     MonteCarlo: "priors must give each move one or give none",
     Settings: "mcts_settings and search_settings must be in range",
     Notation: "write each move in its own 1 to 60 bytes, without spaces, commas, semicolons or quotes, and read that back",
+    Planes: "the planes must show all that affects play, on a layout that fits the game and never changes",
+    Symmetry: "name only symmetries under which the moves and the result stay the same",
     Look: "a grid's rows must be equally long, with a label for every column and row or for none",
 }
 

@@ -17,6 +17,7 @@ mod failure;
 mod heuristics;
 mod keys;
 mod nim;
+mod planes;
 mod position;
 mod session;
 #[cfg(test)]
@@ -26,6 +27,7 @@ mod text;
 pub use failure::{Failure, Rule};
 use heuristics::Judge;
 pub use nim::Nim;
+pub use planes::{check_planes, try_planes};
 use text::Presentation;
 
 use crate::engines::{BoardValue, Heuristic};

@@ -181,3 +181,10 @@ fn the_look_marks_the_last_move_its_captures_and_bans() {
     let counted = play("size=5", "C3 A1 C2 pass C4 pass B3 pass D3 pass pass");
     assert_eq!(marks(counted.board(), "A1"), [Mark::Dead, Mark::Territory(Player::First)]);
 }
+
+#[test]
+fn the_planes_pass_the_test_kit() {
+    for options in ["size=9", "size=9x7,rules=aga-button"] {
+        gamebench_core::testkit::check_planes(play(options, "").board());
+    }
+}

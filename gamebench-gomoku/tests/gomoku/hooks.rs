@@ -124,3 +124,10 @@ fn a_playout_moves_legally_and_takes_a_win() {
     }
     assert!(wins > 50, "{wins}");
 }
+
+#[test]
+fn the_planes_pass_the_test_kit() {
+    for (set, size) in [(RuleSet::FortyTwo, 7), (RuleSet::Renju, 9)] {
+        gamebench_core::testkit::check_planes(&Gomoku::new(sized(set, size)).unwrap());
+    }
+}
