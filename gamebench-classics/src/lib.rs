@@ -24,6 +24,8 @@ pub mod breakthrough;
 pub mod chess;
 #[cfg(feature = "draughts")]
 pub mod draughts;
+#[cfg(feature = "einstein")]
+pub mod einstein;
 #[cfg(feature = "hex")]
 pub mod hex;
 #[cfg(feature = "kalah")]
@@ -32,9 +34,10 @@ pub mod kalah;
 pub mod lines_of_action;
 #[cfg(feature = "othello")]
 pub mod othello;
+#[cfg(feature = "pig")]
+pub mod pig;
 
 mod bits;
-mod repetition;
 mod text;
 mod weighted;
 
@@ -52,6 +55,8 @@ pub fn games() -> Vec<gamebench_core::Game> {
         chess::game(),
         #[cfg(feature = "draughts")]
         draughts::game(),
+        #[cfg(feature = "einstein")]
+        einstein::game(),
         #[cfg(feature = "hex")]
         hex::game(),
         #[cfg(feature = "kalah")]
@@ -60,5 +65,7 @@ pub fn games() -> Vec<gamebench_core::Game> {
         lines_of_action::game(),
         #[cfg(feature = "othello")]
         othello::game(),
+        #[cfg(feature = "pig")]
+        pig::game(),
     ]
 }

@@ -1,13 +1,12 @@
 //! Lines of Action: bring all your pieces together.
 
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
-use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
+use gamebench_core::rules::{BitPlanes, DrawRule, History, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Grid, Key, Look, MoveError, MoveList, Notation, Player, Surface, Value,
 };
 
 use crate::bits::{around, count, owner, packed_key, squares};
-use crate::repetition::is_threefold;
 use crate::text::{Fen, parse_squares, require, square_name};
 use crate::{Terms, Weighted};
 
@@ -65,10 +64,9 @@ pub struct LinesOfAction {
     pieces: [u64; 2],
     next: Player,
     ending: Option<Ending>,
-    /// The plies since the last capture.
-    quiet_plies: usize,
-    /// The pieces and the quiet plies before each move.
-    earlier: Vec<([u64; 2], usize)>,
+    history: History,
+    /// The pieces before each move.
+    earlier: Vec<[u64; 2]>,
 }
 
 impl Default for LinesOfAction {
@@ -91,7 +89,12 @@ fn is_connected(pieces: u64) -> bool {
 
 impl LinesOfAction {
     fn new(pieces: [u64; 2], next: Player) -> Self {
-        let mut board = Self { pieces, next, ending: None, quiet_plies: 0, earlier: Vec::new() };
+        let history = History::new(
+            DrawRule { occurrences: Some(3), ..DrawRule::default() },
+            packed_key(pieces, next),
+            0,
+        );
+        let mut board = Self { pieces, next, ending: None, history, earlier: Vec::new() };
         board.ending = board.find_ending();
         board
     }
@@ -133,8 +136,7 @@ impl LinesOfAction {
         } else if squares(own).all(|from| self.targets(from) == 0) {
             Some(Ending::NoMove)
         } else {
-            is_threefold(&self.earlier, self.quiet_plies, |&(pieces, _)| pieces == self.pieces)
-                .then_some(Ending::Repetition)
+            self.history.draw().map(|_| Ending::Repetition)
         }
     }
 }
@@ -169,18 +171,19 @@ impl Board for LinesOfAction {
 
     #[inline(always)]
     fn do_move(&mut self, Move { from, to }: Move) {
-        self.earlier.push((self.pieces, self.quiet_plies));
+        self.earlier.push(self.pieces);
         self.pieces[self.next.index()] ^= 1 << from | 1 << to;
         self.next = self.next.opponent();
         let captured = self.pieces[self.next.index()] & 1 << to;
         self.pieces[self.next.index()] ^= captured;
-        self.quiet_plies = if captured == 0 { self.quiet_plies + 1 } else { 0 };
+        self.history.push(packed_key(self.pieces, self.next), captured != 0);
         self.ending = self.find_ending();
     }
 
     #[inline(always)]
     fn undo_move(&mut self, _mv: Move) {
-        (self.pieces, self.quiet_plies) = self.earlier.pop().expect("a move was played");
+        self.pieces = self.earlier.pop().expect("a move was played");
+        self.history.pop();
         (self.next, self.ending) = (self.next.opponent(), None);
     }
 
@@ -205,12 +208,17 @@ impl Board for LinesOfAction {
 
     #[inline(always)]
     fn key(&self) -> Option<Key> {
-        Some(packed_key(self.pieces, self.next))
+        Some(self.history.key())
     }
 
     #[inline(always)]
     fn move_index(&self, Move { from, to }: Move) -> usize {
         64 * usize::from(from) + usize::from(to)
+    }
+
+    #[inline(always)]
+    fn history(&self) -> Option<&History> {
+        Some(&self.history)
     }
 
     fn guide() -> impl Guide<Self> {
@@ -251,6 +259,20 @@ impl SearchGuide<LinesOfAction> for Advice {
         for from in squares(own) {
             moves.extend(squares(board.targets(from) & other & RINGS[0]).map(|to| Move { from, to }));
         }
+    }
+
+    #[inline(always)]
+    fn do_null_move(&self, board: &mut LinesOfAction) -> bool {
+        board.next = board.next.opponent();
+        board.history.push(packed_key(board.pieces, board.next), true);
+        board.ending = board.find_ending();
+        true
+    }
+
+    #[inline(always)]
+    fn undo_null_move(&self, board: &mut LinesOfAction) {
+        (board.next, board.ending) = (board.next.opponent(), None);
+        board.history.pop();
     }
 }
 

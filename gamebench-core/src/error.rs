@@ -11,6 +11,9 @@ pub enum EngineError {
     /// There is no move to choose.
     #[error("the game is over")]
     GameOver,
+    /// Chance moves next. Play a [`roll`](crate::rules::roll) first.
+    #[error("chance moves next, so there is nothing to choose until the roll is played")]
+    RollDue,
     /// The game's code is at fault.
     #[error("the game breaks the Board contract: {0}")]
     Contract(#[from] ContractError),
@@ -55,6 +58,9 @@ pub enum ContractError {
     /// `valid_moves` was empty although `is_end_position` was false.
     #[error("an unfinished position has no valid move; end the game there or offer a pass")]
     NoMoves,
+    /// A position had `chances` although `HAS_CHANCE` was false.
+    #[error("a position has chances, but HAS_CHANCE is false")]
+    UndeclaredChance,
     /// A key was wider than declared.
     #[error("a key uses more than KEY_BITS bits")]
     KeyTooWide,

@@ -1,7 +1,8 @@
 //! Engines for any two-player board game.
 //!
 //! Implement [`Board`], and [`AlphaBeta`], [`Mcts`] and [`Solver`] play your game, [`testkit`] checks
-//! it, and a [`Game`] hands it to the command line, the arena and the frontends.
+//! it, and a [`Game`] hands it to the command line, the arena and the frontends. The root has what most
+//! games need; the rest is in the layers [`rules`], [`guides`], [`engines`] and [`host`].
 //!
 //! ```
 //! use gamebench_core::{AlphaBeta, Board, Engine, Limits, MoveList, Player, Solve, Solver};
@@ -63,3 +64,7 @@ pub use host::{AnyBoard, Appearance, Cell, Counter, Game, Grid, Look, Mark, Surf
 pub use rules::{
     Board, Key, MoveError, MoveList, Notation, Outcome, Player, Position, Tactics, Value, perft,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

@@ -28,3 +28,13 @@ pub(crate) fn win_in(value: Value) -> Option<i32> {
 pub(crate) fn win_at(ply: usize) -> Value {
     (WIN - ply as Value).max(LIKELY_WIN + 1)
 }
+
+/// The expected result of a heuristic's `value`, from -[`MAX_HEURISTIC`] for a loss to as much for a win.
+/// Only on such a scale does a mean make sense.
+#[inline(always)]
+pub(crate) fn expected_result(value: Value, scale: Value) -> Value {
+    // Squaring rounds alike on every platform, which `exp` does not.
+    let odds = (0..10)
+        .fold(1.0 + (f64::from(value.abs()) / f64::from(scale)).min(20.0) / 1024.0, |odds, _| odds * odds);
+    value.signum() * (f64::from(MAX_HEURISTIC) * (odds - 1.0) / (odds + 1.0)) as Value
+}

@@ -17,7 +17,7 @@ fn games_lists_options_engines_and_heuristics() {
 #[test]
 fn show_describes_the_position() {
     let expected = json!({
-        "next": "first", "result": null, "moves": ["4", "4", "5", "3"],
+        "next": "first", "result": null, "moves": ["4", "4", "5", "3"], "fen": "7/7/7/7/3y3/2yrr2 r",
         "valid_moves": ["1", "2", "3", "4", "5", "6", "7"], "details": {},
     });
     for moves in ["4453", "4,4,5,3", "4 4 5 3"] {
@@ -92,7 +92,7 @@ fn a_batch_answers_its_good_lines_in_order() {
 #[test]
 fn bad_input_exits_with_2_and_names_the_cause() {
     for (line, cause) in [
-        ("show chess", "unknown game `chess`"),
+        ("show shogi", "unknown game `shogi`"),
         ("show connect4:depth=3", "unknown connect4 option `depth`"),
         ("show connect4:width=10", "width=10: expected a number from 4 to 9"),
         ("show connect4 4453 2", "ambiguous"),

@@ -7,7 +7,7 @@ mod tictactoe;
 use gamebench_classics::othello::Othello;
 use gamebench_core::engines::Baseline;
 use gamebench_core::testkit::check_game;
-use gamebench_core::{Engine, Heuristic, Limits, Mcts, Notation, Position, perft};
+use gamebench_core::{Board, Engine, Heuristic, Limits, Mcts, Position, perft};
 use tictactoe::TicTacToe;
 
 use crate::program::json;
@@ -54,15 +54,19 @@ fn the_baselines_are_for_first_and_follow_their_seed() {
 #[test]
 fn each_classic_is_played_by_its_default_engine_and_with_each_heuristic() {
     let games = gamebench_classics::games();
-    assert_eq!(games.len(), 8);
+    assert_eq!(games.len(), 10);
     for game in games {
         let (name, variant) = (game.name(), game.variant(&Default::default()).unwrap());
         let heuristics = variant.heuristics().into_iter().take(2);
         let engines = heuristics.map(|heuristic| format!(" --engine alphabeta:heuristic={}", heuristic.name));
         for engine in engines.chain([String::new()]) {
-            let answer = json(&format!("analyse {name} --nodes 3000{engine}"));
+            let roll = if variant.start().chances().is_some() { "3" } else { "start" };
+            let answer = json(&format!("analyse {name} {roll} --nodes 3000{engine}"));
             let best = answer["best_move"].as_str().unwrap_or_else(|| panic!("{answer}"));
-            assert!(variant.start().read_move(best).is_ok(), "{name}{engine}: {best}");
+            assert!(
+                variant.start().clone().play_list(&format!("{} {best}", roll.replace("start", ""))).is_ok(),
+                "{name}{engine}: {best}"
+            );
         }
     }
 }

@@ -16,6 +16,9 @@ pub struct Args {
     /// ugi for any game, uci for chess, gomocup for Gomoku, or gtp for Go
     #[arg(long, default_value = "ugi")]
     protocol: Protocol,
+    /// Think on the opponent's time under gomocup and gtp
+    #[arg(long)]
+    ponder: bool,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -26,7 +29,7 @@ impl Args {
         let game = Game::find(games, &name)?;
         let variant = game.variant(&options)?;
         let EngineChoice { spec, weights, limits, .. } = self.engine.choice(&variant, games)?;
-        let host = Host::new(game.clone(), options, spec, weights)?.limited(limits);
+        let host = Host::new(game.clone(), options, spec, weights)?.limited(limits).pondering(self.ponder);
         serve(self.protocol, host, io::stdin(), io::stdout()).map_err(|error| match error {
             ServeError::Engine(error) => error.into(),
             ServeError::Io(error) => error.into(),

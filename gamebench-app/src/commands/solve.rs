@@ -45,6 +45,9 @@ struct Scores {
 struct JsonAnswer<'a> {
     result: &'a str,
     score: Value,
+    /// In a game of chance, the expected result for the side to move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chances: Option<f64>,
     nodes: u64,
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,7 +74,7 @@ impl Args {
                     .spinner
                     .suspend(|| warn(format!("{place}{} scores {score}, not {expected}", question.text)));
             }
-            self.describe(question, &scores)
+            self.describe(question, &scores, variant.has_chance())
         })?;
         match (self.check, checked, wrong) {
             (true, 0, _) => Err(Error::input("there is no line to check")),
@@ -102,7 +105,7 @@ impl Args {
         };
         let mut scores = Scores { solution: solve(None)?, moves: Vec::new() };
         for mv in if self.all_moves { sorted_moves(question.board) } else { Vec::new() } {
-            let Solution { score, statistics } = solve(Some(mv))?;
+            let Solution { score, statistics, .. } = solve(Some(mv))?;
             scores.moves.push((mv, score));
             scores.solution.statistics.nodes += statistics.nodes;
             scores.solution.statistics.elapsed += statistics.elapsed;
@@ -110,15 +113,23 @@ impl Args {
         Ok(scores)
     }
 
-    fn describe(&self, question: &Question<'_>, Scores { solution, moves }: &Scores) -> Result<String> {
-        let Solution { score, statistics } = solution;
+    fn describe(
+        &self,
+        question: &Question<'_>,
+        Scores { solution, moves }: &Scores,
+        has_chance: bool,
+    ) -> Result<String> {
+        let Solution { score, expected, statistics } = solution;
         let mover = question.board.next_player();
         let outcome = Outcome::from((*score != 0).then(|| if *score > 0 { mover } else { mover.opponent() }));
+        let is_open =
+            has_chance && !question.board.is_end_position() && (1e-12..1.0 - 1e-12).contains(expected);
         Ok(match question.form {
             Form::Json => {
                 let scored = |(mv, score): &(AnyMove, Value)| serde_json::json!({ "move": mv.as_str(), "score": score });
                 json_line(&JsonAnswer {
-                    result: outcome.name(),
+                    result: if is_open { "open" } else { outcome.name() },
+                    chances: has_chance.then_some(*expected),
                     score: *score,
                     nodes: statistics.nodes,
                     seconds: statistics.elapsed.as_secs_f64(),
@@ -130,8 +141,11 @@ impl Args {
                 format!("{line} {mv}:{score}")
             }),
             Form::Full => {
-                let result =
-                    if let Outcome::Win(winner) = outcome { format!("{winner} wins") } else { "draw".into() };
+                let result = match outcome {
+                    _ if is_open => format!("{mover} expects {:.4}%", 100.0 * expected),
+                    Outcome::Win(winner) => format!("{winner} wins"),
+                    Outcome::Draw => "draw".into(),
+                };
                 let moves: String =
                     moves.iter().map(|(mv, score)| format!("move {mv}: {score:>3}\n")).collect();
                 format!("{result}: score {score} for the side to move\n{moves}{}", cost_text(statistics))

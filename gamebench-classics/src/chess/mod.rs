@@ -5,23 +5,21 @@ mod presentation;
 
 pub use cozy_chess::Move;
 use cozy_chess::{BitBoard, Color, Piece, Rank, Square};
-use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
-use gamebench_core::rules::{BitPlanes, Layout, Planes, Symmetry};
+use gamebench_core::guides::{Forcing, Guide, MctsGuide, Omitted, Order, SearchGuide, SolverGuide};
+use gamebench_core::rules::{BitPlanes, Draw, DrawRule, History, Layout, Planes, Symmetry};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 pub use heuristics::{MATERIAL, SQUARES};
 
-use crate::repetition::is_threefold;
-
-/// The plies without a capture or a pawn's move that draw the game.
 const QUIET_LIMIT: u8 = 100;
+const DRAW_RULE: DrawRule =
+    DrawRule { occurrences: Some(3), quiet_plies: Some(QUIET_LIMIT as u32), plies: None };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Ending {
     Checkmate,
     Stalemate,
     InsufficientMaterial,
-    FiftyMoves,
-    Repetition,
+    Draw(Draw),
 }
 
 /// A position of chess. `First` is White. Draws need no claim. In a [`Move`], the king castles by
@@ -29,10 +27,10 @@ enum Ending {
 #[derive(Clone, Debug)]
 pub struct Chess {
     board: cozy_chess::Board,
-    hash: u64,
+    history: History,
     ending: Option<Ending>,
-    /// The board and the hash before each move.
-    earlier: Vec<(cozy_chess::Board, u64)>,
+    /// The board before each move.
+    earlier: Vec<cozy_chess::Board>,
 }
 
 impl Default for Chess {
@@ -41,10 +39,33 @@ impl Default for Chess {
     }
 }
 
+#[inline(always)]
+fn en_passant_captures(board: &cozy_chess::Board) -> impl Iterator<Item = Move> {
+    let us = board.side_to_move();
+    let captures = board.en_passant().into_iter().flat_map(move |file| {
+        let to = Square::new(file, Rank::Sixth.relative_to(us));
+        let pawns = cozy_chess::get_pawn_attacks(to, !us) & board.colored_pieces(us, Piece::Pawn);
+        pawns.into_iter().map(move |from| Move { from, to, promotion: None })
+    });
+    captures.filter(|&mv| board.is_legal(mv))
+}
+
+#[inline(always)]
+fn worth(piece: Option<Piece>) -> i32 {
+    piece.map_or(0, |piece| [1, 3, 3, 5, 9, 0][piece as usize])
+}
+
+/// Positions differ by a double step only if the pawn can be taken.
+#[inline(always)]
+fn key_of(board: &cozy_chess::Board) -> Key {
+    if en_passant_captures(board).next().is_some() { board.hash() } else { board.hash_without_ep() }.into()
+}
+
 impl Chess {
     fn new(board: cozy_chess::Board) -> Self {
-        let mut chess = Self { board, hash: 0, ending: None, earlier: Vec::new() };
-        chess.refresh();
+        let history = History::new(DRAW_RULE, key_of(&board), board.halfmove_clock().into());
+        let mut chess = Self { board, history, ending: None, earlier: Vec::new() };
+        chess.ending = chess.find_ending();
         chess
     }
 
@@ -54,28 +75,29 @@ impl Chess {
         &self.board
     }
 
-    /// Works out what follows from the board.
-    fn refresh(&mut self) {
-        // Positions differ by a double step only if the pawn can be taken.
-        let can_take = self.en_passant_captures().next().is_some();
-        self.hash = if can_take { self.board.hash() } else { self.board.hash_without_ep() };
-        self.ending = if !self.board.generate_moves(|_| true) {
+    /// Moves on to `board`.
+    #[inline]
+    fn advance(&mut self, board: cozy_chess::Board, is_irreversible: bool) {
+        self.history.push(key_of(&board), is_irreversible);
+        self.earlier.push(std::mem::replace(&mut self.board, board));
+        self.ending = self.find_ending();
+    }
+
+    #[inline(always)]
+    fn retreat(&mut self) {
+        (self.board, self.ending) = (self.earlier.pop().expect("a move was played"), None);
+        self.history.pop();
+    }
+
+    #[inline(always)]
+    fn find_ending(&self) -> Option<Ending> {
+        if !self.board.generate_moves(|_| true) {
             Some(if self.is_check() { Ending::Checkmate } else { Ending::Stalemate })
         } else if self.is_material_insufficient() {
             Some(Ending::InsufficientMaterial)
         } else {
-            self.draw_by_history()
-        };
-    }
-
-    #[inline(always)]
-    fn draw_by_history(&self) -> Option<Ending> {
-        let quiet_plies = self.board.halfmove_clock();
-        if quiet_plies >= QUIET_LIMIT {
-            return Some(Ending::FiftyMoves);
+            self.history.draw().map(Ending::Draw)
         }
-        is_threefold(&self.earlier, quiet_plies.into(), |&(_, hash)| hash == self.hash)
-            .then_some(Ending::Repetition)
     }
 
     #[inline(always)]
@@ -93,21 +115,25 @@ impl Chess {
             || (rest == self.board.pieces(Piece::Knight) && rest.len() == 1)
     }
 
+    /// Whether `mv` takes a lesser piece that is defended.
     #[inline(always)]
-    fn en_passant_captures(&self) -> impl Iterator<Item = Move> {
-        let us = self.board.side_to_move();
-        let captures = self.board.en_passant().into_iter().flat_map(move |file| {
-            let to = Square::new(file, Rank::Sixth.relative_to(us));
-            let pawns = cozy_chess::get_pawn_attacks(to, !us) & self.board.colored_pieces(us, Piece::Pawn);
-            pawns.into_iter().map(move |from| Move { from, to, promotion: None })
-        });
-        captures.filter(|&mv| self.board.is_legal(mv))
+    fn is_losing_capture(&self, Move { from, to, .. }: Move) -> bool {
+        let (board, us) = (&self.board, self.board.side_to_move());
+        let is_defended = || {
+            let (blockers, queens) = (board.occupied() ^ from.bitboard(), board.pieces(Piece::Queen));
+            let attackers = cozy_chess::get_pawn_attacks(to, us) & board.pieces(Piece::Pawn)
+                | cozy_chess::get_knight_moves(to) & board.pieces(Piece::Knight)
+                | cozy_chess::get_bishop_moves(to, blockers) & (board.pieces(Piece::Bishop) | queens)
+                | cozy_chess::get_rook_moves(to, blockers) & (board.pieces(Piece::Rook) | queens)
+                | cozy_chess::get_king_moves(to) & board.pieces(Piece::King);
+            !attackers.is_disjoint(board.colors(!us))
+        };
+        worth(board.piece_on(from)) > worth(board.piece_on(to)).max(1) && is_defended()
     }
 
     /// Sorts the most valuable victim first, and then the least valuable attacker (MVV-LVA).
     #[inline(always)]
     fn capture_order(&self, mv: Move) -> i32 {
-        let worth = |piece: Option<Piece>| piece.map_or(0, |piece| [1, 3, 3, 5, 9, 10][piece as usize]);
         worth(self.board.piece_on(mv.from)) - 16 * (worth(self.board.piece_on(mv.to)) + worth(mv.promotion))
     }
 }
@@ -147,15 +173,15 @@ impl Board for Chess {
     }
 
     fn do_move(&mut self, mv: Move) {
-        self.earlier.push((self.board.clone(), self.hash));
-        self.board.play_unchecked(mv);
-        self.refresh();
+        let mut board = self.board.clone();
+        board.play_unchecked(mv);
+        let is_irreversible = board.halfmove_clock() == 0;
+        self.advance(board, is_irreversible);
     }
 
     #[inline(always)]
     fn undo_move(&mut self, _mv: Move) {
-        (self.board, self.hash) = self.earlier.pop().expect("a move was played");
-        self.ending = None;
+        self.retreat();
     }
 
     #[inline(always)]
@@ -175,7 +201,7 @@ impl Board for Chess {
 
     #[inline(always)]
     fn key(&self) -> Option<Key> {
-        Some(self.hash.into())
+        Some(self.history.key())
     }
 
     #[inline(always)]
@@ -184,6 +210,11 @@ impl Board for Chess {
             None => 64 * from as usize + to as usize,
             Some(piece) => 64 * (63 + piece as usize) + 8 * from.file() as usize + to.file() as usize,
         }
+    }
+
+    #[inline(always)]
+    fn history(&self) -> Option<&History> {
+        Some(&self.history)
     }
 
     fn guide() -> impl Guide<Self> {
@@ -212,7 +243,7 @@ impl Planes for Chess {
             planes.flag(player, 0, self.board.castle_rights(colour).short.is_some());
             planes.flag(player, 1, self.board.castle_rights(colour).long.is_some());
         }
-        planes.shared(0).set_bits(self.en_passant_captures().next().map_or(0, |mv| mv.to.bitboard().0));
+        planes.shared(0).set_bits(en_passant_captures(&self.board).next().map_or(0, |mv| mv.to.bitboard().0));
     }
 }
 
@@ -221,19 +252,47 @@ impl Planes for Chess {
 struct Advice;
 
 impl SearchGuide<Chess> for Advice {
-    /// Captures, and promotions to a queen.
+    /// Captures come first anyway, so the list needs no order.
+    fn search_moves(&self, chess: &Chess, _: Order, moves: &mut Vec<Move>) -> Option<Omitted> {
+        chess.board.generate_moves(|piece_moves| {
+            moves.extend(piece_moves);
+            false
+        });
+        Some(Omitted::Nothing)
+    }
+
+    /// Captures, and promotions to a queen, unless they plainly lose material.
     fn forcing_moves(&self, chess: &Chess, _: Forcing<Move>, moves: &mut Vec<Move>) {
         let (start, us) = (moves.len(), chess.board.side_to_move());
         let (enemies, last_rank) = (chess.board.colors(!us), Rank::Eighth.relative_to(us).bitboard());
         chess.board.generate_moves(|mut piece_moves| {
             piece_moves.to &= if piece_moves.piece == Piece::Pawn { enemies | last_rank } else { enemies };
-            moves.extend(
-                piece_moves.into_iter().filter(|mv| matches!(mv.promotion, None | Some(Piece::Queen))),
-            );
+            moves.extend(piece_moves.into_iter().filter(|&mv| {
+                matches!(mv.promotion, None | Some(Piece::Queen)) && !chess.is_losing_capture(mv)
+            }));
             false
         });
         moves[start..].sort_unstable_by_key(|&mv| chess.capture_order(mv));
-        moves.extend(chess.en_passant_captures());
+        moves.extend(en_passant_captures(&chess.board));
+    }
+
+    /// Zugzwang is common where only the king and pawns can move.
+    #[inline(always)]
+    fn do_null_move(&self, chess: &mut Chess) -> bool {
+        let board = &chess.board;
+        let pieces = board.colors(board.side_to_move()) - board.pieces(Piece::Pawn);
+        let passed = if pieces.len() > 1 { board.null_move() } else { None };
+        passed
+            .map(
+                #[inline(always)]
+                |passed| chess.advance(passed, true),
+            )
+            .is_some()
+    }
+
+    #[inline(always)]
+    fn undo_null_move(&self, chess: &mut Chess) {
+        chess.retreat();
     }
 }
 

@@ -3,6 +3,7 @@
 use cozy_chess::util::{display_uci_move, parse_san_move};
 use cozy_chess::{Color, FenParseError, File, Piece, Rank, Square};
 use gamebench_core::host::PieceKind;
+use gamebench_core::rules::Draw;
 use gamebench_core::rules::PositionError;
 use gamebench_core::{Appearance, Board, Cell, Grid, Look, MoveError, Notation, Player, Surface};
 
@@ -126,8 +127,8 @@ impl Appearance for Chess {
             Ending::Checkmate => "checkmate",
             Ending::Stalemate => "stalemate",
             Ending::InsufficientMaterial => "insufficient material",
-            Ending::FiftyMoves => "the fifty-move rule",
-            Ending::Repetition => "threefold repetition",
+            Ending::Draw(Draw::MoveLimit) => "the fifty-move rule",
+            Ending::Draw(Draw::Repetition) => "threefold repetition",
         });
         Look {
             grid: Some(grid.labelled('a'.., (1..=8).rev())),

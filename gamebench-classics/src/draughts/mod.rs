@@ -3,15 +3,15 @@
 mod presentation;
 
 use gamebench_core::guides::{Forcing, Guide, MctsGuide, SearchGuide, SolverGuide};
-use gamebench_core::rules::{BitPlanes, Layout, Planes, Symmetry};
+use gamebench_core::rules::{BitPlanes, Draw, DrawRule, History, Layout, Planes, Symmetry};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 
 use crate::bits::{count, squares};
-use crate::repetition::is_threefold;
 use crate::{Terms, Weighted};
 
 /// The plies without a capture or a man's move that draw the game.
-const QUIET_LIMIT: u8 = 80;
+const QUIET_LIMIT: u32 = 80;
+const DRAW_RULE: DrawRule = DrawRule { occurrences: Some(3), quiet_plies: Some(QUIET_LIMIT), plies: None };
 
 /// The 32 dark squares have a bit each, with a gap after every eight. A diagonal step is then always
 /// 4 or 5 bits, and one off the side falls into a gap.
@@ -62,8 +62,15 @@ struct Pieces {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Ending {
     NoMove,
-    FortyMoves,
-    Repetition,
+    Draw(Draw),
+}
+
+impl Pieces {
+    #[inline(always)]
+    fn key(self, next: Player) -> Key {
+        let Self { sides: [black, white], kings } = self;
+        [black, white, kings].into_iter().fold(next.index() as Key, |key, set| key << 35 | Key::from(set))
+    }
 }
 
 /// A position of English draughts. `First` is Black, who starts at the top on squares 1 to 12.
@@ -72,10 +79,9 @@ pub struct Draughts {
     pieces: Pieces,
     next: Player,
     ending: Option<Ending>,
-    /// The plies since the last capture or move of a man.
-    quiet_plies: u8,
-    /// The pieces and the quiet plies before each move.
-    earlier: Vec<(Pieces, u8)>,
+    history: History,
+    /// The pieces before each move.
+    earlier: Vec<Pieces>,
 }
 
 impl Default for Draughts {
@@ -86,8 +92,9 @@ impl Default for Draughts {
 }
 
 impl Draughts {
-    fn new(pieces: Pieces, next: Player, quiet_plies: u8) -> Self {
-        let mut board = Self { pieces, next, ending: None, quiet_plies, earlier: Vec::new() };
+    fn new(pieces: Pieces, next: Player, quiet_plies: u32) -> Self {
+        let history = History::new(DRAW_RULE, pieces.key(next), quiet_plies);
+        let mut board = Self { pieces, next, ending: None, history, earlier: Vec::new() };
         board.ending = board.find_ending();
         board
     }
@@ -160,17 +167,8 @@ impl Draughts {
         if (0..4).all(|direction| self.steppers(direction) == 0) && self.jumpers() == 0 {
             Some(Ending::NoMove)
         } else {
-            self.draw_by_history()
+            self.history.draw().map(Ending::Draw)
         }
-    }
-
-    #[inline(always)]
-    fn draw_by_history(&self) -> Option<Ending> {
-        if self.quiet_plies >= QUIET_LIMIT {
-            return Some(Ending::FortyMoves);
-        }
-        is_threefold(&self.earlier, self.quiet_plies.into(), |&(pieces, _)| pieces == self.pieces)
-            .then_some(Ending::Repetition)
     }
 }
 
@@ -198,7 +196,7 @@ impl Board for Draughts {
     }
 
     fn do_move(&mut self, mv: Move) {
-        self.earlier.push((self.pieces, self.quiet_plies));
+        self.earlier.push(self.pieces);
         let (mover, from) = (self.next.index(), 1 << mv.from);
         let (to, captured) = mv.path().fold((from, 0), |(_, captured), (to, prey)| (to, captured | prey));
         let Pieces { sides, kings } = &mut self.pieces;
@@ -206,14 +204,15 @@ impl Board for Draughts {
         sides[mover] ^= from ^ to;
         sides[1 - mover] ^= captured;
         *kings = *kings & !(from | captured) | if is_king { to } else { to & FAR_ROW[mover] };
-        self.quiet_plies = if is_king && captured == 0 { self.quiet_plies + 1 } else { 0 };
         self.next = self.next.opponent();
+        self.history.push(self.pieces.key(self.next), !is_king || captured != 0);
         self.ending = self.find_ending();
     }
 
     #[inline(always)]
     fn undo_move(&mut self, _mv: Move) {
-        (self.pieces, self.quiet_plies) = self.earlier.pop().expect("a move was played");
+        self.pieces = self.earlier.pop().expect("a move was played");
+        self.history.pop();
         (self.next, self.ending) = (self.next.opponent(), None);
     }
 
@@ -234,12 +233,12 @@ impl Board for Draughts {
 
     #[inline(always)]
     fn key(&self) -> Option<Key> {
-        let Pieces { sides: [black, white], kings } = self.pieces;
-        Some(
-            [black, white, kings]
-                .into_iter()
-                .fold(self.next.index() as Key, |key, set| key << 35 | Key::from(set)),
-        )
+        Some(self.history.key())
+    }
+
+    #[inline(always)]
+    fn history(&self) -> Option<&History> {
+        Some(&self.history)
     }
 
     fn guide() -> impl Guide<Self> {

@@ -1,7 +1,7 @@
 //! Moves and positions as PDN writes them, and the look.
 
 use gamebench_core::host::PieceKind;
-use gamebench_core::rules::PositionError;
+use gamebench_core::rules::{Draw, PositionError};
 use gamebench_core::{Appearance, Board, Cell, Grid, Look, MoveError, Notation, Surface};
 
 use super::{BOARD, Draughts, Ending, FAR_ROW, Move, Pieces, QUIET_LIMIT, bit};
@@ -51,7 +51,8 @@ impl Notation for Draughts {
             |bit: u64| if self.pieces.kings & bit == 0 { number(bit) } else { format!("K{}", number(bit)) };
         let [black, white] =
             self.pieces.sides.map(|set| Vec::from_iter(squares(set).map(|at| name(1 << at))).join(","));
-        let clock = if self.quiet_plies == 0 { String::new() } else { format!(":H{}", self.quiet_plies) };
+        let quiet_plies = self.history.quiet_plies();
+        let clock = if quiet_plies == 0 { String::new() } else { format!(":H{quiet_plies}") };
         Some(format!("{}:W{white}:B{black}{clock}", ['B', 'W'][self.next.index()]))
     }
 
@@ -69,7 +70,7 @@ impl Notation for Draughts {
                         .filter(|item| !item.is_empty())
                         .try_for_each(|item| pieces.add(side, item))?;
                 }
-                Some(("H", _, Ok(plies))) => quiet_plies = plies.min(QUIET_LIMIT.into()) as u8,
+                Some(("H", _, Ok(plies))) => quiet_plies = QUIET_LIMIT.min(plies.into()),
                 Some(("F", _, Ok(_))) => {}
                 _ => {
                     return Err(PositionError(format!(
@@ -126,8 +127,8 @@ impl Appearance for Draughts {
         });
         let ending = self.ending.map(|ending| match ending {
             Ending::NoMove => "no move left",
-            Ending::FortyMoves => "the forty-move rule",
-            Ending::Repetition => "threefold repetition",
+            Ending::Draw(Draw::MoveLimit) => "the forty-move rule",
+            Ending::Draw(Draw::Repetition) => "threefold repetition",
         });
         Look {
             grid: Some(grid.labelled([""; 0], (0..8).map(|row| format!("{}-{}", 4 * row + 1, 4 * row + 4)))),

@@ -39,9 +39,7 @@ fn perft_gives_the_known_counts() {
 #[track_caller]
 fn check<B: Playable + Planes>(board: B, other: impl Heuristic<B> + 'static) {
     check_planes(&board);
-    let mut report = TestKit::for_game(board).heuristic("the other heuristic", other).run().unwrap();
-    // A key of the position alone does not tell when repetition or a move limit draws the game.
-    report.warnings.retain(|warning| !warning.contains("drawn at different times"));
+    let report = TestKit::for_game(board).heuristic("the other heuristic", other).run().unwrap();
     assert!(report.positions > 1000 && report.warnings.is_empty(), "{report:?}");
 }
 

@@ -2,6 +2,7 @@
 
 mod contract;
 mod corpus;
+mod dice;
 mod open_spiel;
 mod positions;
 mod rules;

@@ -16,13 +16,29 @@ pub trait Engine<B: Board>: Send {
     ///
     /// # Errors
     ///
-    /// [`EngineError::GameOver`] in a finished position, and otherwise whatever kept the engine from
+    /// [`EngineError::GameOver`] in a finished position, [`EngineError::RollDue`] where chance moves,
+    /// and otherwise whatever kept the engine from
     /// answering. Running out of time is no error.
     fn think(
         &mut self,
         position: &Position<B>,
         request: Request<'_, B::Move>,
     ) -> Result<Analysis<B::Move>, EngineError>;
+
+    /// Thinks for one slice: goes on where the last search stopped if that was of the same position, and
+    /// otherwise starts as [`think`](Self::think) does. Time and nodes are those of this slice alone. Alpha-beta
+    /// finds its place again through its table, so the board needs a [`key`](Board::key).
+    ///
+    /// # Errors
+    ///
+    /// As `think`.
+    fn think_on(
+        &mut self,
+        position: &Position<B>,
+        request: Request<'_, B::Move>,
+    ) -> Result<Analysis<B::Move>, EngineError> {
+        self.think(position, request)
+    }
 
     /// [`think`](Self::think) for a board whose earlier moves are not at hand.
     ///
@@ -45,6 +61,26 @@ impl<B: Board, E: Engine<B> + ?Sized> Engine<B> for Box<E> {
         request: Request<'_, B::Move>,
     ) -> Result<Analysis<B::Move>, EngineError> {
         (**self).think(position, request)
+    }
+
+    fn think_on(
+        &mut self,
+        position: &Position<B>,
+        request: Request<'_, B::Move>,
+    ) -> Result<Analysis<B::Move>, EngineError> {
+        (**self).think_on(position, request)
+    }
+}
+
+/// Refuses a position in which no player has a move to choose, as every engine should.
+///
+/// # Errors
+///
+/// [`EngineError::GameOver`] or [`EngineError::RollDue`].
+pub fn require_choice(board: &impl Board) -> Result<(), EngineError> {
+    match board.is_end_position() {
+        true => Err(EngineError::GameOver),
+        false => board.chances().map_or(Ok(()), |_| Err(EngineError::RollDue)),
     }
 }
 

@@ -36,6 +36,8 @@ forward!(SearchGuide {
     fn search_moves(board: &B, order: Order, moves: &mut Vec<B::Move>) -> Option<Omitted>;
     fn forcing_moves(board: &B, kind: Forcing<B::Move>, moves: &mut Vec<B::Move>);
     fn has_threats() -> bool;
+    fn do_null_move(board: &mut B) -> bool;
+    fn undo_null_move(board: &mut B);
     fn estimate_result(board: &B, rng: &mut Rng) -> Option<Outcome>;
     fn search_settings(board: &B) -> SearchSettings;
 });

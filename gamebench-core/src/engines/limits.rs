@@ -1,8 +1,10 @@
 //! What ends a search.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::rules::Player;
 
@@ -86,7 +88,7 @@ impl Clock {
 
 /// Stops a search from another thread. Clones share one flag, which stays set.
 #[derive(Clone, Debug, Default)]
-pub struct StopHandle(Arc<AtomicBool>);
+pub struct StopHandle(Arc<(AtomicBool, OnceLock<Instant>)>);
 
 impl StopHandle {
     /// A handle that has not been used.
@@ -96,12 +98,18 @@ impl StopHandle {
 
     /// Asks every search that holds this handle to return its best answer so far.
     pub fn stop(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether [`stop`](Self::stop) has been called.
+    /// Sets a deadline for searches that may have begun, as when the opponent plays the move that an engine
+    /// is pondering on. Only the first deadline counts.
+    pub fn stop_after(&self, time: Duration) {
+        Instant::now().checked_add(time).into_iter().for_each(|deadline| _ = self.0.1.set(deadline));
+    }
+
+    /// Whether [`stop`](Self::stop) has been called, or the deadline has passed.
     #[inline]
     pub fn is_stopped(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.0.load(Ordering::Relaxed) || self.0.1.get().is_some_and(|&deadline| Instant::now() >= deadline)
     }
 }

@@ -2,6 +2,7 @@
 
 mod alphabeta;
 mod baseline;
+mod budget;
 mod engine;
 mod game_guide;
 mod heuristic;
@@ -20,7 +21,7 @@ mod watch;
 
 pub use alphabeta::{AlphaBeta, AlphaBetaConfig};
 pub use baseline::Baseline;
-pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics};
+pub use engine::{Analysis, Choice, Engine, Line, Request, Statistics, require_choice};
 pub use game_guide::{GameGuide, search_moves};
 pub(crate) use heuristic::volatility;
 pub use heuristic::{BoardValue, Heuristic, Weight};

@@ -13,7 +13,7 @@ pub(super) const fn id_count<B: Board>() -> usize {
     if B::MOVE_INDICES == 0 || B::MOVE_INDICES >= u16::MAX as usize { HASHED_IDS } else { B::MOVE_INDICES }
 }
 
-/// A small number for `mv`, or `None` if the game's index is out of range. It only guides the order,
+/// A small number for `mv`, or `None` if the game's index is out of range. It only guides a search,
 /// so moves may share one.
 #[inline(always)]
 pub(super) fn move_id<B: Board>(board: &B, mv: B::Move) -> Option<u16> {

@@ -1,6 +1,6 @@
 //! The weakest opponent.
 
-use crate::engines::{Analysis, Choice, Engine, Request};
+use super::engine::{Analysis, Choice, Engine, Request, require_choice};
 use crate::rules::{Board, Position};
 use crate::{ContractError, EngineError, Rng};
 
@@ -25,9 +25,7 @@ impl<B: Board> Engine<B> for Random {
         position: &Position<B>,
         _request: Request<'_, B::Move>,
     ) -> Result<Analysis<B::Move>, EngineError> {
-        if position.board().is_end_position() {
-            return Err(EngineError::GameOver);
-        }
+        require_choice(position.board())?;
         let mv = self.0.choice(position.board().valid_moves()).ok_or(ContractError::NoMoves)?;
         Ok(Analysis::bare(Choice::Play(mv)))
     }

@@ -26,14 +26,14 @@ impl Drop for StopOnExit<'_> {
 
 /// Runs `lead` on this thread and each helper on one of its own. `done` is set when `lead` returns,
 /// and all have ended when this does.
-pub(crate) fn with_helpers<R>(
-    helpers: impl IntoIterator<Item: FnOnce() + Send, IntoIter: ExactSizeIterator>,
+pub(crate) fn with_helpers(
+    helpers: Vec<Box<dyn FnOnce() + Send + '_>>,
     done: &StopHandle,
-    lead: impl FnOnce() -> R,
-) -> Result<R, EngineError> {
-    let helpers = helpers.into_iter();
-    if helpers.len() == 0 {
-        return Ok(lead());
+    lead: &mut dyn FnMut(),
+) -> Result<(), EngineError> {
+    if helpers.is_empty() {
+        lead();
+        return Ok(());
     }
     thread::scope(|scope| {
         let _stop = StopOnExit(done);
@@ -42,6 +42,7 @@ pub(crate) fn with_helpers<R>(
                 .spawn_scoped(scope, helper)
                 .map_err(|error| EngineError::Resources(format!("cannot start a thread: {error}")))?;
         }
-        Ok(lead())
+        lead();
+        Ok(())
     })
 }

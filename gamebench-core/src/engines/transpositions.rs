@@ -7,7 +7,7 @@ use super::table::{Hash, Layout, Table};
 use super::walker::Walker;
 use crate::ContractError;
 use crate::guides::SearchGuide;
-use crate::rules::{Board, Value};
+use crate::rules::{Board, Value, WIN};
 use crate::value::LIKELY_WIN;
 
 pub(super) type SearchTable<B> = Table<SearchLayout<B>>;
@@ -42,6 +42,28 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// The attacker wins with this `value` at least.
+    pub fn proof(value: Value, is_attacking: bool) -> Self {
+        let value = if is_attacking { value } else { -value };
+        Self { value, is_lower: is_attacking, is_upper: !is_attacking, ..Self::default() }
+    }
+
+    /// The entry for the same player, or else for the opponent.
+    #[inline(always)]
+    pub fn seen_by(self, is_same_player: bool) -> Self {
+        if is_same_player {
+            self
+        } else {
+            Self { value: -self.value, is_lower: self.is_upper, is_upper: self.is_lower, ..self }
+        }
+    }
+
+    /// Whether it proves a win that `other` does not prove as soon.
+    #[inline(always)]
+    pub fn outranks(self, other: Self) -> bool {
+        self.is_proof() && !(other.is_proof() && other.value.abs() >= self.value.abs())
+    }
+
     /// Forced results are stored as seen from the position itself, which may recur at another ply.
     #[inline(always)]
     fn shift(value: Value, plies: Value) -> Value {
@@ -123,13 +145,13 @@ impl<'a, B: Board> Transpositions<'a, B> {
 
     /// Where the walker's position is kept.
     #[inline(always)]
-    pub fn slot(&self, walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>) -> Option<Hash> {
+    pub fn slot(&self, walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>) -> Option<Hash> {
         let key = self.table.and_then(
             #[inline(always)]
             |_| walker.board().key(),
         )?;
         if !SearchTable::<B>::fits(key) {
-            walker.fail(ContractError::KeyTooWide);
+            walker.budget.fail(ContractError::KeyTooWide);
         }
         Some(SearchTable::<B>::hash(key))
     }
@@ -146,6 +168,37 @@ impl<'a, B: Board> Transpositions<'a, B> {
         match (self.table, slot) {
             (Some(table), Some(hash)) => Entry::unpack(table.get(hash), ply),
             _ => Entry::default(),
+        }
+    }
+
+    /// The entry for the walker's position, without any bound that its history may have overtaken.
+    #[inline(always)]
+    pub fn probe(
+        &self,
+        walker: &Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
+        slot: Option<Hash>,
+        ply: usize,
+    ) -> Entry {
+        let entry = self.get(slot, ply);
+        let Some(history) = walker.board().history() else { return entry };
+        let reach = if entry.is_proof() { WIN - entry.value.abs() - ply as Value } else { entry.depth };
+        let holds =
+            (reach as u32) < history.plies_left() && (walker.is_selective() || history.is_irrelevant());
+        Entry { is_lower: entry.is_lower & holds, is_upper: entry.is_upper & holds, ..entry }
+    }
+
+    /// Keeps a `proof` for the walker's position, unless a quicker one is known.
+    #[inline(never)]
+    pub fn put_proof(
+        &self,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
+        proof: Entry,
+        ply: usize,
+    ) {
+        let slot = self.slot(walker);
+        let old = self.get(slot, ply);
+        if !old.outranks(proof) {
+            self.put(slot, Entry { best: old.best, ..proof }, ply);
         }
     }
 

@@ -1,87 +1,82 @@
-//! One thread's walk through the game tree: its board, its heuristic and its budget.
+//! One thread's walk through the game tree: a board, with the heuristic and the guide that follow it.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::engine::Statistics;
+use super::budget::Budget;
 use super::game_guide::search_moves;
 use super::heuristic::Heuristic;
-use super::limits::StopHandle;
-use super::watch::Watch;
+use crate::Rng;
 use crate::guides::{Forcing, Omitted, Order, SearchGuide};
 use crate::rules::{Board, MAX_HEURISTIC, Outcome, Player, Tactics, Value};
-use crate::value::win_at;
-use crate::{ContractError, Rng};
+use crate::value::{expected_result, win_at};
 
-/// What the threads of one search have done together.
-#[derive(Default)]
-pub(super) struct Totals {
-    pub done: StopHandle,
-    nodes: AtomicU64,
-    table_hits: AtomicU64,
-}
-
-pub(super) struct Walker<'a, B, H, G> {
+pub(super) struct Walker<B, H, G> {
+    pub budget: Budget,
     board: B,
     heuristic: H,
     guide: G,
     is_selective: bool,
-    totals: &'a Totals,
-    watch: Watch,
-    nodes: u64,
-    published_nodes: u64,
-    table_hits: u64,
-    estimates: u64,
-    is_halted: bool,
-    fault: Option<ContractError>,
+    /// The heuristic's scale.
+    scale: Value,
+    horizon: ClaimHorizon,
 }
 
-impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Walker<'a, B, H, G> {
+/// How far a game's claims of forced results hold, given that they ignore its [`History`](crate::rules::History).
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ClaimHorizon {
+    is_near_repetition: bool,
+}
+
+impl ClaimHorizon {
+    /// For a search from `root`. A line that repeats a later position has a shorter one that does not.
+    pub fn new(root: &impl Board) -> Self {
+        Self { is_near_repetition: root.history().is_some_and(|history| history.is_near_repetition()) }
+    }
+
+    #[inline(always)]
+    fn allows(self, board: &impl Board, plies: u16) -> bool {
+        board.history().is_none_or(
+            #[inline(always)]
+            |history| u32::from(plies) < history.plies_left() && !(self.is_near_repetition && plies > 1),
+        )
+    }
+
+    #[inline(always)]
+    pub fn tactics(self, board: &impl Board) -> Tactics {
+        match board.chances().map_or_else(
+            #[inline(always)]
+            || board.tactics(),
+            |_| Tactics::Unknown,
+        ) {
+            Tactics::WinsIn(plies) if !self.allows(board, plies) => Tactics::Unknown,
+            Tactics::LosesIn(plies) if !self.allows(board, plies) => Tactics::Threatened,
+            tactics => tactics,
+        }
+    }
+
+    #[inline(always)]
+    pub fn omitted(self, board: &impl Board, omitted: Omitted) -> Omitted {
+        match omitted {
+            Omitted::LoseWithin(plies) if !self.allows(board, plies) => Omitted::Unlikely,
+            omitted => omitted,
+        }
+    }
+}
+
+impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Walker<B, H, G> {
     pub fn new(
         board: B,
         mut heuristic: H,
         guide: G,
         is_selective: bool,
-        totals: &'a Totals,
-        watch: Watch,
+        scale: Value,
+        budget: Budget,
     ) -> Self {
         heuristic.reset(&board);
-        let (nodes, published_nodes, table_hits, estimates, is_halted, fault) = Default::default();
-        Self {
-            board,
-            heuristic,
-            guide,
-            is_selective,
-            totals,
-            watch,
-            nodes,
-            published_nodes,
-            table_hits,
-            estimates,
-            is_halted,
-            fault,
-        }
+        Self { horizon: ClaimHorizon::new(&board), board, heuristic, guide, is_selective, scale, budget }
     }
 
     #[inline(always)]
     pub fn board(&self) -> &B {
         &self.board
-    }
-
-    #[inline(always)]
-    pub fn nodes(&self) -> u64 {
-        self.nodes
-    }
-
-    /// Counts the estimates made. A subtree that adds none is searched to the end of the game.
-    #[inline(always)]
-    pub fn estimates(&self) -> u64 {
-        self.estimates
-    }
-
-    /// Once it is, every value is meaningless and the search unwinds.
-    #[inline(always)]
-    pub fn is_halted(&self) -> bool {
-        self.is_halted
     }
 
     /// If not, the value at each depth is that of plain minimax.
@@ -92,7 +87,7 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Walker<'a, B, H, G> {
 
     #[inline(always)]
     pub fn has_threats(&self) -> bool {
-        self.guide.has_threats()
+        self.guide.has_threats() && !B::HAS_CHANCE
     }
 
     /// Whether the heuristic's move ratings steer the search.
@@ -105,12 +100,11 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Walker<'a, B, H, G> {
     #[inline(always)]
     #[must_use]
     pub fn enter(&mut self, mv: B::Move) -> bool {
-        if self.watch.is_due(self.nodes) && self.must_halt() {
-            return false;
+        let may_play = self.budget.spend();
+        if may_play {
+            self.play(mv);
         }
-        self.nodes += 1;
-        self.play(mv);
-        true
+        may_play
     }
 
     #[inline(always)]
@@ -125,74 +119,28 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Walker<'a, B, H, G> {
         self.heuristic.after_undo(&self.board, mv);
     }
 
-    #[cold]
-    fn must_halt(&mut self) -> bool {
-        self.statistics();
-        self.is_halted |= self.watch.has_expired(self.nodes) || self.totals.done.is_stopped();
-        self.is_halted
-    }
-
-    /// Halts after `nodes` more, until [`end_part`](Self::end_part) gets what this returns.
-    pub fn begin_part(&mut self, nodes: u64) -> Watch {
-        let inner = self.watch.until(self.nodes.saturating_add(nodes));
-        std::mem::replace(&mut self.watch, inner)
-    }
-
-    /// Returns whether the part finished. The search goes on in any case, within its own limits.
-    pub fn end_part(&mut self, outer: Watch) -> bool {
-        self.watch = outer;
-        let has_finished = !std::mem::replace(&mut self.is_halted, self.fault.is_some());
-        if !has_finished {
-            self.must_halt();
-        }
-        has_finished
-    }
-
-    /// Adds this thread's new counts to the search's, and returns those.
-    pub fn statistics(&mut self) -> Statistics {
-        let add = |total: &AtomicU64, more| total.fetch_add(more, Relaxed) + more;
-        let new_nodes = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
-        Statistics {
-            depth: 0,
-            nodes: add(&self.totals.nodes, new_nodes),
-            table_hits: add(&self.totals.table_hits, std::mem::take(&mut self.table_hits)),
-            elapsed: self.watch.elapsed(),
-        }
-    }
-
-    #[cold]
-    pub fn fail(&mut self, fault: ContractError) -> Value {
-        self.fault.get_or_insert(fault);
-        self.is_halted = true;
-        0
-    }
-
-    pub fn fault(&self) -> Option<ContractError> {
-        self.fault
-    }
-
-    /// Something has gone unsearched, so the values above it are no exact results.
+    /// Hands the turn to the opponent, if the guide allows that here.
     #[inline(always)]
-    pub fn note_estimate(&mut self) {
-        self.estimates += 1;
+    pub fn enter_null_move(&mut self) -> bool {
+        self.guide.do_null_move(&mut self.board)
     }
 
     #[inline(always)]
-    pub fn note_table_hit(&mut self, is_complete: bool) {
-        self.table_hits += 1;
-        self.estimates += u64::from(!is_complete);
+    pub fn leave_null_move(&mut self) {
+        self.guide.undo_null_move(&mut self.board);
     }
 
     /// The heuristic's value for `player`, where it only guides the search.
     #[inline(always)]
     pub fn static_value(&mut self, player: Player) -> Value {
-        player.sign() * self.heuristic.value(&self.board).clamp(-MAX_HEURISTIC, MAX_HEURISTIC)
+        let value = player.sign() * self.heuristic.value(&self.board).clamp(-MAX_HEURISTIC, MAX_HEURISTIC);
+        if B::HAS_CHANCE { expected_result(value, self.scale) } else { value }
     }
 
     /// The heuristic's value for `player`, where it stands in for a search.
     #[inline(always)]
     pub fn estimate(&mut self, player: Player) -> Value {
-        self.estimates += 1;
+        self.budget.note_estimate();
         self.static_value(player)
     }
 
@@ -200,29 +148,47 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Walker<'a, B, H, G> {
     #[inline(always)]
     pub fn result(&self, player: Player, ply: usize) -> Value {
         let is_certain = self.board.is_result_certain();
-        let guess = match !is_certain && self.is_selective {
-            true => self.guide.estimate_result(&self.board, &mut Rng::with_seed(0)),
-            false => None,
-        };
+        let guess = if is_certain || !self.is_selective { None } else { self.guess_result() };
+        let size = if is_certain { win_at(ply) } else { MAX_HEURISTIC };
         match guess.unwrap_or_else(
             #[inline(always)]
             || self.board.winner().into(),
         ) {
-            Outcome::Win(winner) => {
-                winner.sign() * player.sign() * if is_certain { win_at(ply) } else { MAX_HEURISTIC }
-            }
+            Outcome::Win(winner) => winner.sign() * player.sign() * size,
             Outcome::Draw => 0,
         }
     }
 
+    #[inline(never)]
+    fn guess_result(&self) -> Option<Outcome> {
+        self.guide.estimate_result(&self.board, &mut Rng::with_seed(0))
+    }
+
     #[inline(always)]
     pub fn tactics(&self) -> Tactics {
-        self.board.tactics()
+        self.horizon.tactics(&self.board)
     }
 
     #[inline(always)]
     pub fn search_moves(&self, order: Order, moves: &mut Vec<B::Move>) -> Omitted {
-        search_moves(&self.guide, &self.board, order, moves)
+        self.horizon.omitted(&self.board, search_moves(&self.guide, &self.board, order, moves))
+    }
+
+    /// [`search_moves`](Self::search_moves), for code that is not worth a copy of the game's generator.
+    #[inline(never)]
+    pub fn best_moves(&self, moves: &mut Vec<B::Move>) -> Omitted {
+        self.search_moves(Order::BestFirst, moves)
+    }
+
+    /// Appends the legal moves that are not among `moves[start..]`.
+    #[inline(never)]
+    pub fn other_moves(&self, moves: &mut Vec<B::Move>, start: usize) {
+        let end = moves.len();
+        for mv in self.board.valid_moves() {
+            if !moves[start..end].contains(&mv) {
+                moves.push(mv);
+            }
+        }
     }
 
     #[inline(always)]
@@ -241,14 +207,18 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Walker<'a, B, H, G> {
     }
 
     /// The moves with how far each is rated below the best, the best first.
-    pub fn by_policy(&mut self, moves: Vec<B::Move>) -> Vec<(B::Move, i32)> {
+    #[inline(never)]
+    pub fn by_policy(&mut self, moves: &[B::Move]) -> Vec<(B::Move, i32)> {
         let mut ratings = Vec::new();
-        self.rate(&moves, &mut ratings);
+        self.rate(moves, &mut ratings);
         ratings.resize(moves.len(), 0);
-        let top = ratings.iter().copied().max().map_or(0, i32::from);
-        let mut rated: Vec<_> =
-            moves.into_iter().zip(ratings.into_iter().map(|rating| top - i32::from(rating))).collect();
-        rated.sort_by_key(|&(_, gap)| gap);
-        rated
+        gaps_in_order(&ratings).into_iter().map(|(gap, place)| (moves[place], gap)).collect()
     }
+}
+
+fn gaps_in_order(ratings: &[i16]) -> Vec<(i32, usize)> {
+    let top = ratings.iter().copied().max().map_or(0, i32::from);
+    let mut gaps: Vec<_> = ratings.iter().map(|&rating| top - i32::from(rating)).zip(0..).collect();
+    gaps.sort_unstable();
+    gaps
 }

@@ -58,6 +58,11 @@ impl Watch {
         Self { node_limit: self.node_limit.min(nodes), next_poll: self.next_poll.min(nodes), ..self.clone() }
     }
 
+    /// This watch, with the node limit raised to `nodes`.
+    pub fn at_least(&self, nodes: u64) -> Self {
+        Self { node_limit: self.node_limit.max(nodes), ..self.clone() }
+    }
+
     /// This watch, due at least once in so many `nodes`.
     pub fn due_every(&self, nodes: u64) -> Self {
         Self { max_poll_nodes: nodes, ..self.clone() }
@@ -70,6 +75,11 @@ impl Watch {
     /// Whether the search is still in the first of so many `parts` of its time.
     pub fn is_early(&self, parts: u32) -> bool {
         self.elapsed() < self.time_limit / parts && !self.stop.as_ref().is_some_and(StopHandle::is_stopped)
+    }
+
+    /// Whether the deadline passed more than `grace` ago.
+    pub fn is_overdue(&self, grace: Duration) -> bool {
+        self.elapsed() > self.time_limit.saturating_add(grace)
     }
 
     /// Whether it is time to call [`has_expired`](Self::has_expired): cheap enough for every node.

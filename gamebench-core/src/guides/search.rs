@@ -57,11 +57,40 @@ pub trait SearchGuide<B: HasMoves>: Clone + Send + Sync {
     fn forcing_moves(&self, board: &B, kind: Forcing<B::Move>, moves: &mut Vec<B::Move>) {}
 
     /// Whether to ask [`forcing_moves`](Self::forcing_moves) for threats, and search runs of them for a
-    /// forced win (VCF in Gomoku). Return a constant.
+    /// forced win (VCF in Gomoku). [`tactics`](crate::Board::tactics) should then know every win at once,
+    /// unless the player is threatened. Return a constant.
     #[inline(always)]
     fn has_threats(&self) -> bool {
         false
     }
+
+    /// Hands the turn to the opponent for null move pruning, and says whether it did. Decline where having
+    /// to move may be a disadvantage (zugzwang). The key must change, and a
+    /// [`History`](crate::rules::History) takes it as irreversible. A heuristic is not told.
+    ///
+    /// ```
+    /// # use gamebench_core::{Player, guides::SearchGuide, testkit::Nim};
+    /// # #[derive(Clone)] struct Passing;
+    /// impl SearchGuide<Nim> for Passing {
+    ///     fn do_null_move(&self, nim: &mut Nim) -> bool {
+    ///         let may_pass = nim.stones % 4 != 0;
+    ///         nim.next = if may_pass { nim.next.opponent() } else { nim.next };
+    ///         may_pass
+    ///     }
+    ///     fn undo_null_move(&self, nim: &mut Nim) {
+    ///         nim.next = nim.next.opponent();
+    ///     }
+    /// }
+    /// assert!(Passing.do_null_move(&mut Nim::new(5)));
+    /// ```
+    #[inline(always)]
+    fn do_null_move(&self, board: &mut B) -> bool {
+        false
+    }
+
+    /// Takes back the null move that was played last.
+    #[inline(always)]
+    fn undo_null_move(&self, board: &mut B) {}
 
     /// A quick guess at a result that is [not certain](crate::Board::is_result_certain), where
     /// [`winner`](crate::Board::winner) is too slow for a search.

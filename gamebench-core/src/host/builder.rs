@@ -101,6 +101,7 @@ impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
         let variant = Variant {
             spec: Spec { name: String::new(), options: self.settings },
             formats: Vec::new(),
+            has_chance: B::HAS_CHANCE,
             default_engine: self
                 .default_engine
                 .unwrap_or_else(|| if has_heuristic() { "alphabeta" } else { "mcts" }),

@@ -32,7 +32,7 @@ pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<En
             &["guide", "exploration", "rave", "expand-after", "resign-below", "threads", "table-mb", "seed"],
             move |_, options| {
                 let guide = guide(options)?;
-                let settings = mcts_settings(guide.mcts_settings(for_mcts.start()), options)?.check::<B>()?;
+                let settings = mcts_settings(guide.mcts_settings(for_mcts.start()), options)?.check()?;
                 Ok(erase_engine(Mcts::<B>::with_settings(settings).guided(guide)))
             },
         ),

@@ -5,11 +5,17 @@ use std::hash::Hash;
 use std::ops::Deref;
 
 use super::appearance::{Appearance, Look};
-use crate::rules::{Board, Key, MoveList, Notation, Outcome, Player, Tactics, Value};
+use crate::rules::{Board, DrawRule, History, Key, MoveList, Notation, Outcome, Player, Tactics, Value};
 
 /// The rules of a game that only copies and plays. [`CopyMake`] makes a [`Board`] of it, and has an
 /// example. Each method is as its namesake there.
 pub trait State: Clone {
+    /// When the game is drawn by repetition or a move limit. Repetition needs a [`key`](Self::key).
+    const DRAW_RULE: Option<DrawRule> = None;
+
+    /// Whether some positions have [`chances`](Self::chances).
+    const HAS_CHANCE: bool = false;
+
     /// A move, which is written as it displays.
     type Move: Copy + Eq + Hash + Debug + Display + Send + Sync;
 
@@ -25,6 +31,11 @@ pub trait State: Clone {
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
 
+    /// Where chance moves, each valid move with its probability.
+    fn chances(&self) -> Option<MoveList<(Self::Move, f64)>> {
+        None
+    }
+
     /// An estimate for `First`.
     fn heuristic_value(&self) -> Value {
         0
@@ -33,6 +44,11 @@ pub trait State: Clone {
     /// Identifies the position.
     fn key(&self) -> Option<Key> {
         None
+    }
+
+    /// Whether no position from before `mv` can come again, which starts the count of quiet plies afresh.
+    fn is_irreversible(&self, _mv: Self::Move) -> bool {
+        false
     }
 
     /// What is known without a search.
@@ -79,12 +95,14 @@ pub trait State: Clone {
 pub struct CopyMake<S> {
     now: S,
     earlier: Vec<S>,
+    history: Option<History>,
 }
 
 impl<S: State> CopyMake<S> {
     /// A board that starts from `state`.
     pub fn new(state: S) -> Self {
-        Self { now: state, earlier: Vec::new() }
+        let history = S::DRAW_RULE.map(|rule| History::new(rule, state.key().unwrap_or(0), 0));
+        Self { now: state, earlier: Vec::new(), history }
     }
 }
 
@@ -108,17 +126,24 @@ macro_rules! forward {
 impl<S: State> Board for CopyMake<S> {
     type Move = S::Move;
 
+    const HAS_CHANCE: bool = S::HAS_CHANCE;
+
     forward!(next_player -> Player, valid_moves -> MoveList<S::Move>, heuristic_value -> Value);
-    forward!(key -> Option<Key>, tactics -> Tactics);
+    forward!(key -> Option<Key>, tactics -> Tactics, chances -> Option<MoveList<(S::Move, f64)>>);
 
     #[inline(always)]
     fn do_move(&mut self, mv: S::Move) {
+        let is_irreversible = self.now.is_irreversible(mv);
         self.earlier.push(self.now.clone());
         self.now.do_move(mv);
+        // Without a key, no two positions are alike.
+        let key = || self.now.key().unwrap_or(self.earlier.len() as Key);
+        self.history.iter_mut().for_each(|history| history.push(key(), is_irreversible));
     }
     #[inline(always)]
     fn undo_move(&mut self, _mv: S::Move) {
         self.earlier.pop().into_iter().for_each(|before| self.now = before);
+        self.history.iter_mut().for_each(History::pop);
     }
     #[inline(always)]
     fn winner(&self) -> Option<Player> {
@@ -126,7 +151,11 @@ impl<S: State> Board for CopyMake<S> {
     }
     #[inline(always)]
     fn is_end_position(&self) -> bool {
-        self.now.outcome().is_some()
+        self.now.outcome().is_some() || self.history().is_some_and(|history| history.draw().is_some())
+    }
+    #[inline(always)]
+    fn history(&self) -> Option<&History> {
+        S::DRAW_RULE.and(self.history.as_ref())
     }
 }
 

@@ -62,6 +62,7 @@ pub struct Variant {
     pub(super) spec: Spec,
     pub(super) formats: Vec<(&'static str, Codes)>,
     pub(super) start: AnyBoard,
+    pub(super) has_chance: bool,
     pub(super) default_engine: &'static str,
     pub(super) engines: Vec<EngineKind>,
     pub(super) catalog: Arc<dyn AnyCatalog>,
@@ -82,6 +83,11 @@ impl Variant {
     /// The start position.
     pub fn start(&self) -> &AnyBoard {
         &self.start
+    }
+
+    /// Whether it is a game of [chance](crate::Board::chances).
+    pub fn has_chance(&self) -> bool {
+        self.has_chance
     }
 
     /// The name of the engine that suits this game best.

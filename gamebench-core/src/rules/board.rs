@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
+use super::history::History;
 use crate::Rng;
 use crate::guides::{Guide, HasMoves, NoGuide};
 use crate::player::{Outcome, Player};
@@ -39,6 +40,9 @@ pub trait Board: Clone {
 
     /// The number of values that [`move_index`](Self::move_index) takes; 0 if there is no index.
     const MOVE_INDICES: usize = 0;
+
+    /// Whether some positions have [`chances`](Self::chances).
+    const HAS_CHANCE: bool = false;
 
     /// The side to move. The same player may move twice in a row.
     fn next_player(&self) -> Player;
@@ -89,8 +93,26 @@ pub trait Board: Clone {
         !self.is_end_position() && self.valid_moves().contains(&mv)
     }
 
-    /// A uniformly random legal move of this unfinished position, for a game that can pick one without
-    /// listing them all.
+    /// In an unfinished position where chance moves next: each of the valid moves with its probability.
+    /// Such a *roll* is played, taken back and written like any move, and the next player is the one
+    /// who rolls. Set [`HAS_CHANCE`](Self::HAS_CHANCE) too. Keep no seed in the board, or engines will read the
+    /// future from it.
+    ///
+    /// ```
+    /// # gamebench_core::nim_with! {
+    /// const HAS_CHANCE: bool = true;
+    /// fn chances(&self) -> Option<MoveList<(u8, f64)>> {
+    ///     (self.stones == 7).then(|| [(1, 0.5), (2, 0.25), (3, 0.25)].into_iter().collect())
+    /// }
+    /// # }
+    /// ```
+    #[inline(always)]
+    fn chances(&self) -> Option<MoveList<(Self::Move, f64)>> {
+        None
+    }
+
+    /// A uniformly random legal move of this unfinished position, or a [`roll`] where chance moves. It is
+    /// for a game that can pick one without listing them all.
     ///
     /// ```
     /// # gamebench_core::nim_with! {
@@ -101,6 +123,9 @@ pub trait Board: Clone {
     /// ```
     #[inline(always)]
     fn random_move(&self, rng: &mut Rng) -> Option<Self::Move> {
+        if let Some(outcome) = roll(self, rng) {
+            return Some(outcome);
+        }
         let moves = self.valid_moves();
         let pick = (u64::from(rng.u32(..)) * moves.len() as u64) >> 32;
         moves.get(pick as usize).copied()
@@ -168,7 +193,8 @@ pub trait Board: Clone {
         0
     }
 
-    /// What the game knows of this unfinished position without a search, such as that it is check.
+    /// What the game knows of this unfinished position without a search, such as that it is check. A
+    /// forced result may ignore the [`history`](Self::history).
     ///
     /// ```
     /// # gamebench_core::nim_with! {
@@ -180,6 +206,44 @@ pub trait Board: Clone {
     #[inline]
     fn tactics(&self) -> Tactics {
         Tactics::Unknown
+    }
+
+    /// The board's [`History`], in a game that repetition or a move limit can draw. The engines then find
+    /// cycles, keep such draws out of their tables, and claim only wins that hold under the rule.
+    ///
+    /// ```
+    /// use gamebench_core::rules::{DrawRule, History};
+    /// use gamebench_core::{Board, MoveList, Player};
+    ///
+    /// /// The players push a token back and forth, for ever if no rule stopped them.
+    /// #[derive(Clone)]
+    /// struct Shuttle(History);
+    ///
+    /// impl Board for Shuttle {
+    ///     type Move = ();
+    /// #   fn next_player(&self) -> Player { Player::BOTH[self.0.key() as usize] }
+    /// #   fn valid_moves(&self) -> MoveList<()> { [()].into_iter().collect() }
+    /// #   fn winner(&self) -> Option<Player> { None }
+    ///     fn do_move(&mut self, _: ()) {
+    ///         self.0.push(self.0.key() ^ 1, false);
+    ///     }
+    ///     fn undo_move(&mut self, _: ()) {
+    ///         self.0.pop();
+    ///     }
+    ///     fn is_end_position(&self) -> bool {
+    ///         self.0.draw().is_some()
+    ///     }
+    ///     fn history(&self) -> Option<&History> {
+    ///         Some(&self.0)
+    ///     }
+    /// }
+    ///
+    /// let board = Shuttle(History::new(DrawRule { occurrences: Some(3), ..DrawRule::default() }, 0, 0));
+    /// assert_eq!([4, 5].map(|plies| gamebench_core::perft(&board, plies)), [Ok(1), Ok(0)]);
+    /// ```
+    #[inline(always)]
+    fn history(&self) -> Option<&History> {
+        None
     }
 
     /// The score of a finished game for `First`, such as a margin. Its sign agrees with the winner.
@@ -254,6 +318,19 @@ pub trait Board: Clone {
     fn guide() -> impl Guide<Self> {
         NoGuide
     }
+}
+
+/// If chance moves next on `board`, an outcome drawn by its [probabilities](Board::chances). That takes
+/// one number from `rng`, so that games with one seed get the same dice.
+#[inline(always)]
+pub fn roll<B: Board>(board: &B, rng: &mut Rng) -> Option<B::Move> {
+    let chances = board.chances()?;
+    let mut left = rng.f64();
+    let drawn = chances.iter().find(|&&(_, chance)| {
+        left -= chance;
+        left < 0.0
+    });
+    drawn.or(chances.last()).map(|&(outcome, _)| outcome)
 }
 
 impl<B: Board> HasMoves for B {

@@ -1,6 +1,7 @@
 //! The facts of a game: its board, its moves and their notation.
 
 mod board;
+mod history;
 mod layout;
 mod move_list;
 mod notation;
@@ -9,7 +10,8 @@ mod planes;
 mod position;
 mod rows;
 
-pub use board::{Board, MoveList, Tactics};
+pub use board::{Board, MoveList, Tactics, roll};
+pub use history::{Draw, DrawRule, History};
 pub use layout::{Feature, Layout, LayoutError, Symmetry};
 pub use move_list::{MoveListError, split_fen, split_joined_moves, split_moves};
 pub use notation::{MoveError, Notation, PositionError};

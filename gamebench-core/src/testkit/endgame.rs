@@ -77,7 +77,10 @@ impl<M: Copy + Eq + std::fmt::Debug> Oracle<M> {
     ) -> Option<bool> {
         let board = &cursor.board;
         self.visit().filter(|()| plies <= MAX_DEPTH)?;
-        if board.is_end_position() {
+        // A claim may ignore the history.
+        if board.history().is_some_and(|history| history.draw().is_some()) {
+            return None;
+        } else if board.is_end_position() {
             return Some(board.is_result_certain() && board.winner() == Some(player));
         }
         if plies == 0 {
@@ -85,8 +88,10 @@ impl<M: Copy + Eq + std::fmt::Debug> Oracle<M> {
         }
         // The hook only puts the likely moves first. None is left out.
         let (is_mover, mut moves, mut likely) =
-            (board.next_player() == player, board.valid_moves(), Vec::new());
-        search_moves(&GameGuide, board, Order::BestFirst, &mut likely);
+            (board.next_player() == player && board.chances().is_none(), board.valid_moves(), Vec::new());
+        if board.chances().is_none() {
+            search_moves(&GameGuide, board, Order::BestFirst, &mut likely);
+        }
         likely.truncate(8);
         moves.sort_by_key(|mv| !likely.contains(mv));
         for mv in moves {
@@ -106,10 +111,11 @@ impl<M: Copy + Eq + std::fmt::Debug> Oracle<M> {
         cursor: &mut Cursor<B>,
         depth: u16,
     ) -> Checked<M, Option<Value>> {
-        if depth > MAX_DEPTH || self.visit().is_none() {
+        if B::HAS_CHANCE || depth > MAX_DEPTH || self.visit().is_none() {
             return Ok(None);
         }
-        if cursor.board.is_end_position() && !cursor.board.is_result_certain() {
+        let is_drawn = cursor.board.history().is_some_and(|history| history.draw().is_some());
+        if is_drawn || cursor.board.is_end_position() && !cursor.board.is_result_certain() {
             return Ok(None);
         }
         check_ending(&cursor.board)?;

@@ -7,14 +7,21 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, Snapshot, digest, replay};
-use super::failure::{Checked, Fault};
-use super::{Rule, TestKit};
+use super::failure::{Checked, Fault, Rule};
+use super::text::Presentation;
 use crate::Rng;
 use crate::rules::{Board, Key, MAX_PLY, Outcome, Player, Value};
 
 /// Fewer transpositions than this decide nothing.
 const ENOUGH_TRANSPOSITIONS: usize = 12;
 const GAMES_TO_TELL_APART: usize = 8;
+
+/// The game under test.
+pub(super) struct Subject<B: Board> {
+    pub start: B,
+    pub key_has_history: bool,
+    pub presentation: Option<Presentation<B>>,
+}
 
 /// A position that was seen, as the end of a chain of moves.
 #[derive(Clone, Copy)]
@@ -59,7 +66,7 @@ impl<M: Copy + Eq + std::hash::Hash + std::fmt::Debug> Keys<M> {
     /// cursor's line must have been passed here.
     pub fn check_distinct<B: Board<Move = M>>(
         &mut self,
-        kit: &TestKit<B>,
+        game: &Subject<B>,
         cursor: &Cursor<B>,
         now: &Snapshot<M>,
         rng: &mut Rng,
@@ -82,22 +89,23 @@ impl<M: Copy + Eq + std::hash::Hash + std::fmt::Debug> Keys<M> {
         let links = std::iter::successors(earlier.last_link, |&link| self.links[link].0);
         let mut line: Vec<M> = links.map(|link| self.links[link].1).collect();
         line.reverse();
-        let Some(other) = (line != cursor.line).then(|| replay(&kit.start, &line)).flatten() else {
+        let Some(other) = (line != cursor.line).then(|| replay(&game.start, &line)).flatten() else {
             return Ok(());
         };
-        match self.likeness(kit, &cursor.board, &other, if is_alike { 1 } else { GAMES_TO_TELL_APART }, rng) {
+        match self.likeness(game, &cursor.board, &other, if is_alike { 1 } else { GAMES_TO_TELL_APART }, rng)
+        {
             Likeness::Different(how) => {
                 let problem = format!("two positions have the key {key:#x}, but {how}");
                 return Err(Fault { rule: Rule::KeysDiffer, problem, other_line: Some(line) });
             }
-            Likeness::DrawnApart => self.warnings.insert(
-                "positions with one key are drawn at different times, as by repetition or a move limit. \
-                 Engines may then misjudge such draws; for exact results put what decides them in the key",
+            Likeness::DrawnApart if other.history().is_none() => self.warnings.insert(
+                "positions with one key are drawn at different times. If that is by repetition or a move \
+                 limit, keep a History, so that the engines allow for it",
             ),
             Likeness::Same if !is_alike => {
                 self.warnings.insert("positions with one key have different heuristic values")
             }
-            Likeness::Same => false,
+            Likeness::Same | Likeness::DrawnApart => false,
         };
         Ok(())
     }
@@ -106,17 +114,17 @@ impl<M: Copy + Eq + std::hash::Hash + std::fmt::Debug> Keys<M> {
     /// it fails only if the keys differ in most cases.
     pub fn check_transposition<B: Board<Move = M>>(
         &mut self,
-        kit: &TestKit<B>,
+        game: &Subject<B>,
         cursor: &Cursor<B>,
         rng: &mut Rng,
     ) -> Checked<M> {
         let (length, key) = (cursor.line.len(), cursor.board.key());
-        if kit.key_has_history || key.is_none() || length < 3 || self.plies_left == 0 {
+        if game.key_has_history || key.is_none() || length < 3 || self.plies_left == 0 {
             return Ok(());
         }
         let mut line = cursor.line.clone();
         line.swap(length - 1, length - 3);
-        let Some(other) = (line != cursor.line).then(|| replay(&kit.start, &line)).flatten() else {
+        let Some(other) = (line != cursor.line).then(|| replay(&game.start, &line)).flatten() else {
             return Ok(());
         };
         if other.is_end_position() || other.heuristic_value() != cursor.board.heuristic_value() {
@@ -124,14 +132,14 @@ impl<M: Copy + Eq + std::hash::Hash + std::fmt::Debug> Keys<M> {
         }
         if other.key() == key {
             self.agreeing += 1;
-        } else if let Likeness::Same = self.likeness(kit, &cursor.board, &other, GAMES_TO_TELL_APART, rng) {
+        } else if let Likeness::Same = self.likeness(game, &cursor.board, &other, GAMES_TO_TELL_APART, rng) {
             self.disagreeing += 1;
             if self.disagreeing >= ENOUGH_TRANSPOSITIONS.max(self.agreeing) {
                 let problem =
                     "two orders of the same moves lead to the same position, but to different keys".into();
                 return Err(Fault { rule: Rule::KeysAgree, problem, other_line: Some(line) });
             }
-            if kit.presentation.as_ref().is_some_and(|shown| (shown.picture)(&other).is_some()) {
+            if game.presentation.as_ref().is_some_and(|shown| (shown.picture)(&other).is_some()) {
                 self.warnings.insert("some positions that look and play alike have different keys");
             }
         }
@@ -140,13 +148,13 @@ impl<M: Copy + Eq + std::hash::Hash + std::fmt::Debug> Keys<M> {
 
     fn likeness<B: Board<Move = M>>(
         &mut self,
-        kit: &TestKit<B>,
+        game: &Subject<B>,
         one: &B,
         other: &B,
         games: usize,
         rng: &mut Rng,
     ) -> Likeness {
-        if kit.presentation.as_ref().is_some_and(|shown| (shown.picture)(one) != (shown.picture)(other)) {
+        if game.presentation.as_ref().is_some_and(|shown| (shown.picture)(one) != (shown.picture)(other)) {
             return Likeness::Different("they look different".into());
         }
         for _ in 0..games {

@@ -12,6 +12,18 @@ use crate::rules::{Board, Key, Player};
 pub(super) fn check_ending<B: Board>(board: &B) -> Checked<B::Move> {
     let (is_over, winner) = (board.is_end_position(), board.winner());
     require!(is_over || winner.is_none(), Ending, "winner is {winner:?}, but is_end_position is false");
+    if let Some(history) = board.history() {
+        require!(
+            is_over || history.draw().is_none(),
+            History,
+            "the history has drawn, but is_end_position is false"
+        );
+        require!(
+            is_over || board.key().is_none_or(|key| key == history.key()),
+            History,
+            "the history's key is not the board's"
+        );
+    }
     if is_over {
         let score = board.final_score();
         require!(
@@ -100,6 +112,16 @@ pub(super) fn check_hooks<B: Board>(
         require!(is_kept, HookMoves, "{hook} must append, but changes what the list held");
         check_offer(hook, &list[moves.len()..])
     };
+    if let Some(chances) = board.chances() {
+        let (outcomes, chances): (Vec<_>, Vec<f64>) = chances.into_iter().unzip();
+        check_offer("chances", &outcomes)?;
+        require!(B::HAS_CHANCE, Chances, "a position has chances, but HAS_CHANCE is false");
+        require!(outcomes.len() == moves.len(), Chances, "chances lists {outcomes:?} of the moves {moves:?}");
+        let is_whole =
+            chances.iter().all(|&chance| chance > 0.0) && (chances.iter().sum::<f64>() - 1.0).abs() < 1e-9;
+        require!(is_whole, Chances, "the probabilities are {chances:?}");
+        return Ok(());
+    }
     let guide = B::guide();
     for order in [Order::BestFirst, Order::Any] {
         check_appended("search_moves", &|list| _ = guide.search_moves(board, order, list))?;
@@ -127,7 +149,7 @@ pub(super) fn check_hooks<B: Board>(
     guide.priors(board, &searched, &mut priors);
     let (priors, searched) = (priors.len(), searched.len());
     require!([0, searched].contains(&priors), MonteCarlo, "{priors} priors for {searched} moves");
-    let fault = guide.mcts_settings(board).check::<B>().err().or(guide.search_settings(board).check().err());
+    let fault = guide.mcts_settings(board).check().err().or(guide.search_settings(board).check().err());
     require!(fault.is_none(), Settings, "{}", fault.map(|fault| fault.to_string()).unwrap_or_default());
     if rng.u8(..8) == 0 {
         guide.playout(board, rng, &mut Trace::default());

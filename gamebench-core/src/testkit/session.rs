@@ -4,10 +4,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::cursor::{Cursor, Snapshot};
 use super::endgame::Oracle;
-use super::failure::{Checked, Fault, require};
-use super::keys::Keys;
-use super::{Failure, Report, Rule, TestKit, heuristics, position};
+use super::failure::{Checked, Failure, Fault, Rule, require};
+use super::heuristics::{self, Judge};
+use super::keys::{Keys, Subject};
+use super::position;
 use crate::Rng;
+use crate::guides::SearchGuide;
 use crate::rules::{Board, MAX_PLY};
 
 /// The moves of each position that are played and undone.
@@ -24,13 +26,34 @@ const DELETIONS_TRIED: usize = 1500;
 /// Each panic prints its message.
 const MOST_PANICS: usize = 12;
 
+pub(super) struct Plan<B: Board> {
+    pub game: Subject<B>,
+    pub seed: u64,
+    pub positions: usize,
+    pub judges: Vec<Box<dyn Judge<B>>>,
+}
+
+/// What a check that passed has covered.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The games played.
+    pub games: usize,
+    /// The positions of those games.
+    pub positions: usize,
+    /// The endgame positions in which the hooks were compared with the exact score.
+    pub solved: usize,
+    /// What looks wrong but may be meant.
+    pub warnings: Vec<String>,
+}
+
 struct Found<M> {
     fault: Fault<M>,
     line: Vec<M>,
 }
 
 struct Session<'a, B: Board> {
-    kit: &'a TestKit<B>,
+    kit: &'a Plan<B>,
     cursor: Cursor<B>,
     rng: Rng,
     keys: Keys<B::Move>,
@@ -42,14 +65,15 @@ struct Session<'a, B: Board> {
     has_finished_a_game: bool,
 }
 
-pub(super) fn run<B: Board>(kit: &TestKit<B>) -> Result<Report, Failure> {
+pub(super) fn run<B: Board>(kit: &Plan<B>) -> Result<Report, Failure> {
     let mut session = Session::new(kit);
     let Err(mut found) = session.guarded(Session::check_all) else { return Ok(session.report) };
     found = session.shortened(found);
     let names = |line: &[B::Move]| {
-        let shown = kit.presentation.as_ref().filter(|_| !matches!(found.fault.rule, Rule::Notation));
-        let written = shown
-            .and_then(|shown| catch_unwind(AssertUnwindSafe(|| (shown.format_line)(&kit.start, line))).ok());
+        let shown = kit.game.presentation.as_ref().filter(|_| !matches!(found.fault.rule, Rule::Notation));
+        let written = shown.and_then(|shown| {
+            catch_unwind(AssertUnwindSafe(|| (shown.format_line)(&kit.game.start, line))).ok()
+        });
         written.unwrap_or_else(|| line.iter().map(|mv| format!("{mv:?}")).collect())
     };
     let (moves, other_moves) = (names(&found.line), found.fault.other_line.as_deref().map(names));
@@ -57,10 +81,10 @@ pub(super) fn run<B: Board>(kit: &TestKit<B>) -> Result<Report, Failure> {
 }
 
 impl<'a, B: Board> Session<'a, B> {
-    fn new(kit: &'a TestKit<B>) -> Self {
+    fn new(kit: &'a Plan<B>) -> Self {
         Self {
             kit,
-            cursor: Cursor { board: kit.start.clone(), line: Vec::new() },
+            cursor: Cursor { board: kit.game.start.clone(), line: Vec::new() },
             rng: Rng::with_seed(kit.seed),
             keys: Keys::new(kit.positions.saturating_mul(KEY_PLIES)),
             oracle: Oracle::new(),
@@ -72,7 +96,7 @@ impl<'a, B: Board> Session<'a, B> {
     }
 
     fn restart(&mut self) {
-        self.cursor = Cursor { board: self.kit.start.clone(), line: Vec::new() };
+        self.cursor = Cursor { board: self.kit.game.start.clone(), line: Vec::new() };
     }
 
     /// Runs `check`, and notes where it failed or the game panicked.
@@ -141,7 +165,7 @@ impl<'a, B: Board> Session<'a, B> {
     fn check_game(&mut self, opening: &[B::Move], length: usize) -> Checked<B::Move> {
         self.restart();
         // It never undoes a move, so it shows up what undoing leaves behind.
-        let mut twin = self.kit.start.clone();
+        let mut twin = self.kit.game.start.clone();
         let mut snapshots = Vec::new();
         loop {
             let planned = opening.get(self.cursor.line.len());
@@ -163,8 +187,8 @@ impl<'a, B: Board> Session<'a, B> {
         }
         self.has_finished_a_game |= twin.is_end_position();
         let line = self.cursor.line.clone();
-        if let Some(shown) = &self.kit.presentation {
-            (shown.check_line)(&self.kit.start, &line)?;
+        if let Some(shown) = &self.kit.game.presentation {
+            (shown.check_line)(&self.kit.game.start, &line)?;
         }
         for before in snapshots.iter().rev() {
             self.undo_to(before, line.len() - self.cursor.line.len())?;
@@ -193,7 +217,7 @@ impl<'a, B: Board> Session<'a, B> {
         probes.extend(planned.filter(|mv| now.moves.contains(mv)));
         let strangers = (0..PROBES).filter_map(|_| self.rng.choice(&self.played).copied());
         position::check_moves(board, &now.moves, &Vec::from_iter(strangers.chain(probes.iter().copied())))?;
-        if let Some(shown) = &self.kit.presentation {
+        if let Some(shown) = &self.kit.game.presentation {
             (shown.check_position)(board, &probes)?;
         }
         if now.result.is_some() {
@@ -206,8 +230,18 @@ impl<'a, B: Board> Session<'a, B> {
             self.check_arrival(None)?;
             self.undo_to(&now, 0)?;
         }
+        if self.cursor.board.chances().is_some() {
+            return Ok(now);
+        } else if B::guide().do_null_move(&mut self.cursor.board) {
+            let passed = Snapshot::of(&self.cursor.board);
+            let has_passed = passed.next != now.next && (passed.key != now.key || now.key.is_none());
+            require!(has_passed, NullMove, "a null move leaves the turn or the key as it was");
+            B::guide().undo_null_move(&mut self.cursor.board);
+        }
+        let left = Snapshot::of(&self.cursor.board).difference(&now);
+        require!(left.is_none(), NullMove, "trying a null move left {}", left.unwrap_or_default());
         if self.rng.u8(..4) == 0 {
-            self.keys.check_transposition(self.kit, &self.cursor, &mut self.rng)?;
+            self.keys.check_transposition(&self.kit.game, &self.cursor, &mut self.rng)?;
         }
         // Quiet positions save up for those that claim something.
         self.oracle.nodes_left = self.claim_nodes + CLAIM_NODES;
@@ -229,9 +263,9 @@ impl<'a, B: Board> Session<'a, B> {
             left.unwrap_or_default()
         );
         if now.result.is_none() {
-            position::check_key_form(board, &self.kit.start)?;
+            position::check_key_form(board, &self.kit.game.start)?;
         }
-        self.keys.check_distinct(self.kit, &self.cursor, &now, &mut self.rng)?;
+        self.keys.check_distinct(&self.kit.game, &self.cursor, &now, &mut self.rng)?;
         Ok(now)
     }
 

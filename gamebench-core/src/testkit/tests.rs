@@ -8,6 +8,7 @@ use crate::Rng;
 use crate::guides::*;
 use crate::host::{Appearance, Cell, Grid, Look, Surface};
 use crate::rules::{Key, MoveError, MoveList, Notation, Player, Position, Tactics, Value};
+use crate::{Board, Heuristic};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Bug {
@@ -37,6 +38,7 @@ enum Bug {
     IllegalThreat,
     IllegalNaturalMove,
     ClearsTheList,
+    NullMoveKeepsTurn,
     OmitsSilently,
     OmitsWithoutProof,
     FalseWin,
@@ -191,6 +193,9 @@ impl SearchGuide<Cards> for Advice {
         let bug = if kind == Forcing::Captures { Bug::IllegalForcingMove } else { Bug::IllegalThreat };
         moves.extend(cards.has(bug).then_some(7));
     }
+    fn do_null_move(&self, cards: &mut Cards) -> bool {
+        cards.has(Bug::NullMoveKeepsTurn)
+    }
     fn has_threats(&self) -> bool {
         true
     }
@@ -280,6 +285,7 @@ fn each_bug_is_named_with_a_short_move_list() {
         (Bug::IllegalThreat, Rule::HookMoves, 1),
         (Bug::IllegalNaturalMove, Rule::HookMoves, 1),
         (Bug::ClearsTheList, Rule::HookMoves, 1),
+        (Bug::NullMoveKeepsTurn, Rule::NullMove, 1),
         (Bug::OmitsSilently, Rule::Omitted, 0),
         (Bug::OmitsWithoutProof, Rule::Omitted, 5),
         (Bug::FalseWin, Rule::Tactics, 6),

@@ -3,7 +3,9 @@
 use gamebench_core::cpu::Cpu;
 use gamebench_core::engines::{AlphaBetaConfig, SolveRequest, SolverConfig};
 use gamebench_core::rules::{MAX_HEURISTIC, WIN};
-use gamebench_core::{AlphaBeta, Board, Engine, Limits, Position, Request, Solve, Solver, perft};
+use gamebench_core::{
+    AlphaBeta, Board, Engine, Limits, Player, Position, Request, Rng, Solve, Solver, perft,
+};
 use proptest::prelude::*;
 
 use crate::maze::{Keys, Maze, Plan};
@@ -85,11 +87,29 @@ proptest! {
 
     #[test]
     fn it_takes_the_shortest_win_and_the_longest_defence(plan in Plan::small()) {
-        let board = Plan { has_hooks: false, ..plan }.start();
+        let board = plan.start();
         let analysis = alpha_beta(true, 1).search(&board, Limits::default()).unwrap();
         let truth = board.next_player().sign() * minimax(&board, TO_THE_END, 0);
         prop_assert_eq!(analysis.value(), Some(truth));
         prop_assert_eq!(move_value(&board, analysis.best_move().unwrap(), TO_THE_END), truth);
+    }
+
+    #[test]
+    fn an_announced_win_is_won_in_time(plan in Plan::small(), nodes in 1..300u64, table_mb in 0..2usize) {
+        let mut engine = AlphaBeta::new().configured(AlphaBetaConfig { table_mb, ..Default::default() }).unwrap();
+        let (mut position, mut rng, mut deadline) = (Position::new(plan.start()), Rng::with_seed(plan.seed), None);
+        while !position.board().is_end_position() {
+            let mut mv = rng.choice(position.board().valid_moves());
+            if position.board().next_player() == Player::First {
+                // After the announcement it gets no time to find the win again.
+                let analysis = engine.think(&position, Limits::nodes(if deadline.is_some() { 1 } else { nodes }).into()).unwrap();
+                let end = analysis.win_in().filter(|&plies| plies > 0).map(|plies| position.moves().len() + plies as usize);
+                prop_assert!(deadline.is_none() || end.is_some_and(|end| Some(end) <= deadline));
+                (mv, deadline) = (analysis.best_move(), end);
+            }
+            position.try_play(mv.unwrap()).unwrap();
+        }
+        prop_assert!(deadline.is_none_or(|end| position.moves().len() <= end && position.board().winner() == Some(Player::First)));
     }
 
     #[test]

@@ -8,6 +8,7 @@ use gamebench_core::{Analysis, Board, Engine, EngineError, Limits, Player, Posit
 
 use crate::exactness::{alpha_beta, solver};
 use crate::maze::{Fault, Maze, Plan};
+use crate::reference::minimax;
 
 const GRACE: Duration = Duration::from_millis(10);
 
@@ -78,6 +79,40 @@ fn a_node_limit_is_never_passed() {
         let nodes = engine.search(&Plan::vast().start(), Limits::nodes(9_000)).unwrap().statistics.nodes;
         assert!((1_000..=9_000).contains(&nodes), "{nodes}");
     }
+}
+
+#[test]
+fn one_node_is_enough_for_a_whole_first_ply() {
+    let board = Plan { max_doors: 300, ..Plan::vast() }.start();
+    for selective in [true, false] {
+        let analysis = alpha_beta(selective, 1).search(&board, Limits::nodes(1)).unwrap();
+        assert_eq!(
+            (analysis.statistics.depth, analysis.statistics.nodes),
+            (1, board.valid_moves().len() as u64)
+        );
+        assert_eq!(analysis.value(), Some(board.next_player().sign() * minimax(&board, 1, 0)));
+    }
+}
+
+#[test]
+fn the_solver_plays_each_move_once_for_many_lines_and_reports_progress() {
+    let fault = Fault::Slow(Duration::from_micros(50));
+    let wide = (0..)
+        .map(|seed| Plan { seed, max_doors: 400, fault, ..Plan::vast() }.start())
+        .find(|board| board.valid_moves().len() > 300);
+    let (position, time) = (Position::new(wide.unwrap()), Duration::from_millis(5));
+    assert!(is_ever_prompt(|| {
+        let started = Instant::now();
+        solver(1).think(&position, Request::new(Limits::time(time)).lines(300)).unwrap();
+        // One position's moves are played without a look at the clock.
+        started.elapsed().saturating_sub(time + 400 * Duration::from_micros(120))
+    }));
+
+    let (position, mut reports) =
+        (Position::new(Plan { levels: 8, rooms: 50, ..Plan::vast() }.start()), Vec::new());
+    let mut note = |analysis: &Analysis<u32>| reports.push(analysis.value());
+    let answer = solver(1).think(&position, Request::new(Limits::default()).progress(&mut note)).unwrap();
+    assert!(reports.len() > 1 && reports.last() == Some(&answer.value()), "{reports:?}");
 }
 
 #[test]

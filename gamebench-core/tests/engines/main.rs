@@ -1,12 +1,16 @@
 //! What alpha-beta and the solver promise, checked on random games against plain minimax.
 
+mod chance;
+mod cycles;
 mod exactness;
 mod input;
+mod layers;
 mod limits;
 mod maze;
 mod positions;
 mod reference;
 mod robustness;
+mod slices;
 mod wide;
 
 use proptest::test_runner::{Config, RngSeed};

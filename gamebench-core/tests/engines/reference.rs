@@ -7,7 +7,7 @@ use gamebench_core::{Board, Player, Value};
 
 use crate::maze::{Maze, Room};
 
-fn best_of(board: &Maze, mut value_after: impl FnMut(&Maze) -> Value) -> Value {
+fn best_of<B: Board>(board: &B, mut value_after: impl FnMut(&B) -> Value) -> Value {
     let values = board.valid_moves().into_iter().map(|mv| {
         let mut child = board.clone();
         child.do_move(mv);
@@ -17,7 +17,7 @@ fn best_of(board: &Maze, mut value_after: impl FnMut(&Maze) -> Value) -> Value {
 }
 
 /// The value for `First` at a fixed depth, `ply` plies from the root.
-pub fn minimax(board: &Maze, depth: u32, ply: Value) -> Value {
+pub fn minimax(board: &impl Board, depth: u32, ply: Value) -> Value {
     if board.is_end_position() {
         board.winner().map_or(0, |winner| winner.sign() * (WIN - ply))
     } else if depth == 0 {
@@ -28,7 +28,7 @@ pub fn minimax(board: &Maze, depth: u32, ply: Value) -> Value {
 }
 
 /// The value of `mv` for its player, with `depth` counting that move.
-pub fn move_value(board: &Maze, mv: u32, depth: u32) -> Value {
+pub fn move_value<B: Board>(board: &B, mv: B::Move, depth: u32) -> Value {
     let mut child = board.clone();
     child.do_move(mv);
     board.next_player().sign() * minimax(&child, depth - 1, 1)

@@ -7,6 +7,7 @@ mod hooks;
 mod interface;
 mod referee;
 mod rules;
+mod short_wins;
 
 use gamebench_core::host::{Point, StoneBoard};
 use gamebench_core::{Board, Player, Position, Rng};

@@ -17,6 +17,7 @@ pub struct Host {
     limits: Limits,
     engine: AnyEngine,
     games_played: u64,
+    ponders: bool,
 }
 
 impl Host {
@@ -28,13 +29,33 @@ impl Host {
     pub fn new(game: Game, options: Options, spec: Spec, weights: Vec<Weight>) -> Result<Self, EngineError> {
         let variant = game.variant(&options).map_err(refused)?;
         let engine = build_engine(&variant, &spec, &weights)?;
-        Ok(Self { game, options, variant, spec, weights, limits: Limits::default(), engine, games_played: 0 })
+        Ok(Self {
+            game,
+            options,
+            variant,
+            spec,
+            weights,
+            limits: Limits::default(),
+            engine,
+            games_played: 0,
+            ponders: false,
+        })
     }
 
     /// Keeps every search within `limits`, whatever more the referee allows.
     #[must_use]
     pub fn limited(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Whether to think on the opponent's time under Gomocup and GTP. Under UGI and UCI, the GUI asks for that.
+    #[must_use]
+    pub fn pondering(self, ponders: bool) -> Self {
+        Self { ponders, ..self }
+    }
+
+    pub(super) fn ponders(&self) -> bool {
+        self.ponders
     }
 
     pub(super) fn game(&self) -> &Game {

@@ -11,14 +11,17 @@ use std::time::{Duration, Instant};
 
 use gamebench_core::engines::StopHandle;
 use gamebench_core::host::{AnyEngine, AnyMove};
-use gamebench_core::{Analysis, AnyBoard, EngineError, Limits, Position, Request};
+use gamebench_core::{Analysis, AnyBoard, Engine, EngineError, Limits, Position, Request};
 
+use super::host::Host;
 use crate::lines::{self, BACKLOG, Input};
 
 /// A script that pipes in a short search and then quits still gets the whole answer.
 const QUIT_PATIENCE: Duration = Duration::from_millis(600);
 /// The lines that are read ahead during a search.
 const MAX_PENDING: usize = 1_000;
+/// A referee need not say that a game has been given up.
+const MAX_PONDERING: Duration = Duration::from_secs(60);
 /// As much as a main thread has.
 const SEARCH_STACK_BYTES: usize = 8 << 20;
 
@@ -55,6 +58,8 @@ pub struct Session<'a> {
     inbox: Inbox,
     waker: SyncSender<Option<Input>>,
     output: Output<'a>,
+    /// Whether the next search may go on with the last.
+    has_pondered: bool,
 }
 
 struct Inbox {
@@ -70,7 +75,7 @@ impl<'a> Session<'a> {
         let sender = waker.clone();
         lines::forward(input, move |line| sender.send(Some(line)).is_ok())?;
         let inbox = Inbox { events, pending: VecDeque::new(), stopped_by: None };
-        Ok(Self { inbox, waker, output: Mutex::new(output) })
+        Ok(Self { inbox, waker, output: Mutex::new(output), has_pondered: false })
     }
 
     /// The next input. After the end, it is the end again.
@@ -97,6 +102,22 @@ impl<'a> Session<'a> {
         self.inbox.listen(&self.output, meaning, || false);
     }
 
+    /// Thinks about `position` until the next line comes, if the host ponders.
+    pub fn ponder(&mut self, host: &mut Host, position: &Position<AnyBoard>) {
+        if host.ponders() {
+            let (limits, meaning) = (Limits::time(MAX_PONDERING), |_: &str| Meaning::Interrupt);
+            let search = Search { position, limits, lines: 1, meaning, is_open_ended: false, report: None };
+            // A finished game is no fault here, and any other shows when a move is asked for.
+            drop(self.search(host.engine(), search));
+            self.note_pondering();
+        }
+    }
+
+    /// Lets the next search go on with the last, if it is of the same position.
+    pub fn note_pondering(&mut self) {
+        self.has_pondered = true;
+    }
+
     /// Searches on another thread, and meanwhile acts on the lines that cannot wait.
     pub fn search(
         &mut self,
@@ -105,19 +126,20 @@ impl<'a> Session<'a> {
     ) -> Result<Analysis<AnyMove>, EngineError> {
         let Search { position, limits, lines, meaning, is_open_ended, report } = search;
         let (stop, is_done) = (StopHandle::new(), AtomicBool::new(false));
-        let Self { inbox, waker, output } = self;
-        let output = &*output;
+        let Self { inbox, waker, output, has_pondered } = self;
+        let (output, goes_on) = (&*output, std::mem::take(has_pondered));
         let think = || {
             let _done = Done(&is_done, waker);
             let request = Request::new(limits).lines(lines).stop(&stop);
-            let Some(report) = report else { return engine.think(position, request) };
+            let think = if goes_on { Engine::think_on } else { Engine::think };
+            let Some(report) = report else { return think(engine, position, request) };
             let mut progress = |analysis: &Analysis<AnyMove>| {
                 // Nobody is left to hear the answer.
                 if report(analysis).is_some_and(|text| say(output, text).is_err()) {
                     stop.stop();
                 }
             };
-            let answer = engine.think(position, request.progress(&mut progress));
+            let answer = think(engine, position, request.progress(&mut progress));
             // The wait for the line that ends it may be long.
             answer.inspect(|analysis| {
                 if is_open_ended && !stop.is_stopped() {
@@ -164,6 +186,7 @@ impl Inbox {
             let meaning = match &input {
                 Input::Line(line) => meaning(line),
                 Input::TooLong => meaning(""),
+                Input::End if matches!(meaning(""), Meaning::Interrupt) => Meaning::Interrupt,
                 Input::End => Meaning::NextSearch,
             };
             match (&meaning, input) {

@@ -8,6 +8,7 @@ mod fuzz;
 mod gnugo;
 mod gomocup;
 mod gtp;
+mod pondering;
 mod uci;
 mod ugi;
 mod yixin;

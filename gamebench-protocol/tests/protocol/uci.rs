@@ -52,7 +52,8 @@ fn pondering_lasts_until_stop_or_turns_into_the_search() {
         server.assert_waits();
         let said = server.ask(ending, |line| line.starts_with("bestmove"));
         let [.., info, best] = &said[..] else { panic!("{said:?}") };
-        assert_eq!(info.starts_with("info depth 3 "), ending == "ponderhit\n", "{info}");
+        // What was found while pondering counts.
+        assert!(info.split(' ').nth(2).unwrap().parse::<u32>().unwrap() >= 4, "{info}");
         assert_has(best, " ponder ");
     }
 }

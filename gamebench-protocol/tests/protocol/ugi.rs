@@ -128,7 +128,7 @@ fn go_infinite_waits_for_stop_even_with_nothing_to_search() {
 
 #[test]
 fn unknown_arguments_of_go_are_named_and_the_others_hold() {
-    for unknown in ["wtime 5", "ponder", "searchmoves 1 2"] {
+    for unknown in ["wtime 5", "searchmoves 1 2"] {
         let said = ugi(&format!("go {unknown} depth 2\n"));
         assert_has(&said, &format!("info string error: unknown argument of go, ignored: {unknown}\n"));
         assert!(

@@ -7,7 +7,8 @@ mod domineering;
 fn every_listing_is_compiled() {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let source = words(include_str!("domineering.rs"));
-    let listings: Vec<_> = include_str!("../../../docs/your-own-game.md").split("```rust").skip(1).collect();
+    let listings: Vec<_> =
+        include_str!("../../../docs/your-own-game.md").split("```rust\n").skip(1).collect();
     assert!(listings.len() >= 5);
     for listing in listings {
         let listing = listing.split("```").next().unwrap();

@@ -26,7 +26,7 @@ impl<M: Copy + Eq> Frontier<M> {
     #[inline(always)]
     pub fn search<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
         variations: &mut Variations<M>,
         node: Node,
     ) -> Value {
@@ -46,14 +46,14 @@ impl<M: Copy + Eq> Frontier<M> {
                 return best;
             }
         }
-        if best == -WIN { walker.fail(ContractError::NoMoves) } else { best }
+        if best == -WIN { walker.budget.fail(ContractError::NoMoves) } else { best }
     }
 }
 
 /// Judges `mv`, and says whether that settles the node.
 #[inline(always)]
 fn settles<B: Board>(
-    walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
+    walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
     variations: &mut Variations<B::Move>,
     node: &Node,
     mv: B::Move,

@@ -12,26 +12,24 @@ use crate::engines::walker::Walker;
 use crate::guides::SearchGuide;
 use crate::rules::Board;
 
-const MIN_DEPTH: i32 = 5;
-/// The weight of an estimate beside history.
-const SCORE_PER_VALUE: i32 = 128;
 /// Longer lists cost too much to play through.
 const MAX_MOVES: usize = 32;
 
 /// Finds a move that the table already knows to reach beta. Failing that, the moves are scored by their
-/// estimates.
+/// estimates, times `weight`.
 #[inline(always)]
 pub(super) fn look_ahead<B: Board>(
-    walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
+    walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
     table: &Transpositions<'_, B>,
     node: &Node,
     moves: &mut [Scored<B::Move>],
+    weight: i32,
 ) -> Option<Best> {
-    if node.depth < MIN_DEPTH || !(2..=MAX_MOVES).contains(&moves.len()) {
+    if !(2..=MAX_MOVES).contains(&moves.len()) {
         return None;
     }
     let mut children = ArrayVec::<_, MAX_MOVES>::new();
-    for Scored { mv, id, score } in moves {
+    for Scored { mv, id, score, .. } in moves {
         if !walker.enter(*mv) {
             return None;
         }
@@ -41,24 +39,19 @@ pub(super) fn look_ahead<B: Board>(
             let slot = table.slot(walker);
             table.prefetch(slot);
             children.push((slot, walker.board().next_player(), *id));
-            *score += walker.static_value(node.player) * SCORE_PER_VALUE;
+            *score += walker.static_value(node.player) * weight;
         }
         walker.leave(*mv);
     }
-    if node.is_principal() {
+    if node.is_principal() || walker.board().history().is_some() {
         return None;
     }
     for &(slot, player, id) in &children {
-        let entry = table.get(slot, node.ply + 1);
-        let (value, is_lower) = if player == node.player {
-            (entry.value, entry.is_lower)
-        } else {
-            (-entry.value, entry.is_upper)
-        };
+        let entry = table.get(slot, node.ply + 1).seen_by(player == node.player);
         let child = Node { depth: node.depth - 1, ..*node };
-        if is_lower && value >= node.beta && child.can_trust(entry, walker.is_selective()) {
-            walker.note_table_hit(entry.is_complete);
-            return Some(Best { value, id: Some(id) });
+        if entry.is_lower && entry.value >= node.beta && child.can_trust(entry, walker.is_selective()) {
+            walker.budget.note_table_hit(entry.is_complete);
+            return Some(Best::new(entry.value, Some(id)));
         }
     }
     None

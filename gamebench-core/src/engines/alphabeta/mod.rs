@@ -1,5 +1,6 @@
 //! The alpha-beta engine.
 
+mod chance;
 mod deepening;
 mod frontier;
 mod history;
@@ -8,26 +9,30 @@ mod mate;
 mod node;
 mod picker;
 mod pruning;
+mod risk;
 mod root;
 mod search;
+mod searcher;
 mod variations;
 
-use deepening::deepen;
+use deepening::{Deepening, Findings, Promise};
 use pruning::Pruning;
-use root::Root;
 use search::{Memory, Search};
+use searcher::Searcher;
 
-use super::engine::{Analysis, Engine, Request};
+use super::budget::Budget;
+use super::engine::{Analysis, Engine, Request, require_choice};
 use super::game_guide::GameGuide;
 use super::heuristic::{BoardValue, Heuristic, volatility};
+use super::limits::Limits;
 use super::threads;
 use super::transpositions::{SearchTable, Transpositions};
-use super::walker::{Totals, Walker};
+use super::walker::Walker;
 use super::watch::Watch;
+use crate::EngineError;
 use crate::cpu::Cpu;
 use crate::guides::{SearchGuide, SearchSettings};
-use crate::rules::{Board, MAX_HEURISTIC, Position, Value};
-use crate::{EngineError, dispatch};
+use crate::rules::{Board, Key, MAX_HEURISTIC, MoveList, Position, Value};
 
 /// A larger proof-number graph would pause for too long as it grows.
 const MAX_GRAPH_MB: usize = 32;
@@ -35,6 +40,9 @@ const MAX_GRAPH_MB: usize = 32;
 const SCALE_PLIES: usize = 64;
 const SCALE_PARTS: u32 = 4;
 const SCALE_PER_VOLATILITY: f64 = 2.0;
+/// Finding an announced win again may take so many times the nodes that it first took, and these besides.
+const PROMISE_FACTOR: u64 = 16;
+const PROMISE_NODES: u64 = 1 << 20;
 
 /// The resources of an [`AlphaBeta`] engine, and whether it prunes.
 #[derive(Clone, Copy, Debug)]
@@ -70,9 +78,16 @@ pub struct AlphaBeta<B: Board, H = BoardValue, G = GameGuide> {
     memories: Vec<Memory<B::Move>>,
     /// The heuristic's scale, once it has been measured in this game.
     scale: Option<Value>,
+    /// The last win announced, with the game's moves up to the one that begins it.
+    promise: Option<(Vec<B::Move>, Promise)>,
+    /// The last search, and what it was asked.
+    last: Option<(Question<B::Move>, Findings<B::Move>)>,
     rules_key: u64,
     age: u8,
 }
+
+/// The game's moves, the position's key and legal moves, and the number of lines.
+type Question<M> = (Vec<M>, Option<Key>, MoveList<M>, usize);
 
 impl<B: Board> AlphaBeta<B> {
     /// An engine that uses the board's own heuristic and the default configuration.
@@ -96,8 +111,8 @@ impl<B: Board, H: Heuristic<B>> AlphaBeta<B, H> {
 
 impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> AlphaBeta<B, H, G> {
     fn of(heuristic: H, guide: G, config: AlphaBetaConfig, settings: Option<SearchSettings>) -> Self {
-        let (table, memories, scale, rules_key, age) = Default::default();
-        Self { heuristic, guide, config, settings, table, memories, scale, rules_key, age }
+        let (table, memories, scale, promise, last, rules_key, age) = Default::default();
+        Self { heuristic, guide, config, settings, table, memories, scale, promise, last, rules_key, age }
     }
 
     /// This engine with `guide` in place of the game's own.
@@ -143,7 +158,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> AlphaBeta<B, H, G> {
     fn forget(&mut self) {
         self.table.iter_mut().for_each(SearchTable::clear);
         self.memories.iter_mut().for_each(Memory::clear);
-        (self.scale, self.age) = (None, 0);
+        (self.scale, self.promise, self.last, self.age) = Default::default();
     }
 
     fn scale(&mut self, start: &B, watch: &Watch) -> Value {
@@ -167,44 +182,92 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Engine<B> for AlphaBet
         position: &Position<B>,
         request: Request<'_, B::Move>,
     ) -> Result<Analysis<B::Move>, EngineError> {
-        let Request { limits, lines, stop, mut progress } = request;
+        self.last = None;
+        self.think_on(position, request)
+    }
+
+    fn think_on(
+        &mut self,
+        position: &Position<B>,
+        request: Request<'_, B::Move>,
+    ) -> Result<Analysis<B::Move>, EngineError> {
+        let Request { limits, lines, stop, progress } = request;
         let (board, config) = (position.board(), self.config);
         let watch = Watch::start(&limits, board.next_player(), stop.as_ref()).shared_by(config.threads);
-        if board.is_end_position() {
-            return Err(EngineError::GameOver);
-        }
+        require_choice(board)?;
         self.allocate()?;
         if std::mem::replace(&mut self.rules_key, board.rules_key()) != self.rules_key {
             self.forget();
         }
-        self.age = self.age.wrapping_add(1);
+        let question = (position.moves().to_vec(), board.key(), board.valid_moves(), lines);
+        let earlier = self.last.take().filter(|(asked, _)| *asked == question).map(|(_, findings)| findings);
+        let is_resumed = earlier.is_some();
+        // The table's wins may lead through a position that would now be a draw.
+        if !is_resumed && board.history().is_some_and(|history| history.is_near_repetition()) {
+            self.table.iter_mut().for_each(SearchTable::clear);
+        }
+        self.age = self.age.wrapping_add((!is_resumed).into());
         let settings = self.settings.map_or_else(|| self.guide.search_settings(board).check(), Ok)?;
         let scale = self.scale(position.start(), &watch);
 
-        let (totals, graph_bytes) = (Totals::default(), (self.graph_mb() << 20) / config.threads);
-        let mut searches = Vec::new();
-        for (index, memory) in self.memories.iter_mut().enumerate() {
-            let (heuristic, guide) = (self.heuristic.clone(), self.guide.clone());
-            let mut walker =
-                Walker::new(board.clone(), heuristic, guide, config.selective, &totals, watch.clone());
-            let root = Root::new(&mut walker, lines, index)?;
-            let table = Transpositions::new(self.table.as_ref(), self.age);
-            searches
-                .push((Search::new(walker, table, memory, Pruning::new(settings, scale), graph_bytes), root));
-        }
-        let (leads, helpers) = searches.split_at_mut(1);
-        let (lead, root) = &mut leads[0];
-        let helpers = helpers.iter_mut().map(|(search, root)| {
-            move || dispatch!(config.cpu, up to H::WIDEST, isa => deepen(isa, search, root, &limits, &mut |_, _| ()))
+        let promise = self.promise.take().and_then(|(moves, promise)| {
+            let plies = promise.plies - position.moves().strip_prefix(&moves[..])?.len() as i32 - 1;
+            (plies > 0).then_some(Promise { plies, ..promise })
         });
-        threads::with_helpers(helpers, &totals.done, || {
-            let mut report = |lead: &mut Search<'_, B, H, G>, root: &Root<B::Move>| {
-                progress.iter_mut().for_each(|progress| progress(&root.analysis(lead.walker(), scale)));
-            };
-            dispatch!(config.cpu, up to H::WIDEST, isa => deepen(isa, lead, root, &limits, &mut report));
-        })?;
-        lead.walker()
-            .fault()
-            .map_or_else(|| Ok(root.analysis(lead.walker(), scale)), |fault| Err(fault.into()))
+
+        // With chance, values are expected results, which rise at this rate from a level position.
+        let pruning = Pruning::new(settings, if B::HAS_CHANCE { MAX_HEURISTIC / 2 } else { scale });
+        let (budget, graph_bytes) = (Budget::new(watch), (self.graph_mb() << 20) / config.threads);
+        let search = |memory| {
+            let walker = Walker::new(
+                board.clone(),
+                self.heuristic.clone(),
+                self.guide.clone(),
+                config.selective,
+                scale,
+                budget.clone(),
+            );
+            let table = Transpositions::new(self.table.as_ref(), self.age);
+            Search::new(walker, table, memory, pruning, graph_bytes, is_resumed, config.cpu)
+        };
+        let mut searches: Vec<_> = self.memories.iter_mut().map(search).collect();
+        let mut findings = earlier.map_or_else(|| Findings::new(&mut searches[0], lines, 0), Ok)?;
+        let searches = searches.iter_mut().map(|search| search as _).collect();
+        let analysis =
+            run(searches, &mut findings, &limits, lines, promise, progress.map(|progress| progress as _))?;
+        self.last = Some((question, findings));
+        self.promise = analysis.win_in().filter(|&plies| plies > 0).map(|plies| {
+            let nodes =
+                analysis.statistics.nodes.saturating_mul(PROMISE_FACTOR).saturating_add(PROMISE_NODES);
+            let nodes = promise.map_or(nodes, |earlier| earlier.nodes.max(nodes));
+            (position.moves().iter().copied().chain(analysis.best_move()).collect(), Promise { plies, nodes })
+        });
+        Ok(analysis)
     }
+}
+
+/// Runs the first of `searches` on this thread, and the others as its helpers.
+fn run<'a, M: Copy + Eq + Send>(
+    searches: Vec<&'a mut (dyn Searcher<M> + 'a)>,
+    findings: &'a mut Findings<M>,
+    limits: &'a Limits,
+    lines: usize,
+    promise: Option<Promise>,
+    progress: Option<&'a mut (dyn FnMut(&Analysis<M>) + 'a)>,
+) -> Result<Analysis<M>, EngineError> {
+    let mut searches = searches.into_iter();
+    let lead = searches.next().ok_or(EngineError::GameOver)?;
+    let mut helpers: Vec<Box<dyn FnOnce() + Send>> = Vec::new();
+    for (index, search) in searches.enumerate() {
+        let mut findings = Findings::new(search, lines, index + 1)?;
+        helpers.push(Box::new(move || drop(Deepening::new(search, &mut findings, None).run(limits, None))));
+    }
+    let done = lead.budget().done().clone();
+    let (mut work, mut answer) =
+        (Some(Deepening::new(lead, findings, progress.map(|progress| progress as _))), None);
+    threads::with_helpers(helpers, &done, &mut || {
+        answer = work.take().map(|work| work.run(limits, promise))
+    })?;
+    drop(work);
+    lead.budget().fault().map_or_else(|| answer.ok_or(EngineError::GameOver), |fault| Err(fault.into()))
 }

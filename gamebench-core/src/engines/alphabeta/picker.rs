@@ -1,7 +1,6 @@
-//! Move ordering: the table's move first, then by the policy, killers, history and the game's own order.
+//! Move ordering: the table's move first, then by the policy, or else captures, killers, history and the game's own order.
 
-use super::history::{MoveHistory, Scored};
-use super::node::Node;
+use super::history::{Context, MoveHistory, Scored};
 use crate::ContractError;
 use crate::engines::heuristic::Heuristic;
 use crate::engines::move_id::move_id;
@@ -11,6 +10,7 @@ use crate::guides::{Forcing, Omitted, Order, SearchGuide};
 use crate::rules::Board;
 
 pub(super) const TABLE_MOVE_SCORE: i32 = 1 << 24;
+const CAPTURE_SCORE: i32 = 1 << 17;
 
 /// Which of the moves that the guide lists are wanted, by their policy gaps.
 #[derive(Clone, Copy)]
@@ -20,6 +20,7 @@ pub(super) struct Selection {
     pub gap_weight: i32,
     /// The moves beyond the limit, rather than those within it.
     pub is_inverted: bool,
+    pub x_capt: bool,
 }
 
 /// What [`MovePicker::list`] has left off the stack.
@@ -49,6 +50,10 @@ impl<M: Copy + Eq> MovePicker<M> {
         Self { history: MoveHistory::new::<B>(), stack: Vec::new(), listed: Vec::new(), ratings: Vec::new() }
     }
 
+    pub fn history(&mut self) -> &mut MoveHistory {
+        &mut self.history
+    }
+
     pub fn clear(&mut self) {
         self.history.clear();
     }
@@ -72,12 +77,12 @@ impl<M: Copy + Eq> MovePicker<M> {
     #[inline(always)]
     pub fn list<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
-        node: &Node,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
+        context: &Context,
         selection: Selection,
     ) -> Remainder {
         if !walker.is_selective() {
-            self.push(walker, node, &walker.board().valid_moves(), selection.table_move);
+            self.push(walker, context, &walker.board().valid_moves(), selection.table_move);
             return Remainder::NONE;
         }
         let mut listed = std::mem::take(&mut self.listed);
@@ -87,9 +92,21 @@ impl<M: Copy + Eq> MovePicker<M> {
         let mut has_pruned = false;
         if walker.rate(&listed, &mut self.ratings) {
             has_pruned =
-                self.push_rated(walker, node, &listed, selection) < listed.len() && !selection.is_inverted;
+                self.push_rated(walker, context, &listed, selection) < listed.len() && !selection.is_inverted;
         } else {
-            self.push(walker, node, &listed, selection.table_move);
+            let start = self.stack.len();
+            self.push(walker, context, &listed, selection.table_move);
+            listed.clear();
+            if !walker.has_policy() && selection.x_capt {
+                walker.forcing_moves(Forcing::Captures, &mut listed);
+            }
+            for (place, &capture) in listed.iter().enumerate() {
+                if let Some(scored) = self.stack[start..].iter_mut().find(|scored| scored.mv == capture) {
+                    let is_table_move = Some(scored.id) == selection.table_move;
+                    scored.score = i32::from(is_table_move) * TABLE_MOVE_SCORE + CAPTURE_SCORE - place as i32;
+                    scored.is_capture = true;
+                }
+            }
         }
         self.listed = listed;
         Remainder { has_pruned, omitted }
@@ -98,25 +115,31 @@ impl<M: Copy + Eq> MovePicker<M> {
     #[inline(always)]
     pub fn list_captures<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
-        node: &Node,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
     ) {
-        let mut listed = std::mem::take(&mut self.listed);
-        listed.clear();
-        walker.forcing_moves(Forcing::Captures, &mut listed);
-        self.push(walker, node, &listed, None);
-        self.listed = listed;
+        self.listed.clear();
+        walker.forcing_moves(Forcing::Captures, &mut self.listed);
+        for (place, &mv) in self.listed.iter().enumerate() {
+            let id = move_id(walker.board(), mv).unwrap_or(0);
+            self.stack.push(Scored { mv, id, is_capture: true, score: CAPTURE_SCORE - place as i32 });
+        }
     }
 
-    /// Adds the legal moves that are not on the stack from `start`.
+    /// Adds the legal moves that are not on the stack from `start`, with scores from `base` down.
     #[cold]
-    pub fn list_omitted<B: Board<Move = M>>(&mut self, board: &B, start: usize, table_move: Option<u16>) {
+    pub fn list_omitted<B: Board<Move = M>>(
+        &mut self,
+        board: &B,
+        start: usize,
+        table_move: Option<u16>,
+        base: i32,
+    ) {
         let end = self.stack.len();
         for (place, mv) in board.valid_moves().into_iter().enumerate() {
             if self.stack[start..end].iter().all(|listed| listed.mv != mv) {
                 let id = move_id(board, mv).unwrap_or(0);
-                let score = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place as i32;
-                self.stack.push(Scored { mv, id, score });
+                let score = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE + base - place as i32;
+                self.stack.push(Scored { mv, id, is_capture: false, score });
             }
         }
     }
@@ -124,25 +147,25 @@ impl<M: Copy + Eq> MovePicker<M> {
     #[inline(always)]
     fn push<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
-        node: &Node,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
+        context: &Context,
         moves: &[M],
         table_move: Option<u16>,
     ) {
         let Some(&mv) = moves.first() else { return };
         let start = self.stack.len();
         // A plain loop over reserved slots stays inlined, and so keeps the chosen instruction set.
-        self.stack.resize(start + moves.len(), Scored { mv, id: 0, score: 0 });
+        self.stack.resize(start + moves.len(), Scored { mv, id: 0, is_capture: false, score: 0 });
         let mut are_ids_valid = true;
         for (place, (slot, &mv)) in self.stack[start..].iter_mut().zip(moves).enumerate() {
             let id = move_id(walker.board(), mv);
             are_ids_valid &= id.is_some();
             let id = id.unwrap_or(0);
             let bonus = i32::from(Some(id) == table_move) * TABLE_MOVE_SCORE - place_cost(place);
-            *slot = Scored { mv, id, score: self.history.score(node.player, node.ply, id) + bonus };
+            *slot = Scored { mv, id, is_capture: false, score: self.history.score(context, id) + bonus };
         }
         if !are_ids_valid {
-            walker.fail(ContractError::MoveIndexOutOfRange);
+            walker.budget.fail(ContractError::MoveIndexOutOfRange);
         }
     }
 
@@ -150,10 +173,10 @@ impl<M: Copy + Eq> MovePicker<M> {
     #[inline(always)]
     fn push_rated<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
-        node: &Node,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
+        context: &Context,
         moves: &[M],
-        Selection { table_move, gap_limit, gap_weight, is_inverted }: Selection,
+        Selection { table_move, gap_limit, gap_weight, is_inverted, .. }: Selection,
     ) -> usize {
         let (start, top) = (self.stack.len(), self.ratings.iter().copied().fold(i16::MIN, i16::max));
         let floor = i32::from(top).saturating_sub(gap_limit).clamp(i16::MIN.into(), top.into()) as i16;
@@ -173,13 +196,13 @@ impl<M: Copy + Eq> MovePicker<M> {
                 let place = 64 * part + passed.trailing_zeros() as usize;
                 passed &= passed - 1;
                 let Some(id) = move_id(walker.board(), moves[place]) else {
-                    walker.fail(ContractError::MoveIndexOutOfRange);
+                    walker.budget.fail(ContractError::MoveIndexOutOfRange);
                     return 0;
                 };
                 let gap = i32::from(top) - i32::from(self.ratings[place]);
                 let bonus = i32::from(Some(place) == table_place) * TABLE_MOVE_SCORE - gap * gap_weight;
-                let score = self.history.score(node.player, node.ply, id) + bonus;
-                self.stack.push(Scored { mv: moves[place], id, score });
+                let score = self.history.score(context, id) + bonus;
+                self.stack.push(Scored { mv: moves[place], id, is_capture: false, score });
             }
         }
         self.stack.len() - start
@@ -205,8 +228,8 @@ impl<M: Copy + Eq> MovePicker<M> {
 
     /// The move at `index` of the list from `start` has refuted the position.
     #[inline(always)]
-    pub fn record_cutoff(&mut self, node: &Node, start: usize, index: usize) {
-        self.history.learn(node.player, node.ply, node.depth, &self.stack[start..=start + index]);
+    pub fn record_cutoff(&mut self, context: &Context, depth: i32, start: usize, index: usize) {
+        self.history.learn(context, depth, &self.stack[start..=start + index]);
     }
 }
 

@@ -9,9 +9,8 @@ use crate::rules::{MAX_HEURISTIC, Value};
 
 const FUTILITY_DEPTH: i32 = 8;
 const RAZOR_DEPTH: i32 = 3;
-const INTERNAL_REDUCTION_DEPTH: i32 = 5;
-/// The moves of a node that are always searched to the full depth, without a policy.
-const UNREDUCED_MOVES: usize = 3;
+/// The policy gap that stands for a move that the guide calls unlikely.
+pub(super) const UNLIKELY_GAP: i32 = 1024;
 
 impl SearchSettings {
     pub(crate) fn check(mut self) -> Result<Self, EngineError> {
@@ -42,11 +41,16 @@ fn log2(number: u32) -> i32 {
 
 /// The settings in force. Each rule is told whether a policy rates the moves.
 #[derive(Clone, Copy)]
-pub(super) struct Pruning(SearchSettings);
+pub(super) struct Pruning(pub SearchSettings, Value);
 
 impl Pruning {
     pub fn new(settings: SearchSettings, scale: Value) -> Self {
-        Self(settings.at_scale(scale))
+        Self(settings.at_scale(scale), scale)
+    }
+
+    /// The value at which the odds of winning are e to 1.
+    pub fn scale(&self) -> Value {
+        self.1
     }
 
     #[inline(always)]
@@ -61,7 +65,7 @@ impl Pruning {
 
     /// A boldly pruned search is too unsteady for an aspiration window much narrower than its margins.
     pub fn least_window(&self, has_policy: bool) -> Value {
-        if has_policy { self.0.futility_margin / 3 } else { 0 }
+        if has_policy { self.0.futility_margin / 3 } else { self.1 * self.0.x_window / 100 }
     }
 
     /// Whether the node's static value may settle it.
@@ -76,7 +80,7 @@ impl Pruning {
     /// Internal iterative reduction: a node that the table knows no move for gets a ply less.
     #[inline(always)]
     pub fn internal_reduction(&self, node: &Node, has_table_move: bool) -> i32 {
-        i32::from(!has_table_move && node.depth >= INTERNAL_REDUCTION_DEPTH)
+        i32::from(!has_table_move && node.depth >= self.0.x_iir)
     }
 
     #[inline(always)]
@@ -124,7 +128,7 @@ impl Pruning {
     /// The one-reply extension: a forced move takes no choice from anyone, so it costs no depth.
     #[inline(always)]
     pub fn extension(&self, node: &Node, moves: usize, root_depth: i32, has_policy: bool) -> i32 {
-        let is_forced = node.is_threatened && (moves == 1 || has_policy);
+        let is_forced = node.is_threatened && (moves == 1 || has_policy || self.0.x_ext > 0);
         i32::from(is_forced && node.depth > 0 && (node.ply as i32) < 2 * root_depth)
     }
 
@@ -140,9 +144,13 @@ impl Pruning {
             let lateness = log2(node.depth as u32) * log2(index as u32 + 1) * self.0.late_reduction / 256;
             let gap = (-score / self.0.policy_weight).saturating_mul(self.0.policy_reduction) / 256;
             ((lateness + gap) / 256 - principal).clamp(0, node.depth - 1)
-        } else if !has_policy && node.depth >= 3 && index >= UNREDUCED_MOVES {
-            let reduction = (node.depth.ilog2() * (index as u32 + 1).ilog2() + 2) as i32 / 4;
-            (reduction - principal).clamp(0, node.depth - 2)
+        } else if !has_policy && node.depth >= self.0.x_mind {
+            let lateness = log2(node.depth as u32) * log2(index as u32 + 1) * self.0.reduction / 256;
+            let history = score.clamp(-1 << 16, 1 << 16) * self.0.x_hist / 4096;
+            ((self.0.x_base + lateness - history - principal * self.0.x_pv
+                + self.0.x_low * i32::from(node.static_value.is_some_and(|value| value <= node.alpha)))
+                / 256)
+                .clamp(0, (node.depth - 1 - self.0.x_floor).max(0))
         } else {
             0
         }

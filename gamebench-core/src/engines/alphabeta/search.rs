@@ -1,21 +1,29 @@
 //! Principal variation search of one position, and the quiescence search beyond its depth.
 
+use arrayvec::ArrayVec;
+
+use super::chance::{self, Effort, Interval};
 use super::frontier::Frontier;
-use super::history::Scored;
+use super::history::{Context, Scored};
 use super::lookahead::look_ahead;
-use super::node::{Best, Node};
+use super::node::{Best, INDEPENDENT, Node};
 use super::picker::{MovePicker, Remainder, Selection};
-use super::pruning::Pruning;
+use super::pruning::{Pruning, UNLIKELY_GAP};
+use super::risk::{Case, DROP_DEPTH, Risks, STAND_DEPTH};
+use super::searcher::{Listing, Searcher, Traits};
 use super::variations::Variations;
-use crate::ContractError;
-use crate::cpu::Isa;
+use crate::cpu::{Cpu, Isa};
+use crate::engines::budget::Budget;
+use crate::engines::engine::require_choice;
 use crate::engines::heuristic::Heuristic;
-use crate::engines::proof::ProofSearch;
+use crate::engines::move_id::move_id;
+use crate::engines::proof::{ProofSearch, Width};
 use crate::engines::transpositions::{Entry, Transpositions};
 use crate::engines::walker::Walker;
-use crate::guides::{Omitted, SearchGuide};
-use crate::rules::{Board, MAX_HEURISTIC, MAX_PLY, Tactics, Value, WIN};
+use crate::guides::{Forcing, Omitted, SearchGuide};
+use crate::rules::{Board, MAX_HEURISTIC, MAX_PLY, Player, Tactics, Value, WIN};
 use crate::value::{LIKELY_WIN, win_at};
+use crate::{ContractError, dispatch};
 
 const MAX_QUIESCENCE_PLIES: i32 = 32;
 
@@ -24,99 +32,90 @@ pub(super) struct Memory<M> {
     picker: MovePicker<M>,
     frontier: Frontier<M>,
     variations: Variations<M>,
+    risks: Risks,
 }
 
 impl<M: Copy + Eq> Memory<M> {
     pub fn new<B: Board<Move = M>>() -> Self {
-        Self { picker: MovePicker::new::<B>(), frontier: Frontier::new(), variations: Variations::new() }
+        Self {
+            picker: MovePicker::new::<B>(),
+            frontier: Frontier::new(),
+            variations: Variations::new(),
+            risks: Risks::new(),
+        }
     }
 
     pub fn clear(&mut self) {
         self.picker.clear();
         self.frontier.clear();
+        self.risks.clear();
     }
 }
 
 /// One thread's search.
 pub(super) struct Search<'a, B: Board, H, G> {
-    walker: Walker<'a, B, H, G>,
+    walker: Walker<B, H, G>,
     table: Transpositions<'a, B>,
     memory: &'a mut Memory<B::Move>,
     proofs: ProofSearch<B::Move>,
     pruning: Pruning,
     /// The depth of the current iteration.
     root_depth: i32,
+    /// The [`dependence`](Best::dependence) of the value that was returned last.
+    dependence: i32,
+    /// The ply after the last null move on the path.
+    null_ply: usize,
+    /// Whether it goes on with an earlier search, whose work it must find in the table.
+    is_resumed: bool,
+    cpu: Cpu,
 }
 
 impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     pub fn new(
-        walker: Walker<'a, B, H, G>,
+        walker: Walker<B, H, G>,
         table: Transpositions<'a, B>,
         memory: &'a mut Memory<B::Move>,
         pruning: Pruning,
         graph_bytes: usize,
+        is_resumed: bool,
+        cpu: Cpu,
     ) -> Self {
         memory.picker.truncate(0);
         let proofs = ProofSearch::new(walker.board().next_player(), graph_bytes);
-        Self { walker, table, memory, proofs, pruning, root_depth: 0 }
-    }
-
-    pub fn walker(&mut self) -> &mut Walker<'a, B, H, G> {
-        &mut self.walker
-    }
-
-    pub fn pruning(&self) -> &Pruning {
-        &self.pruning
-    }
-
-    pub fn root_depth(&self) -> i32 {
-        self.root_depth
-    }
-
-    /// Gives the proof search [its turn](ProofSearch::take_turn) before an iteration of this `depth`.
-    pub fn begin_iteration(&mut self, depth: i32, last_nodes: u64, is_undecided: bool) -> Option<B::Move> {
-        self.root_depth = depth;
-        self.proofs.take_turn(&mut self.walker, &self.table, last_nodes, is_undecided)
-    }
-
-    /// Does `work`, which is halted after `nodes` nodes without ending the search. Returns whether it
-    /// finished.
-    pub fn within(&mut self, nodes: u64, work: impl FnOnce(&mut Self)) -> bool {
-        let outer = self.walker.begin_part(nodes);
-        work(self);
-        self.walker.end_part(outer)
-    }
-
-    /// The value of playing `mv` at `node`, unless the search is halted. See [`scout`](Self::scout).
-    pub fn move_value(
-        &mut self,
-        isa: impl Isa,
-        node: &Node,
-        mv: B::Move,
-        reduction: i32,
-        is_first: bool,
-    ) -> Option<Value> {
-        if !self.walker.enter(mv) {
-            return None;
+        Self {
+            walker,
+            table,
+            memory,
+            proofs,
+            pruning,
+            root_depth: 0,
+            dependence: INDEPENDENT,
+            null_ply: 0,
+            is_resumed,
+            cpu,
         }
-        let value = self.scout(isa, node, node.depth - 1, reduction, is_first);
-        self.walker.leave(mv);
-        (!self.walker.is_halted()).then_some(value)
     }
 
-    /// `mv`, which has just got this `value` at the root, and the line below it if that is exact.
-    pub fn line_of(&self, node: &Node, mv: B::Move, value: Value) -> Vec<B::Move> {
-        let below = self.memory.variations.line(1).filter(|_| node.alpha < value && value < node.beta);
-        std::iter::once(mv).chain(below).collect()
-    }
-
-    /// The value for `parent.player` of the move just played from `parent`, searched to `depth` more
-    /// plies within the window.
+    /// Whether it prunes by what it measures of the heuristic, for want of a policy.
     #[inline(always)]
-    fn child(&mut self, isa: impl Isa, parent: &Node, depth: i32, alpha: Value, beta: Value) -> Value {
-        let ply = parent.ply + 1;
+    fn is_measuring(&self) -> bool {
+        self.walker.is_selective() && !self.walker.has_policy()
+    }
+
+    /// The value for `parent.player` of the move just played from `parent`, searched to `depth` less
+    /// `reduction` more plies, from its alpha to `beta`.
+    #[inline(always)]
+    fn child(&mut self, isa: impl Isa, parent: &Node, depth: i32, reduction: i32, beta: Value) -> Value {
+        let (ply, alpha) = (parent.ply + 1, parent.alpha);
         if beta - alpha > 1 {
             self.memory.variations.clear(ply);
+        }
+        if let Some(history) = self.walker.board().history() {
+            let cycle = history.cycle().filter(|&cycle| cycle as usize <= ply && self.walker.is_selective());
+            self.dependence = if history.draw().is_some() { -1 } else { INDEPENDENT };
+            if let Some(cycle) = cycle {
+                return self.repetition(&Node { ply, depth: depth - reduction, beta, ..*parent }, cycle);
+            }
         }
         if self.walker.board().is_end_position() {
             return self.walker.result(parent.player, ply);
@@ -124,15 +123,38 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         if depth <= 0 && !self.walker.is_selective() {
             return self.walker.estimate(parent.player);
         }
-        let player = self.walker.board().next_player();
-        let (sign, alpha, beta) =
-            if player == parent.player { (1, alpha, beta) } else { (-1, -beta, -alpha) };
-        let node = Node::new(player, ply, depth, alpha, beta);
-        sign * if depth == 1 && !self.walker.is_selective() {
-            self.frontier(isa, node)
-        } else {
-            self.search(isa, node)
-        }
+        let node = Node {
+            depth: depth - reduction,
+            ..Node { beta, ..*parent }.below(self.walker.board().next_player())
+        };
+        let sign = if node.player == parent.player { 1 } else { -1 };
+        let is_frontier = depth == 1
+            && !self.walker.is_selective()
+            && self.walker.board().history().is_none()
+            && !B::HAS_CHANCE;
+        sign * if is_frontier { self.frontier(isa, node) } else { self.search(isa, node, reduction) }
+    }
+
+    /// The position has occurred on the path, `cycle` plies ago. Whoever could win from there need not have
+    /// come back, so it is a draw. That depends on the path, unless the table says as much of the position.
+    #[inline(never)]
+    fn repetition(&mut self, node: &Node, cycle: u32) -> Value {
+        let slot = self.table.slot(&mut self.walker);
+        let entry = self
+            .table
+            .probe(&self.walker, slot, node.ply)
+            .seen_by(self.walker.board().next_player() == node.player);
+        let agrees = match entry.depth >= node.depth && entry.decides(node.alpha, node.beta) {
+            true if entry.value <= node.alpha && 0 <= node.alpha => Some(entry.value.max(0)),
+            true if entry.value >= node.beta && 0 >= node.beta => Some(entry.value.min(0)),
+            _ => None,
+        };
+        self.dependence = node.ply as i32 - cycle as i32;
+        agrees.map_or(0, |value| {
+            self.walker.budget.note_table_hit(entry.is_complete);
+            self.dependence = INDEPENDENT;
+            value
+        })
     }
 
     fn frontier(&mut self, isa: impl Isa, node: Node) -> Value {
@@ -142,38 +164,40 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         )
     }
 
-    /// The value of an unfinished position, or a bound on it outside the window.
-    fn search(&mut self, isa: impl Isa, node: Node) -> Value {
+    /// The value of an unfinished position, or a bound on it outside the window. Its depth has been
+    /// lowered by `reduction`.
+    fn search(&mut self, isa: impl Isa, node: Node, reduction: i32) -> Value {
         isa.run(
             #[inline(always)]
-            move || self.search_inlined(isa, node),
+            move || self.search_inlined(isa, node, reduction),
         )
     }
 
     #[inline(always)]
-    fn search_inlined(&mut self, isa: impl Isa, mut node: Node) -> Value {
+    fn search_inlined(&mut self, isa: impl Isa, mut node: Node, reduction: i32) -> Value {
         // Mate distance pruning: no game ends sooner than with the next move.
         let soonest = win_at(node.ply + 1);
         if node.alpha >= soonest || node.beta <= -soonest {
             return if node.alpha >= soonest { soonest } else { -soonest };
         }
-        if node.ply >= MAX_PLY {
+        let is_roll_due = self.walker.board().chances().is_some();
+        if is_roll_due && !B::HAS_CHANCE {
+            return self.walker.budget.fail(ContractError::UndeclaredChance);
+        } else if node.ply >= MAX_PLY || (is_roll_due && node.depth <= 0) {
             return self.walker.estimate(node.player);
         }
-        // A game with threats takes long enough over its tactics to hide the wait for the table.
-        if self.walker.has_threats() && node.depth > 0 {
+        // Tactics and the static value hide the wait for the table.
+        if (self.walker.has_threats() || self.is_measuring()) && node.depth > 0 {
             self.table.prefetch(self.table.slot(&mut self.walker));
         }
         let (tactics, is_selective) = (self.walker.tactics(), self.walker.is_selective());
-        let known = match tactics {
-            Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => None,
-            Tactics::WinsIn(plies) => Some((win_at(node.ply + usize::from(plies)), i32::from(plies))),
-            Tactics::LosesIn(plies) => Some((-win_at(node.ply + usize::from(plies)), i32::from(plies))),
-        };
         // Plain minimax sees only the results within its depth.
-        let known = known.filter(|&(_, plies)| is_selective || plies <= node.depth);
+        let known = known_result(tactics, node.ply).filter(|&(_, plies)| is_selective || plies <= node.depth);
         node.is_threatened = is_selective && tactics == Tactics::Threatened;
         node.is_pressed = tactics == Tactics::Pressed;
+        if node.is_threatened && self.is_measuring() {
+            node.depth += reduction.min(self.pruning.0.x_spare);
+        }
         if let Some((value, plies)) = known {
             if value <= node.alpha || value >= node.beta {
                 return value;
@@ -182,10 +206,15 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             node = Node { depth: plies, alpha: value - 1, beta: value + 1, ..node };
         } else if node.depth < -MAX_QUIESCENCE_PLIES {
             return self.walker.estimate(node.player);
-        } else if node.depth <= 0 && !node.is_threatened {
+        } else if node.is_threatened {
+            // Neither the static value nor the tactics can be trusted.
+        } else if self.walker.has_threats() && is_selective && node.alpha >= win_at(node.ply + 3) {
+            // The tactics know of no win at once.
+            return win_at(node.ply + 3);
+        } else if node.depth <= 0 {
             return self.quiescence(isa, node);
         }
-        let value = self.probe_and_expand(isa, node);
+        let value = self.probe_and_expand(isa, node, is_roll_due);
         known.map_or(value, |(value, _)| value)
     }
 
@@ -194,24 +223,29 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     fn quiescence(&mut self, isa: impl Isa, mut node: Node) -> Value {
         if self.walker.has_threats() && node.needs_proof() {
             // No estimate can reach such a window, so none is worked out.
-            self.walker.note_estimate();
+            self.walker.budget.note_estimate();
             let win = if node.beta > 0 { self.win_by_threats(&node) } else { None };
             return win.unwrap_or(MAX_HEURISTIC * node.beta.signum());
         }
-        let mut best = Best { value: self.walker.estimate(node.player), id: None };
+        let mut best = Best::new(self.walker.estimate(node.player), None);
         if best.value >= node.beta {
             return best.value;
         }
         if let Some(win) = self.win_by_threats(&node) {
             return win;
-        } else if !self.pruning.tries_captures(self.walker.has_policy()) {
-            return best.value;
         }
         let start = self.memory.picker.end();
-        self.memory.picker.list_captures(&mut self.walker, &node);
-        node.alpha = node.alpha.max(best.value);
-        self.try_moves(isa, &mut node, start, &mut best);
-        self.memory.picker.truncate(start);
+        if self.pruning.tries_captures(self.walker.has_policy()) {
+            self.memory.picker.list_captures(&mut self.walker);
+        }
+        if self.memory.picker.end() > start {
+            node.static_value = Some(best.value)
+                .filter(|_| self.is_measuring() && self.pruning.applies(&node) && self.pruning.0.x_qdrop > 0);
+            node.alpha = node.alpha.max(best.value);
+            self.try_moves(isa, &mut node, start, &mut best);
+            self.memory.picker.truncate(start);
+            self.dependence = best.dependence;
+        }
         best.value
     }
 
@@ -221,46 +255,123 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     }
 
     #[inline(always)]
-    fn probe_and_expand(&mut self, isa: impl Isa, mut node: Node) -> Value {
+    fn probe_and_expand(&mut self, isa: impl Isa, mut node: Node, is_roll_due: bool) -> Value {
         let slot = self.table.slot(&mut self.walker);
-        let entry = self.table.get(slot, node.ply);
-        if entry.decides(node.alpha, node.beta) && node.can_trust(entry, self.walker.is_selective()) {
-            self.walker.note_table_hit(entry.is_complete);
-            return entry.value;
+        let old = self.table.probe(&self.walker, slot, node.ply);
+        let may_prune = self.walker.is_selective() && self.pruning.applies(&node) && !is_roll_due;
+        let reduction =
+            if may_prune { self.pruning.internal_reduction(&node, old.best.is_some()) } else { 0 };
+        let (asked_depth, is_credited) = (node.depth, self.is_resumed || self.pruning.0.x_iird > 0);
+        node.depth -= reduction;
+        let asked = Node { depth: if is_credited { node.depth } else { asked_depth }, ..node };
+        // Below a roll, nearly every window is open.
+        let is_settled = match B::HAS_CHANCE || self.is_resumed {
+            true => asked.is_settled_by(old, self.walker.is_selective()),
+            false => old.decides(node.alpha, node.beta) && asked.can_trust(old, self.walker.is_selective()),
+        };
+        if is_settled {
+            self.walker.budget.note_table_hit(old.is_complete);
+            return old.value;
         }
-        if let Some(value) = self.prune(&mut node, entry.best.is_some()) {
-            return value;
+        let (estimates, mut case) = (self.walker.budget.estimates(), None);
+        if may_prune {
+            let value = match self.walker.has_policy() {
+                true => self.prune_by_margins(&node).inspect(|_| self.walker.budget.note_estimate()),
+                false => self.prune_by_risks(isa, &mut node, old, &mut case),
+            };
+            if let Some(value) = value {
+                case.into_iter().for_each(|case| self.memory.risks.record(case, value < node.beta));
+                return value;
+            }
         }
 
-        let estimates = self.walker.estimates();
-        let best = self.expand(isa, node, entry.best);
-        if !self.walker.is_halted() {
-            let entry = Entry {
-                value: best.value,
-                best: best.id.or(entry.best),
-                depth: node.depth,
-                is_lower: best.value > node.alpha,
-                is_upper: best.value < node.beta,
-                is_complete: self.walker.estimates() == estimates,
-                is_thorough: node.is_about_distance(),
-                ..entry
-            };
-            self.table.put(slot, entry, node.ply);
+        let best = if B::HAS_CHANCE && is_roll_due {
+            self.expect(isa, node)
+        } else {
+            self.expand(isa, node, old.best)
+        };
+        self.dependence = best.dependence;
+        if self.walker.budget.is_halted() {
+            return best.value;
+        }
+        case.into_iter().for_each(|case| self.memory.risks.record(case, best.value < node.beta));
+        let new = Entry {
+            value: best.value,
+            best: best.id.or(old.best),
+            depth: if is_credited && best.id.is_some() && (self.is_resumed || self.pruning.0.x_iird > 1) {
+                asked_depth
+            } else {
+                node.depth
+            },
+            is_lower: best.value > node.alpha,
+            is_upper: best.value < node.beta,
+            is_complete: self.walker.budget.estimates() == estimates,
+            is_thorough: node.is_about_distance(),
+            ..old
+        };
+        if self.walker.board().history().is_some() && best.dependence < node.ply as i32 {
+            self.table.put(slot, Entry { best: new.best, ..self.table.get(slot, node.ply) }, node.ply);
+        } else if !(self.walker.is_selective() && old.outranks(new)) {
+            self.table.put(slot, new, node.ply);
         }
         best.value
     }
 
-    /// The node's value, if it is settled without searching its moves.
+    /// The value of a position where chance moves.
+    fn expect(&mut self, isa: impl Isa, node: Node) -> Best {
+        let (chances, mut dependence) = (self.walker.board().chances().unwrap_or_default(), INDEPENDENT);
+        let mut ask = |index: usize, effort, [alpha, beta]: Interval| {
+            let (outcome, _) = chances[index];
+            self.walker.enter(outcome).then_some(())?;
+            self.dependence = INDEPENDENT;
+            let bounds = self.outcome_bounds(isa, &Node { alpha, beta, ..node }, effort);
+            self.walker.leave(outcome);
+            dependence = dependence.min(self.dependence);
+            (!self.walker.budget.is_halted()).then_some(bounds)
+        };
+        let value =
+            chance::mean(&mut chances.iter().map(|&(_, chance)| chance), [node.alpha, node.beta], &mut ask);
+        Best { value: value.unwrap_or(0), id: None, dependence }
+    }
+
+    /// Bounds on the value of the roll just played from `parent`.
+    fn outcome_bounds(&mut self, isa: impl Isa, parent: &Node, effort: Effort) -> Interval {
+        let (board, node) = (self.walker.board(), parent.below(self.walker.board().next_player()));
+        let is_cycle = board.history().is_some_and(|history| history.cycle().is_some());
+        if effort == Effort::Search || node.depth <= 0 || board.is_end_position() || is_cycle {
+            return parent.bounds(self.child(isa, parent, node.depth, 0, parent.beta));
+        }
+        let slot = self.table.slot(&mut self.walker);
+        let entry = self.table.probe(&self.walker, slot, node.ply);
+        let mut bounds = [-WIN, WIN];
+        if effort == Effort::Lookup && node.is_answered_by(entry, self.walker.is_selective()) {
+            self.walker.budget.note_table_hit(entry.is_complete);
+            bounds = [
+                if entry.is_lower { entry.value } else { -WIN },
+                if entry.is_upper { entry.value } else { WIN },
+            ];
+        } else if effort == Effort::Probe
+            && node.depth > 2
+            && entry.best.is_some()
+            && self.walker.board().chances().is_none()
+        {
+            let board = self.walker.board();
+            let reply = board.valid_moves().into_iter().find(|&mv| move_id(board, mv) == entry.best);
+            if let Some(mv) = reply.filter(|&mv| self.walker.enter(mv)) {
+                bounds[0] = node.bounds(self.child(isa, &node, node.depth - 1, 0, node.beta))[0];
+                self.walker.leave(mv);
+            }
+        }
+        if node.player == parent.player { bounds } else { [-bounds[1], -bounds[0]] }
+    }
+
+    /// The node's value, if its static value lies far enough outside the window.
     #[inline(always)]
-    fn prune(&mut self, node: &mut Node, has_table_move: bool) -> Option<Value> {
-        if !self.walker.has_policy() || !self.pruning.applies(node) {
-            return None;
-        }
-        node.depth -= self.pruning.internal_reduction(node, has_table_move);
-        if !self.pruning.is_near_leaves(node) {
-            return None;
-        }
-        let value = self.walker.estimate(node.player);
+    fn prune_by_margins(&mut self, node: &Node) -> Option<Value> {
+        let value = self.pruning.is_near_leaves(node).then(
+            #[inline(always)]
+            || self.walker.estimate(node.player),
+        )?;
         if let Some(worst) = self.pruning.reverse_futility(node, value) {
             return Some(worst);
         }
@@ -268,12 +379,89 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         Some(self.win_by_threats(node).unwrap_or(best))
     }
 
+    /// The node's value, if reverse futility pruning, a null move or ProbCut settles it. `case` gets what the
+    /// result should be counted as.
+    #[inline(always)]
+    fn prune_by_risks(
+        &mut self,
+        isa: impl Isa,
+        node: &mut Node,
+        entry: Entry,
+        case: &mut Option<Case>,
+    ) -> Option<Value> {
+        let settings = self.pruning.0;
+        let mut value = self.walker.static_value(node.player);
+        // A shallower search knows better.
+        if settings.x_ttv > 0 && entry.value.abs() <= MAX_HEURISTIC && entry.decides(value - 1, value + 1) {
+            value = entry.value;
+        }
+        node.static_value = Some(value).filter(|_| node.depth <= DROP_DEPTH && !node.is_pressed);
+        if value > node.beta && node.depth <= STAND_DEPTH {
+            let standing = Case::standing(node.depth, value - node.beta);
+            if self.memory.risks.may_skip(standing, settings.futility_risk) {
+                self.walker.budget.note_estimate();
+                return Some(node.beta + (value - node.beta) / 2);
+            }
+            *case = Some(standing);
+        }
+        if settings.x_null > 0
+            && value >= node.beta
+            && node.depth >= 2
+            && node.ply != self.null_ply
+            && self.walker.enter_null_move()
+        {
+            let outer = std::mem::replace(&mut self.null_ply, node.ply + 1);
+            let depth = (node.depth - settings.x_null - node.depth / 4).max(0);
+            let reply = Node::new(node.player.opponent(), node.ply + 1, depth, -node.beta, -node.alpha);
+            self.memory.picker.history().note_move(node.ply, 0);
+            let value =
+                if self.walker.board().is_end_position() { node.alpha } else { -self.search(isa, reply, 0) };
+            self.walker.leave_null_move();
+            (self.null_ply, self.dependence) = (outer, INDEPENDENT);
+            if value >= node.beta {
+                self.walker.budget.note_estimate();
+                return Some(value.min(MAX_HEURISTIC));
+            }
+        }
+        let margin = (node.depth >= settings.x_pcd && !entry.is_complete)
+            .then(|| self.memory.risks.margin(2, settings.probcut_risk))??;
+        let (sign, alpha) =
+            if value >= node.beta { (1, node.alpha + margin) } else { (-1, node.alpha - margin) };
+        if alpha.abs() >= MAX_HEURISTIC - 1 || (sign < 0 && settings.x_pclow == 0) {
+            return None;
+        }
+        let shallow = self.search(
+            isa,
+            Node::new(
+                node.player,
+                node.ply,
+                (node.depth - settings.x_pcr).clamp(1, node.depth / 2 + 1),
+                alpha,
+                alpha + 1,
+            ),
+            0,
+        );
+        ((shallow > alpha) == (sign > 0)).then_some(if sign > 0 { node.beta } else { node.alpha })
+    }
+
+    #[inline(always)]
+    fn context(&mut self, node: &Node) -> Context {
+        let has_continuations = self.is_measuring() && self.pruning.0.x_cont > 0;
+        self.memory.picker.history().context(node.player, node.ply, has_continuations)
+    }
+
     #[inline(always)]
     fn list(&mut self, node: &Node, table_move: Option<u16>, is_inverted: bool) -> Remainder {
-        let gap_limit = self.pruning.gap_limit(node, self.walker.has_policy());
-        let selection =
-            Selection { table_move, gap_limit, gap_weight: self.pruning.policy_weight(), is_inverted };
-        self.memory.picker.list(&mut self.walker, node, selection)
+        let (context, gap_limit) =
+            (self.context(node), self.pruning.gap_limit(node, self.walker.has_policy()));
+        let selection = Selection {
+            table_move,
+            gap_limit,
+            gap_weight: self.pruning.policy_weight(),
+            is_inverted,
+            x_capt: self.pruning.0.x_capt > 0,
+        };
+        self.memory.picker.list(&mut self.walker, &context, selection)
     }
 
     #[cold]
@@ -286,95 +474,109 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     fn expand(&mut self, isa: impl Isa, mut node: Node, table_move: Option<u16>) -> Best {
         let start = self.memory.picker.end();
         let mut rest = self.list(&node, table_move, false);
+        let (look, weight) = if self.walker.is_selective() {
+            (self.pruning.0.x_look, (self.pruning.0.x_lookw * 100 / self.pruning.scale()).clamp(1, 400))
+        } else {
+            (5, 128)
+        };
         if rest.omitted == Omitted::Nothing
+            && node.depth >= look
             && !self.walker.has_policy()
             && !(self.walker.is_selective() && node.is_about_distance())
             && let Some(best) =
-                look_ahead(&mut self.walker, &self.table, &node, self.memory.picker.moves_from(start))
+                look_ahead(&mut self.walker, &self.table, &node, self.memory.picker.moves_from(start), weight)
         {
             self.memory.picker.truncate(start);
             return best;
         }
-        let mut best = Best { value: -WIN, id: None };
+        let mut best = Best::new(-WIN, None);
         let mut next = start;
         loop {
-            self.try_moves(isa, &mut node, next, &mut best);
-            if best.value >= node.beta || self.walker.is_halted() {
+            let is_cut_short = self.try_moves(isa, &mut node, next, &mut best);
+            if best.value >= node.beta || self.walker.budget.is_halted() || is_cut_short {
                 break;
             }
             next = self.memory.picker.end();
             let is_lost = best.value <= -LIKELY_WIN;
             if rest.has_pruned {
-                self.walker.note_estimate();
+                self.walker.budget.note_estimate();
                 if !is_lost {
                     break;
                 }
                 rest = self.list_pruned(&node, table_move);
                 continue;
             }
-            // A table move that the guide does not list has once escaped the loss, in a failed proof.
+            // A table move that the guide does not list has done better before.
             let tried = self.memory.picker.moves_from(start);
             let has_escape = is_lost
                 && rest.omitted == Omitted::Unlikely
                 && (next == start || table_move.is_some_and(|id| tried.iter().all(|tried| tried.id != id)));
-            if let Some(value) = self.weigh_omitted(rest.omitted, best.value, &node).filter(|_| !has_escape) {
+            if let Some(value) =
+                node.weigh_omitted(rest.omitted, best.value, &mut self.walker.budget).filter(|_| !has_escape)
+            {
                 best.value = value;
                 break;
             }
-            self.memory.picker.list_omitted(self.walker.board(), start, table_move);
+            let base = -UNLIKELY_GAP * self.pruning.policy_weight();
+            self.memory.picker.list_omitted(self.walker.board(), start, table_move, base);
             rest = Remainder::NONE;
         }
-        if best.value == -WIN && !self.walker.is_halted() {
-            self.walker.fail(ContractError::NoMoves);
+        if best.value == -WIN && !self.walker.budget.is_halted() {
+            self.walker.budget.fail(ContractError::NoMoves);
         }
         self.memory.picker.truncate(start);
         best
     }
 
-    /// The node's value given that its listed moves reach `best`, or `None` if the omitted moves
-    /// must be searched.
+    /// Searches the moves on the stack from `start`, until one reaches beta. Returns whether it dropped
+    /// the late ones.
     #[inline(always)]
-    pub fn weigh_omitted(&mut self, omitted: Omitted, best: Value, node: &Node) -> Option<Value> {
-        match omitted {
-            Omitted::Nothing => Some(best),
-            Omitted::LoseWithin(plies) => {
-                let ceiling = -win_at(node.ply + usize::from(plies));
-                (ceiling <= best.max(node.alpha)).then_some(best.max(ceiling))
-            }
-            Omitted::Unlikely => {
-                self.walker.note_estimate();
-                // Unless a proof is asked for, a loss that is merely likely will do.
-                (best > -LIKELY_WIN || node.beta > -LIKELY_WIN).then_some(best.max(-LIKELY_WIN))
-            }
-        }
-    }
-
-    /// Searches the moves on the stack from `start`, until one reaches beta.
-    #[inline(always)]
-    fn try_moves(&mut self, isa: impl Isa, node: &mut Node, start: usize, best: &mut Best) {
+    fn try_moves(&mut self, isa: impl Isa, node: &mut Node, start: usize, best: &mut Best) -> bool {
         let (count, has_policy) = (self.memory.picker.end() - start, self.walker.has_policy());
         let is_principal = node.is_principal();
         let extension = self.pruning.extension(node, count, self.root_depth, has_policy);
         let limit = self.pruning.move_limit(node, has_policy);
+        let (mut cases, mut checkpoint, mut is_cut_short) = (ArrayVec::<Case, 16>::new(), 1, false);
         for index in 0..count {
-            if index >= limit && best.value > -LIKELY_WIN {
-                return self.walker.note_estimate();
+            let may_drop = best.value > -LIKELY_WIN;
+            is_cut_short = index >= limit && may_drop;
+            if is_cut_short {
+                break;
             }
-            let Scored { mv, id, score } = self.memory.picker.pick(start, index, node.depth);
-            let reduction = self.reduction(node, index, score);
+            let Scored { mv, id, is_capture, score } = self.memory.picker.pick(start, index, node.depth);
+            if let Some(value) = node
+                .static_value
+                .filter(|_| index >= checkpoint && may_drop && (!is_capture || node.depth <= 0))
+            {
+                let case = Case::dropping(node.depth, index, node.alpha - value);
+                is_cut_short = self.memory.risks.may_skip(case, self.pruning.0.late_move_risk);
+                if is_cut_short {
+                    best.value = best.value.max(value.min(node.alpha));
+                    break;
+                }
+                checkpoint =
+                    if cases.try_push(case).is_ok() { (index + 1).next_power_of_two() } else { usize::MAX };
+            }
+            let is_reduced = self.walker.is_selective() && !is_capture;
+            let reduction =
+                if is_reduced { self.pruning.reduction(node, index, score, has_policy) } else { 0 };
             if !self.walker.enter(mv) {
-                return;
+                return false;
             }
+            self.memory.picker.history().note_move(node.ply, id);
             let value = self.scout(isa, node, node.depth - 1 + extension, reduction, index == 0);
             self.walker.leave(mv);
-            if self.walker.is_halted() {
-                return;
+            if self.walker.budget.is_halted() {
+                return false;
             }
-            best.value = best.value.max(value);
+            (best.value, best.dependence) = (best.value.max(value), best.dependence.min(self.dependence));
             if value > node.alpha {
                 best.id = Some(id);
                 if value >= node.beta {
-                    return self.memory.picker.record_cutoff(node, start, index);
+                    let context = self.context(node);
+                    self.memory.picker.record_cutoff(&context, node.depth, start, index);
+                    best.dependence = self.dependence;
+                    break;
                 }
                 node.alpha = value;
                 if is_principal {
@@ -382,32 +584,169 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    pub fn reduction(&self, node: &Node, index: usize, score: i32) -> i32 {
-        match self.walker.is_selective() {
-            true => self.pruning.reduction(node, index, score, self.walker.has_policy()),
-            false => 0,
+        cases.into_iter().for_each(|case| self.memory.risks.record(case, best.value >= node.beta));
+        if is_cut_short {
+            self.walker.budget.note_estimate();
         }
+        is_cut_short
     }
 
     /// Searches the move just played. Later moves usually fail, so they must first pass a cheap test,
     /// with a null window and `reduction` plies less.
     #[inline(always)]
-    fn scout(&mut self, isa: impl Isa, node: &Node, depth: i32, reduction: i32, is_first: bool) -> Value {
-        let (mut reduced, mut beta) = (depth - reduction, if is_first { node.beta } else { node.alpha + 1 });
+    fn scout(&mut self, isa: impl Isa, node: &Node, depth: i32, mut reduction: i32, is_first: bool) -> Value {
+        let mut beta = if is_first { node.beta } else { node.alpha + 1 };
         loop {
-            let value = self.child(isa, node, reduced, node.alpha, beta);
-            if value <= node.alpha || self.walker.is_halted() {
+            let value = self.child(isa, node, depth, reduction, beta);
+            if value <= node.alpha || self.walker.budget.is_halted() {
                 return value;
-            } else if reduced < depth && value <= MAX_HEURISTIC {
-                reduced = depth;
+            } else if reduction > 0 && value <= MAX_HEURISTIC {
+                reduction = 0;
             } else if beta < node.beta && value < node.beta {
-                (reduced, beta) = (depth, node.beta);
+                (reduction, beta) = (0, node.beta);
             } else {
                 return value;
             }
         }
+    }
+
+    /// What is known for `player` of the position after a root move, without a search, and whether it is quiet.
+    fn judge(&mut self, player: Player) -> (Value, bool) {
+        if self.walker.board().is_end_position() {
+            return (self.walker.result(player, 1), true);
+        } else if !self.walker.is_selective() {
+            return (self.walker.estimate(player), true);
+        }
+        let (tactics, slot) = (self.walker.tactics(), self.table.slot(&mut self.walker));
+        let (entry, mut captures) = (self.table.probe(&self.walker, slot, 1), Vec::new());
+        match known_result(tactics, 1).map(|(value, _)| value).or(entry.is_proof().then_some(entry.value)) {
+            Some(value) => (value * player.sign() * self.walker.board().next_player().sign(), false),
+            None => {
+                if !B::HAS_CHANCE {
+                    self.walker.forcing_moves(Forcing::Captures, &mut captures);
+                }
+                let is_quiet = tactics != Tactics::Threatened
+                    && captures.is_empty()
+                    && !self.walker.has_threats()
+                    && !B::HAS_CHANCE;
+                (self.walker.estimate(player), is_quiet)
+            }
+        }
+    }
+}
+
+/// The value and the plies of a forced result that `tactics` claim at `ply`.
+#[inline(always)]
+fn known_result(tactics: Tactics, ply: usize) -> Option<(Value, i32)> {
+    match tactics {
+        Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => None,
+        Tactics::WinsIn(plies) => Some((win_at(ply + usize::from(plies)), plies.into())),
+        Tactics::LosesIn(plies) => Some((-win_at(ply + usize::from(plies)), plies.into())),
+    }
+}
+
+impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Searcher<B::Move> for Search<'_, B, H, G> {
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.walker.budget
+    }
+
+    fn pruning(&self) -> &Pruning {
+        &self.pruning
+    }
+
+    fn traits(&self) -> Traits {
+        let walker = &self.walker;
+        Traits {
+            is_selective: walker.is_selective(),
+            has_policy: walker.has_policy(),
+            has_threats: walker.has_threats(),
+            has_chance: B::HAS_CHANCE,
+        }
+    }
+
+    #[inline(never)]
+    fn play(&mut self, mv: B::Move) {
+        self.walker.play(mv);
+    }
+
+    #[inline(never)]
+    fn undo(&mut self, mv: B::Move) {
+        self.walker.leave(mv);
+    }
+
+    fn node(&self, ply: usize, depth: i32) -> Option<Node> {
+        let node = Node::new(self.walker.board().next_player(), ply, depth, -WIN, WIN);
+        let is_threatened = || self.walker.is_selective() && self.tactics() == Tactics::Threatened;
+        require_choice(self.walker.board()).ok().map(|()| Node { is_threatened: is_threatened(), ..node })
+    }
+
+    #[inline(never)]
+    fn tactics(&self) -> Tactics {
+        self.walker.tactics()
+    }
+
+    fn static_value(&mut self) -> Value {
+        self.walker.static_value(self.walker.board().next_player())
+    }
+
+    fn moves(&mut self) -> Listing<B::Move> {
+        let mut moves = Vec::new();
+        let omitted =
+            if self.walker.is_selective() { self.walker.best_moves(&mut moves) } else { Omitted::Unlikely };
+        let count = moves.len();
+        if omitted != Omitted::Nothing {
+            self.walker.other_moves(&mut moves, 0);
+        }
+        let (mut listed, unlisted) = (self.walker.by_policy(&moves[..count]), moves.split_off(count));
+        let table_move = self.table.get(self.table.slot(&mut self.walker), 0).best;
+        if let Some(place) = listed
+            .iter()
+            .position(|&(mv, _)| table_move.is_some() && move_id(self.walker.board(), mv) == table_move)
+        {
+            listed[..=place].rotate_right(1);
+            listed[0].1 = 0;
+        }
+        Listing { listed, unlisted, omitted }
+    }
+
+    fn begin_iteration(
+        &mut self,
+        depth: i32,
+        last_nodes: Option<u64>,
+        is_undecided: bool,
+    ) -> Option<B::Move> {
+        self.root_depth = depth;
+        self.proofs.take_turn(&mut self.walker, &self.table, last_nodes?, is_undecided)
+    }
+
+    fn glance(&mut self, mv: B::Move) -> Option<(Value, bool)> {
+        let player = self.walker.board().next_player();
+        self.walker.budget.spend().then(|| {
+            self.play(mv);
+            let judgement = self.judge(player);
+            self.undo(mv);
+            judgement
+        })
+    }
+
+    fn short_win(&mut self, mv: B::Move, plies: usize, width: Width) -> Option<Value> {
+        self.proofs.short_win(&mut self.walker, &self.table, mv, plies, width)
+    }
+
+    fn move_value(&mut self, node: &Node, mv: B::Move, reduction: i32, is_first: bool) -> Option<Value> {
+        let id = move_id(self.walker.board(), mv).unwrap_or(0);
+        if !self.walker.budget.spend() {
+            return None;
+        }
+        self.memory.picker.history().note_move(node.ply, id);
+        self.play(mv);
+        let value = dispatch!(self.cpu, up to H::WIDEST, isa => self.scout(isa, node, node.depth - 1, reduction, is_first));
+        self.undo(mv);
+        (!self.walker.budget.is_halted()).then_some(value)
+    }
+
+    fn line_of(&self, node: &Node, mv: B::Move, value: Value) -> Vec<B::Move> {
+        let below = self.memory.variations.line(1).filter(|_| node.alpha < value && value < node.beta);
+        std::iter::once(mv).chain(below).collect()
     }
 }

@@ -73,17 +73,13 @@ impl<B: Board> Mcts<B> {
 }
 
 impl MctsSettings {
-    /// Whether a game of `B` can be searched so.
-    pub(crate) fn check<B: Board>(self) -> Result<Self, EngineError> {
+    /// These settings, if each is in its range.
+    pub(crate) fn check(self) -> Result<Self, EngineError> {
         threads::check_count(self.threads)?;
         table::bytes_of(self.table_mb)?;
         let checks = [
             ((0.0..=100.0).contains(&self.exploration), "exploration must be from 0 to 100"),
             ((0.0..=1.0).contains(&self.resign_below), "resign_below must be from 0 to 1"),
-            (
-                self.rave == 0 || (1..=1 << 16).contains(&B::MOVE_INDICES),
-                "RAVE needs a game that has move_index, with at most 65536 MOVE_INDICES",
-            ),
         ];
         let fault = checks.into_iter().find(|(holds, _)| !holds);
         fault.map_or(Ok(self), |(_, fault)| Err(EngineError::Unsupported(fault.into())))
@@ -110,8 +106,7 @@ impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
     /// Gives every thread a tree whose root is `position`.
     fn prepare(&mut self, position: &Position<B>) -> Result<(), EngineError> {
         let mut last = self.root.take();
-        let settings =
-            self.settings.unwrap_or_else(|| self.guide.mcts_settings(position.board())).check::<B>()?;
+        let settings = self.settings.unwrap_or_else(|| self.guide.mcts_settings(position.board())).check()?;
         if self.workers.is_empty() || settings != self.in_force {
             self.workers.clear();
             self.workers = (0..settings.threads)
@@ -122,6 +117,7 @@ impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
         // The very same start, not an equal key: a key may collide or leave out the history.
         let moves_since = last
             .filter(|last| ptr::eq(last.start(), position.start()))
+            .filter(|_| !position.board().history().is_some_and(|history| history.is_near_repetition()))
             .and_then(|last| position.moves().strip_prefix(last.moves()));
         let rng = self.rng.get_or_insert_with(|| Rng::with_seed(self.seed.unwrap_or(settings.seed)));
         for worker in &mut self.workers {
@@ -147,9 +143,7 @@ impl<B: Board + Send + Sync, G: MctsGuide<B>> Engine<B> for Mcts<B, G> {
     ) -> Result<Analysis<B::Move>, EngineError> {
         let Request { limits, lines, stop, mut progress } = request;
         let board = position.board();
-        if board.is_end_position() {
-            return Err(EngineError::GameOver);
-        }
+        super::engine::require_choice(position.board())?;
         let depth_nodes = limits.depth.map(|depth| u64::from(depth) * PLAYOUTS_PER_PLY);
         let limits = Limits { nodes: limits.nodes.into_iter().chain(depth_nodes).min(), ..limits };
         let watch = Watch::start(&limits, board.next_player(), stop.as_ref());
@@ -210,10 +204,12 @@ impl<B: Board + Send + Sync> Job<'_, B> {
         poll: Poll<'_, B, G>,
     ) -> Result<(), EngineError> {
         let [first, helpers @ ..] = workers else { return Ok(()) };
-        let mut results = vec![Ok(()); helpers.len()];
+        let (mut own, mut results) = (Ok(()), vec![Ok(()); helpers.len()]);
         let helpers = helpers.iter_mut().zip(&mut results);
-        let helpers = helpers.map(|(worker, result)| move || *result = self.run(worker, &mut |_| ()));
-        threads::with_helpers(helpers, &self.done, || self.run(first, poll))??;
+        let helpers =
+            helpers.map(|(worker, result)| Box::new(move || *result = self.run(worker, &mut |_| ())) as _);
+        threads::with_helpers(helpers.collect(), &self.done, &mut || own = self.run(first, poll))?;
+        own?;
         results.into_iter().collect()
     }
 

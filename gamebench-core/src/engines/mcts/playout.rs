@@ -1,7 +1,8 @@
 //! Plays a game out, a move at a time.
 
+use crate::engines::move_id::move_id;
 use crate::guides::{MctsGuide, NoGuide, Trace};
-use crate::rules::{Board, MAX_PLY, Outcome};
+use crate::rules::{Board, MAX_PLY, Outcome, roll};
 use crate::{ContractError, Rng};
 
 /// A playout that is under way.
@@ -25,15 +26,18 @@ impl<B: Board> Playout<B> {
         rng: &mut Rng,
         trace: &mut Trace,
     ) -> Result<Option<Outcome>, ContractError> {
-        let mv = guide
-            .playout_move(&self.board, rng)
+        let mv = roll(&self.board, rng)
+            .or_else(
+                #[inline(always)]
+                || guide.playout_move(&self.board, rng),
+            )
             .or_else(
                 #[inline(always)]
                 || self.board.random_move(rng),
             )
             .ok_or(ContractError::NoMoves)?;
-        if B::MOVE_INDICES > 0 && trace.is_wanted() {
-            trace.record(self.board.next_player(), self.board.move_index(mv));
+        if trace.is_wanted() {
+            trace.record(self.board.next_player(), move_id(&self.board, mv).map_or(usize::MAX, usize::from));
         }
         self.board.do_move(mv);
         self.plies_left -= 1;

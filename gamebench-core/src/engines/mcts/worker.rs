@@ -10,8 +10,10 @@ use super::playout::Playout;
 use super::tree::{Edge, Tree};
 use crate::cpu::{Isa, Portable};
 use crate::engines::game_guide::search_moves;
+use crate::engines::move_id::{id_count, move_id};
+use crate::engines::walker::ClaimHorizon;
 use crate::guides::{MctsGuide, MctsSettings, Omitted, Order, Prior, Trace};
-use crate::rules::{Board, Outcome, Player, Tactics};
+use crate::rules::{Board, Outcome, Player, Tactics, roll};
 use crate::{ContractError, EngineError, Rng};
 
 /// A move on the way from the root to a leaf.
@@ -20,6 +22,7 @@ struct Step {
     node: BlockId,
     edge: Edge,
     mover: Player,
+    is_roll: bool,
 }
 
 /// Each move of a playout waits for the one before, which leaves most of the processor idle. So
@@ -49,6 +52,7 @@ pub(super) struct Worker<B: Board, G> {
     priors: Vec<Prior>,
     /// The root's blocks with a bit for each of the game's natural moves, if it names any.
     natural: Vec<(BlockId, u8)>,
+    horizon: ClaimHorizon,
     max_depth: usize,
     is_full: bool,
     /// Whether the root's result is proven.
@@ -73,7 +77,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             slots: (0..SLOTS)
                 .map(|_| Slot {
                     path: Vec::new(),
-                    trace: Trace::new(if has_rave { B::MOVE_INDICES } else { 0 }),
+                    trace: Trace::new(if has_rave { id_count::<B>() } else { 0 }),
                     playout: None,
                 })
                 .collect(),
@@ -81,6 +85,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             moves: Vec::new(),
             priors: Vec::new(),
             natural: Vec::new(),
+            horizon: ClaimHorizon::default(),
             max_depth: 0,
             is_full: false,
             is_solved: false,
@@ -91,6 +96,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
     pub fn begin(&mut self, board: &mut B, max_depth: usize, natural: &[B::Move]) -> Result<(), EngineError> {
         (self.max_depth, self.is_full, self.free) = (max_depth, false, 0);
         self.slots.iter_mut().for_each(|slot| slot.playout = None);
+        self.horizon = ClaimHorizon::new(board);
         if self.tree.root == NO_BLOCK {
             self.tree.root = self.expand(board)?;
         }
@@ -103,6 +109,11 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             board.do_move(mv);
             if board.is_end_position() && board.is_result_certain() {
                 status = Status::of_ending(mover, board.winner().into());
+            } else if !status.is_proven()
+                && !board.is_end_position()
+                && let Tactics::LosesIn(plies) = self.horizon.tactics(board)
+            {
+                status = Status::Loss(plies).one_ply_earlier(mover, board.next_player());
             }
             board.undo_move(mv);
             self.tree.set_status(root, edge, status);
@@ -209,7 +220,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
 
     #[inline(always)]
     fn has_rave(&self) -> bool {
-        B::MOVE_INDICES > 0 && self.settings.rave > 0
+        self.settings.rave > 0
     }
 
     /// Goes down to a leaf. Returns its result if that is known, and any new proof for its side to move.
@@ -222,9 +233,17 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
         let mut node = self.tree.root;
         self.slots[self.free].path.clear();
         loop {
-            let (edge, mover) = (self.tree.chosen(node), board.next_player());
+            let rolled = roll(board, &mut self.rng)
+                .and_then(|mv| self.tree.edges(node).find(|&edge| self.tree.mv(edge) == mv));
+            let (edge, mover) = (
+                rolled.unwrap_or_else(
+                    #[inline(always)]
+                    || self.tree.chosen(node),
+                ),
+                board.next_player(),
+            );
             let path = &mut self.slots[self.free].path;
-            path.push(Step { node, edge, mover });
+            path.push(Step { node, edge, mover, is_roll: rolled.is_some() });
             let may_descend = path.len() < self.max_depth;
             self.tree.count_visit(node, edge);
             board.do_move(self.tree.mv(edge));
@@ -271,7 +290,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             Some(Outcome::Draw) => Status::Draw,
             Some(Outcome::Win(winner)) if winner == next => Status::Win(0),
             Some(Outcome::Win(_)) => Status::Loss(0),
-            None => match board.tactics() {
+            None => match self.horizon.tactics(board) {
                 Tactics::WinsIn(plies) => Status::Win(plies),
                 Tactics::LosesIn(plies) => Status::Loss(plies),
                 Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => return None,
@@ -315,7 +334,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
 
     #[inline(always)]
     fn back_up(&mut self, simd: impl Simd, slot: usize, mut outcome: Outcome) {
-        while let Some(Step { node, edge, mover }) = self.slots[slot].path.pop() {
+        while let Some(Step { node, edge, mover, is_roll }) = self.slots[slot].path.pop() {
             let points = points_for(mover, outcome);
             self.tree.block_mut(edge.block).add_points(simd, edge.lane, points);
             if self.has_rave() {
@@ -330,7 +349,8 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             self.choose(simd, node);
             // Proven moves get no playouts, so a sure draw stands in for the moves that promise less.
             let block = self.tree.block(edge.block);
-            if self.tree.block(node).has_draw && block.points[edge.lane] < block.visits[edge.lane] {
+            if self.tree.block(node).has_draw && !is_roll && block.points[edge.lane] < block.visits[edge.lane]
+            {
                 outcome = Outcome::Draw;
             }
         }
@@ -338,6 +358,16 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
 
     /// The proven result of `node`, where `board` is. If there is none, a move is left to select.
     fn verdict(&mut self, board: &B, node: BlockId) -> Result<Option<Status>, ContractError> {
+        if board.chances().is_some() {
+            let agreed = |statuses| match statuses {
+                (Status::Win(one), Status::Win(other)) => Some(Status::Win(one.max(other))),
+                (Status::Loss(one), Status::Loss(other)) => Some(Status::Loss(one.max(other))),
+                (one, other) => (one == Status::Draw && other == one).then_some(one),
+            };
+            let mut statuses = self.tree.edges(node).map(|edge| self.tree.status(edge));
+            let first = self.tree.status(Edge { block: node, lane: 0 });
+            return Ok(statuses.try_fold(first, |all, status| agreed((all, status))));
+        }
         match (self.tree.proven(node), self.tree.block(node).omitted) {
             (Some(Status::Loss(plies)), Status::Loss(omitted)) => Ok(Some(Status::Loss(plies.max(omitted)))),
             (proof @ (None | Some(Status::Win(_))), _) | (proof, Status::Loss(_)) => Ok(proof),
@@ -370,7 +400,11 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
     #[inline(always)]
     fn expand(&mut self, board: &B) -> Result<BlockId, ContractError> {
         self.moves.clear();
-        let mut omitted = match search_moves(&self.guide, board, Order::BestFirst, &mut self.moves) {
+        let omitted = match board.chances() {
+            Some(_) => Omitted::Nothing,
+            None => search_moves(&self.guide, board, Order::BestFirst, &mut self.moves),
+        };
+        let mut omitted = match self.horizon.omitted(board, omitted) {
             Omitted::Nothing => NONE_OMITTED,
             Omitted::LoseWithin(plies) => Status::Loss(plies),
             Omitted::Unlikely => Status::Open(0),
@@ -394,7 +428,9 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             return Ok(NO_BLOCK);
         }
         self.priors.clear();
-        self.guide.priors(board, &self.moves, &mut self.priors);
+        if board.chances().is_none() {
+            self.guide.priors(board, &self.moves, &mut self.priors);
+        }
         let (mut first, mut last) = (NO_BLOCK, NO_BLOCK);
         for (index, moves) in self.moves.chunks(LANES).enumerate() {
             let priors = self.priors.get(index * LANES..).unwrap_or_default();
@@ -414,11 +450,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
 fn rave_block<B: Board>(board: &B, moves: &[B::Move]) -> Result<RaveBlock, ContractError> {
     let mut rave = RaveBlock::default();
     for (slot, &mv) in rave.indices.iter_mut().zip(moves) {
-        let index = board.move_index(mv);
-        if index >= B::MOVE_INDICES {
-            return Err(ContractError::MoveIndexOutOfRange);
-        }
-        *slot = index as u16;
+        *slot = move_id(board, mv).ok_or(ContractError::MoveIndexOutOfRange)?;
     }
     Ok(rave)
 }

@@ -10,7 +10,7 @@ use crate::ContractError;
 use crate::engines::heuristic::Heuristic;
 use crate::engines::transpositions::{Entry, Transpositions};
 use crate::engines::walker::Walker;
-use crate::guides::{Omitted, Order, SearchGuide};
+use crate::guides::{Omitted, SearchGuide};
 use crate::rules::{Board, Key, Player, Tactics, Value, WIN};
 use crate::value::{LIKELY_WIN, win_at};
 
@@ -20,7 +20,7 @@ const LAST_PLY: usize = 120;
 const REPLIES_AT_ONCE: usize = 3;
 /// The attacker's moves that are looked at first. Three times as many follow whenever the best of those
 /// so far needs more proofs than there are moves.
-const FIRST_ATTACKS: usize = 6;
+const FIRST_ATTACKS: u16 = 6;
 /// The policy gap that counts as one more position to prove.
 const GAP_PER_PROOF: i32 = 256;
 
@@ -59,8 +59,13 @@ struct Branch {
     /// Where they are among the graph's edges.
     start: u32,
     end: u32,
-    /// How many of its moves have been taken up, unless that is all of them.
-    taken: Option<u16>,
+    /// Where the moves that have yet to be taken up are among the graph's waiting ones. They are listed
+    /// once, since a game may order them by the way to the position.
+    waiting: (u32, u32),
+    /// How many have been taken up.
+    taken: u16,
+    /// Whether the defender has unlikely moves besides.
+    has_unlisted: bool,
     /// The longest that those which are no longer edges hold out.
     plies: u16,
 }
@@ -70,6 +75,8 @@ pub(super) struct Graph<M> {
     attacker: Player,
     branches: FxHashMap<Key, Branch>,
     edges: Vec<(M, Numbers)>,
+    /// Moves with their policy gaps, in proofs.
+    waiting: Vec<(M, u8)>,
     /// The move that last stood in for a pass.
     idle: Option<M>,
     bytes: usize,
@@ -78,32 +85,44 @@ pub(super) struct Graph<M> {
 impl<M> Graph<M> {
     /// A graph that starts afresh whenever it has taken `bytes` of memory.
     pub fn new(attacker: Player, bytes: usize) -> Self {
-        Self { attacker, branches: FxHashMap::default(), edges: Vec::new(), idle: None, bytes }
+        Self {
+            attacker,
+            branches: FxHashMap::default(),
+            edges: Vec::new(),
+            waiting: Vec::new(),
+            idle: None,
+            bytes,
+        }
     }
 
     /// A hash map takes up to three times the size of its entries while it grows.
     fn is_full(&self) -> bool {
-        size_of_val(&self.edges[..]) + 3 * size_of::<(Key, Branch)>() * self.branches.len() >= self.bytes
+        size_of_val(&self.edges[..])
+            + size_of_val(&self.waiting[..])
+            + 3 * size_of::<(Key, Branch)>() * self.branches.len()
+            >= self.bytes
     }
 }
 
 /// One turn of the search.
-pub(super) struct ProofNumbers<'s, 'a, B: Board, H, G> {
-    pub walker: &'s mut Walker<'a, B, H, G>,
-    pub table: &'s Transpositions<'a, B>,
+pub(super) struct ProofNumbers<'s, 't, B: Board, H, G> {
+    pub walker: &'s mut Walker<B, H, G>,
+    pub table: &'s Transpositions<'t, B>,
     pub threats: &'s mut ThreatSearch<B::Move>,
 }
 
 impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G> {
     /// Goes on until it is halted or has nothing left to try. Returns the winning move, if it finds one.
+    #[inline]
     pub fn prove(&mut self, graph: &mut Graph<B::Move>) -> Option<B::Move> {
         // The table keeps the proofs that a full graph has found, so the next one gets further.
         while self.work_on(graph, 0, INFINITE, INFINITE).proof > 0
             && graph.is_full()
-            && !self.walker.is_halted()
+            && !self.walker.budget.is_halted()
         {
             graph.branches.clear();
             graph.edges.clear();
+            graph.waiting.clear();
         }
         let root = graph.branches.get(&self.walker.board().key()?)?;
         graph.edges[root.start as usize..root.end as usize]
@@ -113,6 +132,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G>
     }
 
     /// Searches until either number reaches its limit.
+    #[inline]
     fn work_on(
         &mut self,
         graph: &mut Graph<B::Move>,
@@ -146,7 +166,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G>
                 {
                     return Numbers::of(value, ply);
                 }
-                Branch { taken: Some(0), ..Branch::default() }
+                self.list(graph, is_attacking)
             }
         };
         let limits = Numbers { proof: proof_limit, disproof: disproof_limit, plies: 0 }.pair(is_attacking);
@@ -154,17 +174,18 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G>
             let edges = &graph.edges[branch.start as usize..branch.end as usize];
             let (mut numbers, best, mut runner_up) = summarise(edges, is_attacking);
             numbers.plies = numbers.plies.max(branch.plies);
-            if let Some(taken) = branch.taken.map(u32::from) {
+            if branch.waiting.0 < branch.waiting.1 || branch.has_unlisted {
+                let taken = u32::from(branch.taken);
                 let needs_more = if is_attacking { numbers.proof > taken } else { numbers.proof == 0 };
-                if needs_more && !self.walker.is_halted() {
+                if needs_more && !self.walker.budget.is_halted() {
                     let more = match is_attacking {
-                        true => self.list_attacks(graph, branch, ply),
+                        true => self.take_attacks(graph, branch, ply),
                         false => {
-                            self.list_replies(graph, Branch { plies: numbers.plies, ..branch }, tactics, ply)
+                            self.take_replies(graph, Branch { plies: numbers.plies, ..branch }, tactics, ply)
                         }
                     };
                     // A halted search may have taken a cut-short run of threats for none.
-                    branch = if self.walker.is_halted() { branch } else { more };
+                    branch = if self.walker.budget.is_halted() { branch } else { more };
                     continue;
                 }
                 // The moves still to be taken up count as one more.
@@ -180,7 +201,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G>
             if is_settled
                 || own >= limits.0
                 || other >= limits.1
-                || self.walker.is_halted()
+                || self.walker.budget.is_halted()
                 || graph.is_full()
             {
                 graph.branches.insert(key, branch);
@@ -200,7 +221,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G>
             if self.walker.enter(mv) {
                 let child = self.work_on(graph, ply + 1, proof_limit, disproof_limit);
                 self.walker.leave(mv);
-                if !self.walker.is_halted() {
+                if !self.walker.budget.is_halted() {
                     graph.edges[branch.start as usize + best].1 = child;
                 }
             }
@@ -209,37 +230,52 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G>
 
     fn record_proof(&mut self, numbers: Numbers, is_attacking: bool, ply: usize) {
         if numbers.proof == 0 {
-            let value = win_at(ply + usize::from(numbers.plies)) * if is_attacking { 1 } else { -1 };
-            let entry = Entry { value, is_lower: is_attacking, is_upper: !is_attacking, ..Entry::default() };
-            self.table.put(self.table.slot(self.walker), entry, ply);
+            self.table.put_proof(
+                self.walker,
+                Entry::proof(win_at(ply + usize::from(numbers.plies)), is_attacking),
+                ply,
+            );
         }
     }
 
+    /// A position none of whose moves has been taken up.
+    #[inline]
+    fn list(&mut self, graph: &mut Graph<B::Move>, is_attacking: bool) -> Branch {
+        let (mut listed, start) = (Vec::new(), graph.waiting.len() as u32);
+        let omitted = self.walker.best_moves(&mut listed);
+        if listed.is_empty() && omitted == Omitted::Nothing {
+            self.walker.budget.fail(ContractError::NoMoves);
+        }
+        let rated = self.walker.by_policy(&listed).into_iter();
+        graph.waiting.extend(rated.map(|(mv, gap)| (mv, (gap / GAP_PER_PROOF).min(u8::MAX.into()) as u8)));
+        let plies = if let (Omitted::LoseWithin(plies), false) = (omitted, is_attacking) { plies } else { 0 };
+        let has_unlisted = omitted == Omitted::Unlikely && !is_attacking;
+        Branch { waiting: (start, graph.waiting.len() as u32), has_unlisted, plies, ..Branch::default() }
+    }
+
     /// Takes up more of the attacker's moves, and keeps those that threaten something.
-    fn list_attacks(&mut self, graph: &mut Graph<B::Move>, old: Branch, ply: usize) -> Branch {
-        let mut listed = Vec::new();
-        self.walker.search_moves(Order::BestFirst, &mut listed);
-        let (count, before) = (listed.len(), old.taken.map_or(0, usize::from));
-        let taken = FIRST_ATTACKS.max(3 * before);
-        let mut moves: Vec<_> = self.walker.by_policy(listed).into_iter().take(taken).skip(before).collect();
-        moves.retain(|&(mv, _)| {
-            self.walker.enter(mv) && {
+    #[inline]
+    fn take_attacks(&mut self, graph: &mut Graph<B::Move>, old: Branch, ply: usize) -> Branch {
+        let (start, taken) = (graph.edges.len() as u32, FIRST_ATTACKS.max(old.taken.saturating_mul(3)));
+        let next = old.waiting.1.min(old.waiting.0 + u32::from(taken - old.taken).max(1));
+        graph.edges.extend_from_within(old.start as usize..old.end as usize);
+        for index in old.waiting.0..next {
+            let (mv, gap) = graph.waiting[index as usize];
+            if self.walker.board().is_valid_move(mv) && self.walker.enter(mv) {
                 let is_threat = self.walker.board().is_end_position()
                     || self.walker.tactics() != Tactics::Unknown
                     || self.is_under_threat(graph, ply + 1);
                 self.walker.leave(mv);
-                is_threat
+                graph.edges.extend(
+                    is_threat.then_some((mv, Numbers { proof: 1 + u32::from(gap), disproof: 1, plies: 0 })),
+                );
             }
-        });
-        let start = graph.edges.len() as u32;
-        let numbers = |gap: i32| Numbers { proof: 1 + (gap / GAP_PER_PROOF) as u32, disproof: 1, plies: 0 };
-        graph.edges.extend_from_within(old.start as usize..old.end as usize);
-        graph.edges.extend(moves.into_iter().map(|(mv, gap)| (mv, numbers(gap))));
-        let taken = u16::try_from(taken).ok().filter(|_| taken < count);
-        Branch { start, end: graph.edges.len() as u32, taken, plies: 0 }
+        }
+        Branch { start, end: graph.edges.len() as u32, waiting: (next, old.waiting.1), taken, ..old }
     }
 
     /// Whether the defender's least useful move loses quickly, which stands in for a pass.
+    #[inline]
     fn is_under_threat(&mut self, graph: &mut Graph<B::Move>, ply: usize) -> bool {
         let kept = graph.idle.filter(|&mv| self.walker.board().is_valid_move(mv));
         graph.idle = kept.or_else(|| self.walker.board().valid_moves().last().copied());
@@ -249,41 +285,37 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> ProofNumbers<'_, '_, B, H, G>
     }
 
     /// Takes up the defender's next replies that do not lose quickly, once all before them have lost.
-    fn list_replies(
+    #[inline]
+    fn take_replies(
         &mut self,
         graph: &mut Graph<B::Move>,
-        old: Branch,
+        mut branch: Branch,
         tactics: Tactics,
         ply: usize,
     ) -> Branch {
-        let mut listed = Vec::new();
-        let omitted = self.walker.search_moves(Order::BestFirst, &mut listed);
-        let mut moves: Vec<_> = self.walker.by_policy(listed).into_iter().map(|(mv, _)| mv).collect();
-        let (count, mut taken, mut plies) = (moves.len(), old.taken.map_or(0, usize::from), old.plies);
-        match omitted {
-            Omitted::LoseWithin(within) => plies = plies.max(within),
-            Omitted::Unlikely if taken >= count => {
-                let rest: Vec<_> =
-                    self.walker.board().valid_moves().into_iter().filter(|mv| !moves.contains(mv)).collect();
-                moves.extend(rest);
-            }
-            _ => {}
+        if branch.waiting.0 == branch.waiting.1 {
+            let listed = &graph.waiting
+                [(branch.waiting.0 - u32::from(branch.taken)) as usize..branch.waiting.1 as usize];
+            let (mut moves, start): (Vec<_>, _) =
+                (listed.iter().map(|&(mv, _)| mv).collect(), graph.waiting.len() as u32);
+            self.walker.other_moves(&mut moves, 0);
+            graph.waiting.extend(moves[branch.taken.into()..].iter().map(|&mv| (mv, 0)));
+            (branch.waiting, branch.has_unlisted) = ((start, graph.waiting.len() as u32), false);
         }
-        if moves.is_empty() && !matches!(omitted, Omitted::LoseWithin(_)) {
-            self.walker.fail(ContractError::NoMoves);
-        }
-        let is_whole = omitted != Omitted::Unlikely || taken >= count;
         let at_once = if tactics == Tactics::Unknown { REPLIES_AT_ONCE } else { usize::MAX };
         let start = graph.edges.len();
-        while taken < moves.len() && graph.edges.len() - start < at_once {
-            match self.threats.quick_win(self.walker, self.table, Some(moves[taken]), graph.attacker, ply) {
-                Some(value) => plies = plies.max(Numbers::of(value, ply).plies),
-                None => graph.edges.push((moves[taken], Numbers { proof: 2, disproof: 1, plies: 0 })),
+        while branch.waiting.0 < branch.waiting.1 && graph.edges.len() - start < at_once {
+            let (mv, _) = graph.waiting[branch.waiting.0 as usize];
+            let reply = Some(mv).filter(|&mv| self.walker.board().is_valid_move(mv));
+            match reply
+                .and_then(|_| self.threats.quick_win(self.walker, self.table, reply, graph.attacker, ply))
+            {
+                Some(value) => branch.plies = branch.plies.max(Numbers::of(value, ply).plies),
+                None => graph.edges.push((mv, Numbers { proof: 2, disproof: 1, plies: 0 })),
             }
-            taken += 1;
+            (branch.waiting.0, branch.taken) = (branch.waiting.0 + 1, branch.taken.saturating_add(1));
         }
-        let taken = (!is_whole || taken < moves.len()).then(|| u16::try_from(taken).unwrap_or(u16::MAX));
-        Branch { start: start as u32, end: graph.edges.len() as u32, taken, plies }
+        Branch { start: start as u32, end: graph.edges.len() as u32, ..branch }
     }
 }
 

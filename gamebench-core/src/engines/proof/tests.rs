@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::Rng;
+use crate::engines::budget::Budget;
 use crate::engines::transpositions::SearchTable;
-use crate::engines::walker::Totals;
 use crate::engines::watch::Watch;
 use crate::engines::{BoardValue, Limits};
 use crate::guides::{Forcing, Omitted, Order};
@@ -18,6 +18,7 @@ struct Triples {
     goals: Vec<u16>,
     owned: [u16; 2],
     next: Player,
+    played: Vec<u8>,
 }
 
 impl Triples {
@@ -55,11 +56,13 @@ impl Board for Triples {
     }
     fn do_move(&mut self, cell: u8) {
         self.owned[self.next.index()] |= 1 << cell;
+        self.played.push(cell);
         self.next = self.next.opponent();
     }
     fn undo_move(&mut self, cell: u8) {
         self.next = self.next.opponent();
         self.owned[self.next.index()] &= !(1 << cell);
+        self.played.pop();
     }
     fn winner(&self) -> Option<Player> {
         Player::BOTH.into_iter().find(|&player| self.wins_with(player, 0))
@@ -89,7 +92,11 @@ impl SearchGuide<Triples> for Narrow {
             moves.extend(board.winning_cell(board.next.opponent()));
             return Some(Omitted::LoseWithin(2));
         }
-        moves.extend(board.valid_moves().into_iter().take(5));
+        // The order depends on the way to the position, as that of a game with a last move may.
+        let mut valid = board.valid_moves();
+        let turn = usize::from(board.played.last().copied().unwrap_or(0)) % valid.len();
+        valid.rotate_left(turn);
+        moves.extend(valid.into_iter().take(5));
         Some(Omitted::Unlikely)
     }
     fn forcing_moves(&self, board: &Triples, _: Forcing<u8>, moves: &mut Vec<u8>) {
@@ -108,21 +115,22 @@ fn wins_by_threats_are_true_however_often_the_search_is_interrupted() {
             goals: (0..5 + seed % 6).map(goal).collect(),
             owned: [u16::from(seed < 100), 0],
             next: Player::First,
+            played: Vec::new(),
         };
         for (kind, wins) in wins.iter_mut().enumerate() {
             table.clear();
-            let (table, totals) = (Transpositions::new(Some(&table), 0), Totals::default());
+            let table = Transpositions::new(Some(&table), 0);
             let watch = Watch::start(&Limits::nodes(20_000), Player::First, None);
-            let walker = &mut Walker::new(board.clone(), BoardValue, Narrow, true, &totals, watch);
+            let walker = &mut Walker::new(board.clone(), BoardValue, Narrow, true, 1, Budget::new(watch));
             let mut graph = Graph::new(Player::First, if seed % 2 == 0 { 1 << 20 } else { 1 << 10 });
             let threats = &mut ThreatSearch::new();
             loop {
-                let outer = walker.begin_part(rng.u64(1..2_000));
+                let outer = walker.budget.begin_part(rng.u64(1..2_000));
                 match kind {
                     0 => threats.prove(walker, &table),
                     _ => _ = ProofNumbers { walker, table: &table, threats }.prove(&mut graph),
                 }
-                if walker.end_part(outer) || walker.is_halted() {
+                if walker.budget.end_part(outer) || walker.budget.is_halted() {
                     break;
                 }
             }

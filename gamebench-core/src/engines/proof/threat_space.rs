@@ -38,12 +38,12 @@ impl<M: Copy> ThreatSearch<M> {
     #[inline(always)]
     pub fn leaf_win<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
         table: &Transpositions<'_, B>,
         ply: usize,
         alpha: Value,
     ) -> Option<Value> {
-        let (attacker, last_node) = (walker.board().next_player(), walker.nodes() + LEAF_NODES);
+        let (attacker, last_node) = (walker.board().next_player(), walker.budget.nodes() + LEAF_NODES);
         let last_ply = (ply + LEAF_PLIES).min((WIN - alpha - 1).max(0) as usize).min(MAX_PLY);
         let (moves, breadth) = (&mut self.0, Breadth::Connected);
         Run { walker, table, moves, attacker, last_ply, last_node, breadth }.attack(
@@ -55,15 +55,16 @@ impl<M: Copy> ThreatSearch<M> {
 
     /// The value for `attacker` of a win by a few promising threats, whoever is to move, now or `after`
     /// a move. The few positions near the root get every threat tried.
+    #[inline]
     pub fn quick_win<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
         table: &Transpositions<'_, B>,
         after: Option<M>,
         attacker: Player,
         ply: usize,
     ) -> Option<Value> {
-        let (last_ply, last_node) = ((ply + LEAF_PLIES).min(MAX_PLY), walker.nodes() + LEAF_NODES);
+        let (last_ply, last_node) = ((ply + LEAF_PLIES).min(MAX_PLY), walker.budget.nodes() + LEAF_NODES);
         let breadth = if ply <= 2 { Breadth::Exhaustive } else { Breadth::Promising };
         let mut run = Run { walker, table, moves: &mut self.0, attacker, last_ply, last_node, breadth };
         match after {
@@ -73,9 +74,10 @@ impl<M: Copy> ThreatSearch<M> {
     }
 
     /// Looks for a run of any length from the root. If there is one, the table holds its proof.
+    #[inline]
     pub fn prove<B: Board<Move = M>>(
         &mut self,
-        walker: &mut Walker<'_, B, impl Heuristic<B>, impl SearchGuide<B>>,
+        walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
         table: &Transpositions<'_, B>,
     ) {
         let (attacker, moves, breadth) = (walker.board().next_player(), &mut self.0, Breadth::Exhaustive);
@@ -85,8 +87,8 @@ impl<M: Copy> ThreatSearch<M> {
 }
 
 /// One search for a run of threats.
-struct Run<'s, 'a, 't, B: Board, H, G> {
-    walker: &'s mut Walker<'a, B, H, G>,
+struct Run<'s, 't, B: Board, H, G> {
+    walker: &'s mut Walker<B, H, G>,
     table: &'s Transpositions<'t, B>,
     moves: &'s mut Vec<B::Move>,
     attacker: Player,
@@ -95,8 +97,9 @@ struct Run<'s, 'a, 't, B: Board, H, G> {
     breadth: Breadth,
 }
 
-impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Run<'_, '_, '_, B, H, G> {
+impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Run<'_, '_, B, H, G> {
     /// The value for the attacker if the position is won by threats alone.
+    #[inline]
     fn search(&mut self, ply: usize, kind: Forcing<B::Move>) -> Option<Value> {
         if self.walker.board().is_end_position() {
             return Some(self.walker.result(self.attacker, ply)).filter(|&value| value > LIKELY_WIN);
@@ -112,7 +115,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Run<'_, '_, '_, B, H, G> {
         };
         let sign = if is_attacking { 1 } else { -1 };
         let slot = if self.breadth == Breadth::Exhaustive { self.table.slot(self.walker) } else { None };
-        let entry = self.table.get(slot, ply);
+        let entry = self.table.probe(self.walker, slot, ply);
         if entry.is_proof() {
             return Some(sign * entry.value).filter(|&value| value > 0);
         } else if is_attacking && entry.has_no_threats {
@@ -120,9 +123,12 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Run<'_, '_, '_, B, H, G> {
         }
         let win = if is_attacking { self.attack(ply, kind, is_threatened) } else { self.defend(ply, kind) };
         if let Some(value) = win {
-            let (is_lower, is_upper) = (is_attacking, !is_attacking);
-            self.table.put(slot, Entry { value: sign * value, is_lower, is_upper, ..entry }, ply);
-        } else if is_attacking && !self.walker.is_halted() && self.last_ply == MAX_PLY {
+            self.table.put_proof(self.walker, Entry::proof(value, is_attacking), ply);
+        } else if is_attacking
+            && !self.walker.budget.is_halted()
+            && self.last_ply == MAX_PLY
+            && self.walker.board().history().is_none()
+        {
             self.table.put(slot, Entry { has_no_threats: true, ..entry }, ply);
         }
         win
@@ -174,7 +180,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Run<'_, '_, '_, B, H, G> {
 
     #[inline(always)]
     fn search_after(&mut self, mv: B::Move, ply: usize, kind: Forcing<B::Move>) -> Option<Value> {
-        if self.walker.nodes() >= self.last_node || !self.walker.enter(mv) {
+        if self.walker.budget.nodes() >= self.last_node || !self.walker.enter(mv) {
             return None;
         }
         let win = self.search(ply + 1, kind);

@@ -3,7 +3,7 @@
 use super::entry::{Bounds, NO_MOVE};
 use crate::engines::watch::Watch;
 use crate::guides::{Candidate, Omitted, Order, SolverGuide};
-use crate::rules::{Board, Player, Tactics, Value};
+use crate::rules::{Board, Key, Player, Tactics, Value};
 use crate::{ContractError, EngineError};
 
 /// Does the work of [`SolverGuide::solver_moves`] by playing each move.
@@ -19,7 +19,7 @@ pub(super) fn by_playing<B: Board>(
     let mut best = NO_MOVE;
     let mut moves = board.valid_moves();
     // Moves that provably lose matter only to the question of how badly.
-    if target >= 0 && board.tactics() == Tactics::Threatened {
+    if target >= 0 && tactics(board) == Tactics::Threatened {
         let mut defences = Vec::new();
         if let Some(Omitted::LoseWithin(_)) = guide.search_moves(board, Order::BestFirst, &mut defences) {
             (moves, best) = (defences.into(), -1);
@@ -35,7 +35,7 @@ pub(super) fn by_playing<B: Board>(
                 || board.heuristic_value(),
             );
             let order = estimate.clamp(-(1 << 20), 1 << 20) * player.sign() * 1024 - place.min(1023) as i32;
-            add(Candidate { mv, key: board.solver_key(), keeps_turn: board.next_player() == player, order });
+            add(Candidate { mv, key: table_key(board), keeps_turn: board.next_player() == player, order });
         }
         board.undo_move(mv);
         best = best.max(verdict?.unwrap_or(NO_MOVE));
@@ -44,6 +44,18 @@ pub(super) fn by_playing<B: Board>(
         }
     }
     Ok(best)
+}
+
+/// The position's key, unless its score may depend on the way there.
+#[inline(always)]
+pub(super) fn table_key(board: &impl Board) -> Option<Key> {
+    board.solver_key().filter(|_| board.history().is_none_or(|history| history.is_irrelevant()))
+}
+
+/// A game's claims ignore its history.
+#[inline(always)]
+fn tactics(board: &impl Board) -> Tactics {
+    if board.history().is_some() { Tactics::Unknown } else { board.tactics() }
 }
 
 /// What the game says of `player`'s score without a search.
@@ -63,7 +75,7 @@ pub(super) fn static_bounds<B: Board>(board: &B, player: Player) -> Result<Bound
         return Ok(Bounds::exactly(player.sign() * score));
     }
     let (lower, upper) = board.score_bounds();
-    let tactical = match board.tactics() {
+    let tactical = match tactics(board) {
         Tactics::WinsIn(_) => Bounds { lower: 1, ..possible },
         Tactics::LosesIn(_) => Bounds { upper: -1, ..possible },
         Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => possible,

@@ -1,5 +1,6 @@
 //! The exact solver.
 
+mod chance;
 mod entry;
 mod expansion;
 mod play;
@@ -8,20 +9,21 @@ mod request;
 mod run;
 mod team;
 
+use chance::{Expectimax, score_of};
 use entry::ScoreTable;
 use prover::Workspace;
 pub use request::{Progress, Solution, Solve, SolveRequest, SolverConfig};
 use run::Run;
 
-use super::engine::{Analysis, Choice, Engine, Request, Statistics};
+use super::engine::{Analysis, Choice, Engine, Line, Request, Statistics, require_choice};
 use super::game_guide::GameGuide;
 use super::limits::{Limits, StopHandle};
 use super::table::{self, Cache};
 use super::threads;
 use super::watch::Watch;
+use crate::EngineError;
 use crate::guides::SolverGuide;
 use crate::rules::{Board, Position};
-use crate::{ContractError, EngineError};
 
 /// Searches to the end of the game, for the exact score. Call it through [`Solve`], or let it play
 /// as an [`Engine`].
@@ -84,6 +86,10 @@ impl<B: Board, G: SolverGuide<B>> Solver<B, G> {
         }
     }
 
+    fn expectimax(&self, board: &B, limits: &Limits, stop: Option<&StopHandle>) -> Expectimax<B> {
+        Expectimax::new(board.clone(), Watch::start(limits, board.next_player(), stop), self.config.table_mb)
+    }
+
     fn start(
         &mut self,
         board: &B,
@@ -118,12 +124,17 @@ impl<B: Board> Default for Solver<B> {
 impl<B: Board + Send, G: SolverGuide<B>> Solve<B> for Solver<B, G> {
     fn solve_with(&mut self, board: &B, request: SolveRequest<'_>) -> Result<Solution, EngineError> {
         let SolveRequest { limits, stop, mut progress } = request;
+        if B::HAS_CHANCE {
+            let mut search = self.expectimax(board, &limits, stop.as_ref());
+            let expected = search.expected(board.next_player(), 0)?;
+            return Ok(Solution { score: score_of(expected), expected, statistics: search.statistics() });
+        }
         let mut run = self.start(board, &limits, stop.as_ref())?;
         let bounds = run.narrow(board, |now| progress.iter_mut().for_each(|progress| progress(now)))?;
         if bounds.lower < bounds.upper {
             return Err(EngineError::Unsolved { lower: bounds.lower, upper: bounds.upper });
         }
-        Ok(Solution { score: bounds.lower, statistics: run.statistics() })
+        Ok(Solution { score: bounds.lower, expected: bounds.expected(), statistics: run.statistics() })
     }
 }
 
@@ -140,19 +151,21 @@ impl<B: Board + Send, G: SolverGuide<B>> Engine<B> for Solver<B, G> {
         request: Request<'_, B::Move>,
     ) -> Result<Analysis<B::Move>, EngineError> {
         let board = position.board();
-        if board.is_end_position() {
-            return Err(EngineError::GameOver);
+        require_choice(board)?;
+        let analysis = |lines: &[Line<B::Move>], statistics| Analysis {
+            choice: Choice::Play(lines[0].moves[0]),
+            lines: lines.to_vec(),
+            statistics: Statistics { depth: lines[0].moves.len() as u32, ..statistics },
+        };
+        if B::HAS_CHANCE {
+            let mut search = self.expectimax(board, &request.limits, request.stop.as_ref());
+            let lines = search.lines()?;
+            return Ok(analysis(&lines[..request.lines.clamp(1, lines.len())], search.statistics()));
         }
         let mut run = self.start(board, &request.limits, request.stop.as_ref())?;
-        let mut moves = board.valid_moves().to_vec();
-        let mut lines = Vec::new();
-        while lines.len() < request.lines.max(1) && !moves.is_empty() {
-            let line = run.best_line(board, &moves, lines.is_empty())?;
-            moves.retain(|&mv| mv != line.moves[0]);
-            lines.push(line);
-        }
-        let best = lines.first().ok_or(ContractError::NoMoves)?;
-        let statistics = Statistics { depth: best.moves.len() as u32, ..run.statistics() };
-        Ok(Analysis { choice: Choice::Play(best.moves[0]), lines, statistics })
+        let mut report =
+            request.progress.map(|progress| |lines: &[_], statistics| progress(&analysis(lines, statistics)));
+        let lines = run.best_lines(board, request.lines.max(1), report.as_mut().map(|report| report as _))?;
+        Ok(analysis(&lines, run.statistics()))
     }
 }

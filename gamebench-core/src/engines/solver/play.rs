@@ -1,57 +1,82 @@
 //! The best moves and their lines, for the solver as a player.
 
+use std::cmp::Reverse;
+
 use super::entry::Bounds;
 use super::request::played;
 use super::run::Run;
-use crate::engines::engine::Line;
+use crate::engines::engine::{Line, Statistics};
 use crate::guides::SolverGuide;
 use crate::rules::{Board, MAX_PLY, Value};
 use crate::{ContractError, EngineError};
 
+type Report<'a, M> = &'a mut dyn FnMut(&[Line<M>], Statistics);
+
+fn unsolved_line<M>(mv: M, bounds: Bounds) -> Line<M> {
+    Line {
+        moves: vec![mv],
+        value: bounds.upper.min(bounds.lower.max(0)),
+        expected: bounds.expected(),
+        win_in: None,
+        playouts: 0,
+    }
+}
+
 impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
-    /// The best of `moves`, and best play after it as far as the budget reaches.
-    pub fn best_line(
+    /// The best `wanted` moves, with best play after each as far as the budget reaches. `report` hears of
+    /// each better answer.
+    pub fn best_lines(
         &mut self,
         board: &B,
-        moves: &[B::Move],
-        are_all: bool,
-    ) -> Result<Line<B::Move>, EngineError> {
-        if are_all {
-            // The position's own score needs no exact score of any move.
-            let bounds = self.narrow(board, |_| ())?;
-            if bounds.lower == bounds.upper
-                && let Some(mv) = self.move_reaching(board, bounds.lower)?
-            {
-                return self.line_from(board, mv, bounds.lower);
+        wanted: usize,
+        mut report: Option<Report<'_, B::Move>>,
+    ) -> Result<Vec<Line<B::Move>>, EngineError> {
+        let (mut moves, mut lines, mut bounds) = (board.valid_moves(), Vec::new(), self.known_bounds(board)?);
+        let first = *moves.first().ok_or(ContractError::NoMoves)?;
+        // The position's own score needs no exact score of any move.
+        while let Some(narrower) = self.narrow_once(board, bounds)? {
+            bounds = narrower;
+            if let Some(report) = &mut report {
+                let mv = self.move_reaching(board, bounds.lower)?.unwrap_or(first);
+                report(&[unsolved_line(mv, bounds)], self.statistics());
             }
         }
-        let mut best = None;
-        for &mv in moves {
-            let (child, keeps_turn) = played(board, mv);
-            let bounds = self.narrow(&child, |_| ())?.seen_by(keeps_turn);
+        if bounds.lower == bounds.upper
+            && let Some(mv) = self.move_reaching(board, bounds.lower)?
+        {
+            lines.push(self.line_from(board, mv, bounds.lower)?);
+            moves.retain(|other| *other != mv);
+        }
+        if lines.len() < wanted {
+            let mut rated = Vec::new();
+            for mv in moves {
+                // Out of time, it gives the rest no look at all.
+                let mut known = Bounds { lower: -B::MAX_SCORE, ..bounds };
+                if self.has_time_to_answer() {
+                    let (child, keeps_turn) = played(board, mv);
+                    known = self.narrow(&child, |_| ())?.seen_by(keeps_turn);
+                }
+                rated.push((known, mv));
+            }
             // A sure draw or win comes first, and otherwise the move that leaves most hope.
-            let rank = (bounds.lower.max(-1), bounds.upper);
-            if best.is_none_or(|(best_rank, _, _)| rank > best_rank) {
-                best = Some((rank, bounds, mv));
+            rated.sort_by_key(|(known, _)| Reverse((known.lower.max(-1), known.upper)));
+            for (known, mv) in rated.into_iter().take(wanted - lines.len()) {
+                let is_solved = known.lower == known.upper;
+                lines.push(if is_solved {
+                    self.line_from(board, mv, known.lower)?
+                } else {
+                    unsolved_line(mv, known)
+                });
             }
         }
-        let (_, bounds, mv) = best.ok_or(ContractError::NoMoves)?;
-        if bounds.lower == bounds.upper {
-            return self.line_from(board, mv, bounds.lower);
-        }
-        Ok(Line {
-            moves: vec![mv],
-            value: bounds.upper.min(bounds.lower.max(0)),
-            expected: bounds.expected(),
-            win_in: None,
-            playouts: 0,
-        })
+        report.into_iter().for_each(|report| report(&lines, self.statistics()));
+        Ok(lines)
     }
 
     /// The line that starts with `first`, a move of exactly this score.
     fn line_from(&mut self, board: &B, first: B::Move, value: Value) -> Result<Line<B::Move>, EngineError> {
         let (mut now, mut moves) = (played(board, first).0, vec![first]);
-        while !now.is_end_position() && moves.len() < MAX_PLY {
+        while !now.is_end_position() && moves.len() < MAX_PLY && self.has_time_to_answer() {
             let score = if now.next_player() == board.next_player() { value } else { -value };
             let Some(mv) = self.move_reaching(&now, score)? else { break };
             now.do_move(mv);

@@ -24,10 +24,13 @@ impl Default for SolverConfig {
 }
 
 /// The score of a position under best play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solution {
-    /// The [final score](Board::final_score), for the side to move.
+    /// The [final score](Board::final_score), for the side to move. In a game of chance, the chance of
+    /// winning less that of losing, in thousandths.
     pub score: Value,
+    /// The exact [expected result](crate::engines::Line::expected).
+    pub expected: f64,
     /// What finding it cost.
     pub statistics: Statistics,
 }
@@ -90,11 +93,13 @@ pub trait Solve<B: Board>: Send {
         let (child, keeps_turn) = played(board, mv);
         let sign = if keeps_turn { 1 } else { -1 };
         match self.solve_with(&child, request) {
-            Ok(solution) => Ok(Solution { score: sign * solution.score, ..solution }),
+            Ok(found) if sign < 0 => {
+                Ok(Solution { score: -found.score, expected: 1.0 - found.expected, ..found })
+            }
             Err(EngineError::Unsolved { lower, upper }) if sign < 0 => {
                 Err(EngineError::Unsolved { lower: -upper, upper: -lower })
             }
-            Err(error) => Err(error),
+            result => result,
         }
     }
 }

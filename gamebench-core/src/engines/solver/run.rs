@@ -1,9 +1,10 @@
 //! One call of the solver: the tests that close in on a score, within one budget.
 
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use super::entry::{Bounds, Entries, ScoreTable};
-use super::expansion::static_bounds;
+use super::expansion::{static_bounds, table_key};
 use super::prover::{Prover, Workspace};
 use super::request::{Progress, SolverConfig};
 use super::team::{Interrupt, PublicPath, Team};
@@ -17,6 +18,7 @@ use crate::{ContractError, EngineError, dispatch};
 
 /// A test this small is over before threads would pay.
 const SOLO_NODES: u64 = 5_000;
+const GRACE: Duration = Duration::from_millis(3);
 
 pub(super) struct Run<'a, B: Board, G> {
     pub guide: &'a G,
@@ -36,10 +38,15 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
         self.watch.has_expired(self.statistics.nodes)
     }
 
+    /// Whether the deadline has passed by so little that the table may still be read for an answer.
+    pub fn has_time_to_answer(&self) -> bool {
+        !self.watch.is_overdue(GRACE)
+    }
+
     /// What the game and the table say of the score for the side to move.
     pub fn known_bounds(&self, board: &B) -> Result<Bounds, EngineError> {
         let bounds = static_bounds(board, board.next_player())?;
-        match board.solver_key().filter(|_| !board.is_end_position()) {
+        match table_key(board).filter(|_| !board.is_end_position()) {
             Some(key) if !ScoreTable::<B>::fits(key) => Err(ContractError::KeyTooWide.into()),
             Some(key) => Ok(bounds.and(Entries::<B>::unpack(self.table.get(ScoreTable::<B>::hash(key))))),
             None => Ok(bounds),
@@ -49,18 +56,26 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
     /// Narrows the bounds on the score until they meet or the budget ends.
     pub fn narrow(&mut self, board: &B, mut progress: impl FnMut(&Progress)) -> Result<Bounds, EngineError> {
         let mut bounds = self.known_bounds(board)?;
-        while bounds.lower < bounds.upper {
-            let target = next_target(bounds);
-            let nodes = self.statistics.nodes;
-            let Some(verdict) = self.test(board, target, u64::MAX)? else { break };
-            bounds = bounds.after(target, verdict.clamp(bounds.lower, bounds.upper));
-            if let Some(key) = board.solver_key() {
-                let payload = Entries::<B>::pack(bounds, self.statistics.nodes - nodes);
-                self.table.put(ScoreTable::<B>::hash(key), payload, Entries::<B>::worth);
-            }
+        while let Some(narrower) = self.narrow_once(board, bounds)? {
+            bounds = narrower;
             progress(&Progress { lower: bounds.lower, upper: bounds.upper, nodes: self.statistics.nodes });
         }
         Ok(bounds)
+    }
+
+    /// The bounds after one more test, unless they have met or the budget ends.
+    pub fn narrow_once(&mut self, board: &B, bounds: Bounds) -> Result<Option<Bounds>, EngineError> {
+        if bounds.lower >= bounds.upper {
+            return Ok(None);
+        }
+        let (target, nodes) = (next_target(bounds), self.statistics.nodes);
+        let Some(verdict) = self.test(board, target, u64::MAX)? else { return Ok(None) };
+        let bounds = bounds.after(target, verdict.clamp(bounds.lower, bounds.upper));
+        if let Some(key) = table_key(board) {
+            let payload = Entries::<B>::pack(bounds, self.statistics.nodes - nodes);
+            self.table.put(ScoreTable::<B>::hash(key), payload, Entries::<B>::worth);
+        }
+        Ok(Some(bounds))
     }
 
     /// The verdict on `target` in an unfinished position, unless `nodes` or the budget end first.
@@ -118,13 +133,16 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
             self.workspaces.iter_mut().zip(&shares).enumerate().map(|(index, (space, share))| {
                 let (board, team, work, done) =
                     (board.clone(), Team::new(&paths, index, &done), &work, &done);
-                move || {
+                Box::new(move || {
                     share.get_or_init(|| work(board, space, Some(team)));
                     done.stop();
-                }
+                }) as Box<dyn FnOnce() + Send>
             });
-        let lead = members.next();
-        threads::with_helpers(members, &done, || lead.map(|lead| lead()))?;
+        let mut lead = members.next();
+        threads::with_helpers(members.collect(), &done, &mut || {
+            lead.take().into_iter().for_each(|lead| lead())
+        })?;
+        drop(lead);
         self.collect(shares.into_iter().filter_map(OnceLock::into_inner))
     }
 

@@ -3,53 +3,14 @@
 use std::any::Any;
 use std::fmt;
 
-use arrayvec::ArrayString;
-
-use super::Playable;
-use super::erased::{Concrete, Erased};
-use super::stones::{AsStones, Stones};
+use super::erased::{AsStones, Concrete, Erased, Playable, Stones, forward};
+use super::mv::AnyMove;
 use crate::EngineError;
 use crate::guides::Omitted;
-use crate::host::{Appearance, Look};
+use crate::host::{Appearance, Look, Point, Scoring, StoneBoard};
 use crate::rules::{
     Board, Key, MoveError, MoveList, MoveListError, Notation, Outcome, Player, Position, PositionError, Value,
 };
-
-/// A move of an [`AnyBoard`]: the text that its game writes for it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct AnyMove(ArrayString<{ Self::MAX_LENGTH }>);
-
-impl AnyMove {
-    /// The most bytes that a move's text may have.
-    pub const MAX_LENGTH: usize = 60;
-
-    pub(super) fn of<B: Notation>(board: &B, mv: B::Move) -> Self {
-        Self::named(&board.format_move(mv))
-    }
-
-    fn named(name: &str) -> Self {
-        // Longer text breaks the contract of `Notation`. Cut short, it is refused as illegal.
-        let fitting = (0..=name.len().min(Self::MAX_LENGTH)).rev().find_map(|end| name.get(..end));
-        Self(fitting.and_then(|name| ArrayString::from(name).ok()).unwrap_or_default())
-    }
-
-    /// The move as its game writes it.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for AnyMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
-impl fmt::Debug for AnyMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
 
 /// A board of a game that is chosen at run time. A [`Variant`](crate::Variant) makes one, and the
 /// engines for it.
@@ -114,7 +75,11 @@ impl AnyBoard {
         self.stones().is_some()
     }
 
-    pub(super) fn stones(&self) -> Option<&dyn Stones> {
+    fn board(&self) -> &dyn Erased {
+        &*self.0
+    }
+
+    fn stones(&self) -> Option<&dyn Stones> {
         self.0.stones()
     }
 }
@@ -134,12 +99,6 @@ impl fmt::Debug for AnyBoard {
 impl Board for AnyBoard {
     type Move = AnyMove;
 
-    fn next_player(&self) -> Player {
-        self.0.next_player()
-    }
-    fn valid_moves(&self) -> MoveList<AnyMove> {
-        self.0.valid_moves()
-    }
     /// # Panics
     ///
     /// If `mv` is not legal here, as a move of another game or position may not be. The board stays as it
@@ -153,32 +112,19 @@ impl Board for AnyBoard {
     fn undo_move(&mut self, mv: AnyMove) {
         self.0.undo_move(mv);
     }
-    fn winner(&self) -> Option<Player> {
-        self.0.winner()
-    }
-    fn is_end_position(&self) -> bool {
-        self.0.is_end_position()
-    }
-    fn is_result_certain(&self) -> bool {
-        self.0.is_result_certain()
-    }
-    fn heuristic_value(&self) -> Value {
-        self.0.heuristic_value()
-    }
-    fn final_score(&self) -> Value {
-        self.0.final_score()
-    }
-    fn is_valid_move(&self, mv: AnyMove) -> bool {
-        self.0.is_valid_move(mv)
-    }
-    fn key(&self) -> Option<Key> {
-        self.0.key()
-    }
-    fn rules_key(&self) -> u64 {
-        self.0.rules_key()
-    }
-    fn solver_key(&self) -> Option<Key> {
-        self.0.solver_key()
+    forward! {
+        fn next_player(&self) -> Player;
+        fn valid_moves(&self) -> MoveList<AnyMove>;
+        fn chances(&self) -> Option<MoveList<(AnyMove, f64)>>;
+        fn winner(&self) -> Option<Player>;
+        fn is_end_position(&self) -> bool;
+        fn is_result_certain(&self) -> bool;
+        fn heuristic_value(&self) -> Value;
+        fn final_score(&self) -> Value;
+        fn is_valid_move(&self, mv: AnyMove) -> bool;
+        fn key(&self) -> Option<Key>;
+        fn rules_key(&self) -> u64;
+        fn solver_key(&self) -> Option<Key>;
     }
 }
 
@@ -186,37 +132,60 @@ impl Notation for AnyBoard {
     fn format_move(&self, mv: AnyMove) -> String {
         mv.as_str().into()
     }
-    fn parse_move(&self, text: &str) -> Result<AnyMove, MoveError> {
-        self.0.parse_move(text)
-    }
-    fn read_move(&self, text: &str) -> Result<AnyMove, MoveError> {
-        self.0.read_move(text)
-    }
-    fn refusal(&self, mv: AnyMove) -> Option<String> {
-        self.0.refusal(mv)
-    }
-    fn has_one_character_moves(&self) -> bool {
-        self.0.has_one_character_moves()
-    }
-    fn format_position(&self) -> Option<String> {
-        self.0.format_position()
-    }
     fn parse_position(&self, text: &str) -> Result<Self, PositionError> {
         self.0.parse_position(text).map(Self)
     }
     fn format_line(&self, moves: &[AnyMove]) -> Vec<String> {
         moves.iter().map(|&mv| self.format_move(mv)).collect()
     }
+    forward! {
+        fn parse_move(&self, text: &str) -> Result<AnyMove, MoveError>;
+        fn read_move(&self, text: &str) -> Result<AnyMove, MoveError>;
+        fn refusal(&self, mv: AnyMove) -> Option<String>;
+        fn has_one_character_moves(&self) -> bool;
+        fn format_position(&self) -> Option<String>;
+    }
 }
 
 impl Appearance for AnyBoard {
-    fn look(&self) -> Look {
-        self.0.look()
+    forward! {
+        fn look(&self) -> Look;
+        fn rules_text(&self) -> Option<String>;
+        fn move_report(&self, text: &str) -> Option<Vec<String>>;
     }
-    fn rules_text(&self) -> Option<String> {
-        self.0.rules_text()
+}
+
+/// A game that [has no stones](AnyBoard::has_stones) is a board without points.
+impl StoneBoard for AnyBoard {
+    fn dimensions(&self) -> (u8, u8) {
+        self.stones().map(Stones::dimensions).unwrap_or_default()
     }
-    fn move_report(&self, text: &str) -> Option<Vec<String>> {
-        self.0.move_report(text)
+    fn move_at(&self, point: Point) -> Option<AnyMove> {
+        self.stones()?.move_at(Some(point))
     }
+    fn point_of(&self, mv: AnyMove) -> Option<Point> {
+        self.stones()?.point_of(mv)
+    }
+    fn pass_move(&self) -> Option<AnyMove> {
+        self.stones()?.move_at(None)
+    }
+    fn stone_at(&self, point: Point) -> Option<Player> {
+        self.stones()?.stone_at(point)
+    }
+    fn scoring(&self, dead: Option<&[Point]>) -> Option<Scoring> {
+        self.stones()?.scoring(dead)
+    }
+    fn set_up(&mut self, changes: &[(Point, Option<Player>)], next: Player) -> Result<(), MoveError> {
+        self.stones().ok_or_else(no_stones)?.after_set_up(changes, next).map(|board| self.0 = board)
+    }
+    fn play_foul(&mut self, point: Point) -> Result<(), MoveError> {
+        self.stones().ok_or_else(no_stones)?.after_foul(point).map(|board| self.0 = board)
+    }
+    fn set_dead(&mut self, dead: &[Point]) -> bool {
+        self.stones().and_then(|stones| stones.with_dead(dead)).map(|board| self.0 = board).is_some()
+    }
+}
+
+fn no_stones() -> MoveError {
+    MoveError::Illegal("this game has no stones to set up".into())
 }

@@ -1,6 +1,8 @@
 //! An engine of any game.
 
-use super::{AnyBoard, AnyMove, Playable};
+use super::board::AnyBoard;
+use super::erased::Playable;
+use super::mv::AnyMove;
 use crate::EngineError;
 use crate::engines::{Analysis, Choice, Engine, Line, Request, Solution, Solve, SolveRequest, Solver};
 use crate::rules::Position;
@@ -39,13 +41,34 @@ impl<B: Playable> Engine<AnyBoard> for Adapter<B> {
         position: &Position<AnyBoard>,
         request: Request<'_, AnyMove>,
     ) -> Result<Analysis<AnyMove>, EngineError> {
+        self.relay(position, request, false)
+    }
+
+    fn think_on(
+        &mut self,
+        position: &Position<AnyBoard>,
+        request: Request<'_, AnyMove>,
+    ) -> Result<Analysis<AnyMove>, EngineError> {
+        self.relay(position, request, true)
+    }
+}
+
+impl<B: Playable> Adapter<B> {
+    fn relay(
+        &mut self,
+        position: &Position<AnyBoard>,
+        request: Request<'_, AnyMove>,
+        goes_on: bool,
+    ) -> Result<Analysis<AnyMove>, EngineError> {
         let position = position.board().expect_game::<B>()?;
         let Request { limits, lines, stop, progress } = request;
         let mut relay = progress.map(|progress| {
             |analysis: &Analysis<B::Move>| progress(&erase_analysis(position.board(), analysis))
         });
         let progress = relay.as_mut().map(|relay| relay as &mut dyn FnMut(&Analysis<B::Move>));
-        let analysis = self.0.think(position, Request { limits, lines, stop, progress })?;
+        let request = Request { limits, lines, stop, progress };
+        let analysis =
+            if goes_on { self.0.think_on(position, request) } else { self.0.think(position, request) }?;
         Ok(erase_analysis(position.board(), &analysis))
     }
 }

@@ -5,17 +5,11 @@
 mod board;
 mod engine;
 mod erased;
-mod stones;
+mod mv;
 
-pub use board::{AnyBoard, AnyMove};
+pub use board::AnyBoard;
 pub use engine::{AnyEngine, AnySolver};
 pub(crate) use engine::{erase_engine, erase_solver};
-pub(crate) use stones::AsStones;
-
-use crate::host::Appearance;
-use crate::rules::Notation;
-
-/// A board that the command line, the arena and the frontends can use. It needs no `impl`.
-pub trait Playable: Notation + Appearance + Send + Sync + 'static {}
-
-impl<B: Notation + Appearance + Send + Sync + 'static> Playable for B {}
+pub(crate) use erased::AsStones;
+pub use erased::Playable;
+pub use mv::AnyMove;

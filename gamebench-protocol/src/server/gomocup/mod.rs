@@ -51,6 +51,7 @@ pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError
         is_our_turn: true,
     };
     loop {
+        brain.ponder(session);
         let line = match session.next() {
             Input::Line(line) => line,
             Input::TooLong => {
@@ -102,6 +103,16 @@ impl Brain {
         }
         self.is_started = true;
         self.restart()
+    }
+
+    fn ponder(&mut self, session: &mut Session<'_>) {
+        let seen_by_them = self.stones.iter().map(|&stone| Stone { is_ours: !stone.is_ours, ..stone });
+        if self.host.ponders()
+            && !self.is_our_turn
+            && let Ok(position) = self.position(&Vec::from_iter(seen_by_them))
+        {
+            session.ponder(&mut self.host, &position);
+        }
     }
 
     fn restart(&mut self) -> Reply {

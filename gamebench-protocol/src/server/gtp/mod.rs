@@ -40,6 +40,9 @@ pub fn serve(mut host: Host, session: &mut Session<'_>) -> Result<(), ServeError
     let history = History::new(host.variant().start().clone());
     let mut server = Server { host, session, history, clocks: None, limits: Limits::default(), id: None };
     loop {
+        if !server.history.position().moves().is_empty() {
+            server.session.ponder(&mut server.host, server.history.position());
+        }
         let line = match server.session.next() {
             Input::Line(line) => without_comment(&line),
             Input::TooLong => {

@@ -60,6 +60,9 @@ impl Server {
         };
         let pondered = is_pondering.then(|| search(session, Limits::default(), true));
         let is_hit = session.stopped_by().is_some_and(|line| line.trim().eq_ignore_ascii_case("ponderhit"));
+        if is_hit {
+            session.note_pondering();
+        }
         let analysis =
             pondered.filter(|_| !is_hit).unwrap_or_else(|| search(session, limits, is_infinite))?;
 
@@ -113,7 +116,7 @@ impl Go {
                 // The engines may need one more ply to see that a position is mate.
                 ("mate", ..) if is_uci => go.limits.depth = plies(number()?.saturating_mul(2)),
                 ("movestogo", ..) if is_uci => moves_to_go = plies(number()?),
-                ("ponder", ..) if is_uci => go.is_pondering = true,
+                ("ponder", ..) => go.is_pondering = true,
                 ("searchmoves", ..) if is_uci => {
                     while let Some(mv) = words.peek().and_then(|word| board.read_move(word).ok()) {
                         go.candidates.push(mv);

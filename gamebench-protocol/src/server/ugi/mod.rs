@@ -52,8 +52,8 @@ pub fn serve(flavour: Flavour, host: Host, session: &mut Session<'_>) -> Result<
         let command = command.to_ascii_lowercase();
         let reply = match (command.as_str(), command.strip_prefix(flavour.greeting())) {
             ("quit", _) => return Ok(()),
-            ("" | "stop", _) => Ok(None),
-            ("debug" | "register" | "ponderhit", _) if flavour == Flavour::Uci => Ok(None),
+            ("" | "stop" | "ponderhit", _) => Ok(None),
+            ("debug" | "register", _) if flavour == Flavour::Uci => Ok(None),
             (_, Some("")) => Ok(Some(server.introduction())),
             (_, Some("newgame")) => {
                 server.host.new_game();
@@ -91,12 +91,13 @@ impl Server {
         let board = self.position.as_ref().ok_or(NO_POSITION)?.board();
         let answer = match (question.to_ascii_lowercase().as_str(), board.outcome()) {
             ("p1turn", _) => &(board.next_player() == Player::First).to_string(),
+            ("chance", _) => &board.chances().is_some().to_string(),
             ("gameover", outcome) => &outcome.is_some().to_string(),
             ("result", Some(Outcome::Win(Player::First))) => "p1win",
             ("result", Some(Outcome::Win(Player::Second))) => "p2win",
             ("result", Some(Outcome::Draw)) => "draw",
             ("result", None) => "none",
-            _ => return Err("query takes p1turn, gameover or result".into()),
+            _ => return Err("query takes p1turn, chance, gameover or result".into()),
         };
         Ok(Some(format!("response {answer}")))
     }

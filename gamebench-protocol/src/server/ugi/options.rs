@@ -24,8 +24,8 @@ impl Server {
             }
         }
         offer("MultiPV", &format!("spin default 1 min 1 max {MAX_MULTI_PV}"));
+        offer("Ponder", "check default false");
         if self.flavour == Flavour::Uci {
-            offer("Ponder", "check default false");
             offer(WDL_OPTION, "check default true");
             offer(VARIANT_OPTION, &format!("combo default {0} var {0}", spec.name));
         }
@@ -43,7 +43,7 @@ impl Server {
             "hash" => self.host.set_engine_option("table-mb", value)?,
             "threads" => self.host.set_engine_option("threads", value)?,
             "multipv" => self.lines = value.parse::<usize>()?.clamp(1, MAX_MULTI_PV),
-            "ponder" if is_uci => self.may_ponder = flag()?,
+            "ponder" => self.may_ponder = flag()?,
             _ if is_uci && is(WDL_OPTION) => self.shows_wdl = flag()?,
             _ if is_uci && is(VARIANT_OPTION) => self.require_game(value)?,
             _ if is(GAME_OPTION) => {
