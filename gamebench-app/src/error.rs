@@ -16,6 +16,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// The exit code of a program that Ctrl-C has ended.
 pub const INTERRUPTED: u8 = 130;
 
+/// What ends a command early.
 #[derive(Debug, Error)]
 pub enum Error {
     /// Something that the user typed or a file holds.
@@ -33,20 +34,20 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn input(cause: impl Display) -> Self {
+    pub(crate) fn input(cause: impl Display) -> Self {
         Self::Input(cause.to_string())
     }
 
     /// Something wrong with the file at `path`.
-    pub fn in_file(path: &Path, cause: impl Display) -> Self {
+    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
         Self::Input(format!("{}: {cause}", path.display()))
     }
 
-    pub fn is_closed_pipe(&self) -> bool {
+    pub(crate) fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    pub fn report(self) -> ExitCode {
+    pub(crate) fn report(self) -> ExitCode {
         let code = match &self {
             // The reader has seen enough, as with `| head`.
             _ if self.is_closed_pipe() => return ExitCode::SUCCESS,

@@ -12,6 +12,7 @@ mod arguments;
 mod board_text;
 mod cli;
 mod commands;
+pub mod embedded;
 mod error;
 mod interrupt;
 #[cfg(feature = "play")]
@@ -26,6 +27,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
+pub use error::Error;
 pub use gamebench_core::Game;
 
 /// Runs the command that the program's arguments name, on `games`.

@@ -75,7 +75,7 @@ pub use plan::{
     Budget, EnginePlan, Format, GamePlan, MAX_ENGINES, MAX_GAMES, MAX_PAIRS, OpeningsPlan, Plan, Rules,
 };
 pub use play::MAX_JOBS;
-pub use programs::named_files;
+pub use programs::{named_files, set_program};
 pub use record::{Cost, GameRecord, Reason};
 pub use runner::{Progress, Run, Runner};
 pub use settings::Difference;

@@ -5,7 +5,7 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::SystemTime;
 
 use gamebench_core::host::Spec;
@@ -15,8 +15,16 @@ use crate::digest::Digest;
 /// The name under which a log knows the program that runs the match.
 const THIS_PROGRAM: &str = "this program";
 
+static OWN_PATH: OnceLock<PathBuf> = OnceLock::new();
+
 static OWN_FINGERPRINT: LazyLock<String> =
-    LazyLock::new(|| fingerprint(&env::current_exe().unwrap_or_default()));
+    LazyLock::new(|| fingerprint(OWN_PATH.get_or_init(|| env::current_exe().unwrap_or_default())));
+
+/// Names the file that holds the built-in engines, where that is a library and not the running program. Logs
+/// keep its fingerprint. Only a first call before any logged match counts.
+pub fn set_program(path: PathBuf) {
+    OWN_PATH.get_or_init(|| path);
+}
 
 /// A larger file is taken for no wrapper script.
 const MAX_SCRIPT_BYTES: u64 = 1 << 16;

@@ -8,7 +8,7 @@ use gamebench_core::engines::StopHandle;
 use crate::ledger::Account;
 use crate::log::{LogWriter, Origin, header, write_line};
 use crate::merge::summarise;
-use crate::play::{Fixture, Pool};
+use crate::play::{Fixture, Host, Pool};
 use crate::resume::Resumption;
 use crate::schedule::Schedule;
 use crate::stats::{PairCounts, SprtRun};
@@ -22,6 +22,7 @@ type Rescue<'a> = Box<dyn FnMut(&Summary) + 'a>;
 #[must_use]
 pub struct Runner<'a> {
     jobs: usize,
+    host: Option<Host>,
     log: Option<PathBuf>,
     stream: Option<Box<dyn Write + 'a>>,
     shard: Shard,
@@ -65,6 +66,7 @@ impl Default for Runner<'_> {
     fn default() -> Self {
         Self {
             jobs: 1,
+            host: None,
             log: None,
             stream: None,
             shard: Shard::WHOLE,
@@ -85,6 +87,11 @@ impl<'a> Runner<'a> {
     /// Plays this many games at once.
     pub fn jobs(self, jobs: usize) -> Self {
         Self { jobs, ..self }
+    }
+
+    /// Lets `host` run the work of each job's thread, so that it can register the thread with an interpreter.
+    pub fn around_jobs(self, host: fn(&mut (dyn FnMut() + Send))) -> Self {
+        Self { host: Some(host), ..self }
     }
 
     /// Appends each game to the log at `path`, and plays only those that it lacks. The log may be
@@ -131,6 +138,7 @@ impl<'a> Runner<'a> {
     /// At any time, if an engine cannot play a game, the log cannot be written or a game's own code is at fault.
     pub fn run(mut self, experiment: &Experiment) -> Result<Run, ArenaError> {
         let mut pool = Pool::new(self.jobs, &self.stop)?;
+        pool.host = self.host.unwrap_or(pool.host);
         let (plan, mut stages) = experiment.prepare(self.log.is_some() || self.stream.is_some())?;
         let Self { shard, may_mix_programs, .. } = self;
         let (log, mut accounts) = match &self.log {

@@ -268,6 +268,11 @@ impl Notation for Breakthrough {
         name(from) + &name(to)
     }
 
+    #[inline]
+    fn text_index(&self, mv: Move) -> Option<u16> {
+        Some(self.move_index(mv) as u16 * 2 + u16::from(mv.to > mv.from))
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let [from, to] = parse_squares(text, 8, "a2a3")?.map(|(file, rank)| 8 * rank + file);
         Ok(Move { from, to })

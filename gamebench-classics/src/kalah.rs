@@ -233,6 +233,11 @@ impl Notation for Kalah {
         pit_name(self.next, pit.into())
     }
 
+    #[inline]
+    fn text_index(&self, pit: u8) -> Option<u16> {
+        Some(u16::from(pit) * 2 + self.next.index() as u16)
+    }
+
     fn parse_move(&self, text: &str) -> Result<u8, MoveError> {
         let name = |pit| pit_name(self.next, pit);
         let pit = (0..PITS).find(|&pit| text.eq_ignore_ascii_case(&name(pit)));

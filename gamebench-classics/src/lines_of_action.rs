@@ -317,6 +317,11 @@ impl Notation for LinesOfAction {
         format!("{}{}{}", name(from), if owner(self.pieces, to).is_some() { 'x' } else { '-' }, name(to))
     }
 
+    #[inline]
+    fn text_index(&self, mv: Move) -> Option<u16> {
+        Some(self.move_index(mv) as u16 * 2 + u16::from(owner(self.pieces, mv.to).is_some()))
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let [from, to] = parse_squares(text, 8, "b1-b3")?.map(|(file, rank)| 8 * rank + file);
         Ok(Move { from, to })

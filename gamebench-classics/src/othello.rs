@@ -251,6 +251,11 @@ impl Notation for Othello {
         if mv == PASS { "pass".into() } else { square_name(mv % 8, mv / 8) }
     }
 
+    #[inline]
+    fn text_index(&self, mv: u8) -> Option<u16> {
+        Some(mv.into())
+    }
+
     fn parse_move(&self, text: &str) -> Result<u8, MoveError> {
         if ["pass", "pa", "ps"].iter().any(|pass| text.eq_ignore_ascii_case(pass)) {
             return Ok(PASS);

@@ -49,6 +49,11 @@ impl<S: Size> Notation for Connect4<S> {
         (u32::from(mv.0) + 1).to_string()
     }
 
+    #[inline]
+    fn text_index(&self, mv: Column) -> Option<u16> {
+        Some(mv.0.into())
+    }
+
     fn parse_move(&self, text: &str) -> Result<Column, MoveError> {
         match text.parse::<u64>() {
             Ok(number) if (1..=self.size.width().into()).contains(&number) => Ok(Column(number as u8 - 1)),

@@ -45,6 +45,11 @@ impl Notation for Go {
         }
     }
 
+    #[inline]
+    fn text_index(&self, mv: Move) -> Option<u16> {
+        u16::try_from(mv.cell()).ok()
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         if text.eq_ignore_ascii_case("pass") {
             return Ok(Move::PASS);

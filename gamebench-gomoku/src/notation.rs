@@ -106,6 +106,11 @@ impl Notation for Gomoku {
         self.rules.point_name(mv)
     }
 
+    #[inline]
+    fn text_index(&self, mv: Point) -> Option<u16> {
+        Some(u16::from(mv.y) * 32 + u16::from(mv.x))
+    }
+
     fn parse_move(&self, text: &str) -> Result<Point, MoveError> {
         self.rules.read_point(text)
     }

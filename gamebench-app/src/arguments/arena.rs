@@ -1,6 +1,6 @@
 //! The flags that `match`, `suite` and `tune` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -142,7 +142,7 @@ pub fn files_named_by<'a>(arguments: impl IntoIterator<Item = &'a String>) -> Ve
 }
 
 /// An ENGINE argument for each of `heuristics`, which are names, weights files or `default` for each game's
-/// first: `base` with that heuristic's values, and with nothing else of it.
+/// first: `base` with that heuristic's values, and with nothing else of it. `NAME=` before one names its engine.
 pub fn heuristic_engines(base: &str, heuristics: &[String]) -> Result<Vec<String>> {
     let base: Spec = base.parse()?;
     let is_taken = |key: &&str| {
@@ -155,9 +155,11 @@ pub fn heuristic_engines(base: &str, heuristics: &[String]) -> Result<Vec<String
     }
     let engine = |heuristic: &String| {
         let (mut spec, heuristic) = (base.clone(), heuristic.trim());
+        let named = heuristic.rsplit_once('=').filter(|_| !Path::new(heuristic).is_file());
+        let (name, heuristic) = named.unwrap_or((heuristic, heuristic));
         let is_file =
             heuristic.to_ascii_lowercase().ends_with(".toml") || heuristic.contains(std::path::is_separator);
-        spec.options.set("name", heuristic);
+        spec.options.set("name", name);
         if !heuristic.eq_ignore_ascii_case("default") {
             spec.options.set(if is_file { "weights" } else { "heuristic" }, heuristic);
         }

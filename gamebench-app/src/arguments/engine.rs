@@ -1,7 +1,7 @@
 //! ENGINE: which engine plays, under what name and within what limits.
 
 use gamebench_arena::WeightsFile;
-use gamebench_core::host::{AnyEngine, OptionError, Options, Spec};
+use gamebench_core::host::{AnyEngine, Evaluator, OptionError, Options, Spec};
 use gamebench_core::rules::MAX_PLY;
 use gamebench_core::{EngineError, Game, Limits, Variant, Weight};
 
@@ -50,6 +50,10 @@ pub struct EngineChoice {
 
 impl EngineChoice {
     /// Reads `text` for `variant`. An option written `key.GAME=` applies to that one of `games` alone.
+    ///
+    /// # Errors
+    ///
+    /// If `text`, a limit or the weights file cannot be read.
     pub fn parse(text: &str, variant: &Variant, games: &[Game]) -> Result<Self> {
         let Spec { name: kind, options } = text.parse()?;
         let mut options = options_for(&options, &variant.spec().name, games)?;
@@ -70,13 +74,26 @@ impl EngineChoice {
         Ok(Self { name, limits, spec: Spec { name: kind, options }, weights })
     }
 
+    /// Its heuristic alone.
+    ///
+    /// # Errors
+    ///
+    /// If the heuristic or a weight is unknown.
+    pub fn evaluator(&self, variant: &Variant) -> Result<Evaluator> {
+        Ok(variant.evaluator(self.spec.options.get("heuristic"), &self.weights)?)
+    }
+
     /// Starts the engine.
+    ///
+    /// # Errors
+    ///
+    /// As [`Variant::engine`].
     pub fn build(&self, variant: &Variant) -> Result<AnyEngine> {
         Ok(self.start(variant)?)
     }
 
     /// As [`build`](Self::build), for a caller who tells one failure of another program from the next.
-    pub fn start(&self, variant: &Variant) -> std::result::Result<AnyEngine, EngineError> {
+    pub(crate) fn start(&self, variant: &Variant) -> std::result::Result<AnyEngine, EngineError> {
         variant.engine(&self.spec, &self.weights)
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use gamebench_arena::{Candidate, Evaluation, Examiner, MAX_SAMPLES, Sample};
+use gamebench_core::engines::StopHandle;
 use gamebench_core::{Game, Notation, Variant};
 use gamebench_records::output;
 use serde_json::{Map, Value, json};
@@ -58,6 +59,35 @@ pub struct Args {
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
         let (variant, source) = self.position.open(games, &self.game)?;
+        let examiner = self.examiner(variant, games)?;
+        if !self.solve && self.export.is_none() {
+            return self.answer(&examiner, source);
+        }
+        let inputs =
+            files_named_by(heuristic_engines("alphabeta", &self.heuristics)?.iter().chain([&self.game]));
+        let inputs = inputs.iter().chain(&self.logs).chain(self.position.path());
+        let outputs = self.export.iter().filter(|path| !is_standard_output(path));
+        output::check(outputs, inputs.cloned().chain(std::env::current_exe()))?;
+        self.study(&Examiner { stop: interrupt::stop_handle().clone(), ..examiner }, source)
+    }
+
+    /// Evaluates `positions`, or else those that the flags ask for, without a word.
+    pub fn evaluation(
+        &self,
+        games: &[Game],
+        positions: Option<Vec<String>>,
+        stop: &StopHandle,
+    ) -> Result<Evaluation> {
+        let (variant, source) = self.position.open(games, &self.game)?;
+        let examiner = Examiner { stop: stop.clone(), ..self.examiner(variant, games)? };
+        drop(examiner.values()?);
+        let parse = |text: &String| Ok(Sample::parse(&examiner.variant, text)?);
+        let samples = positions
+            .map_or_else(|| self.samples(&examiner, source), |texts| texts.iter().map(parse).collect())?;
+        Ok(examiner.run(samples, &mut || ())?)
+    }
+
+    fn examiner(&self, variant: Variant, games: &[Game]) -> Result<Examiner> {
         let engines = heuristic_engines("alphabeta", &self.heuristics)?;
         let candidate = |text: &String| {
             let EngineChoice { name, spec, weights, .. } = EngineChoice::parse(text, &variant, games)?;
@@ -68,16 +98,8 @@ impl Args {
         if candidates.is_empty() {
             candidates.push(Candidate::new(variant.heuristics()[0].name));
         }
-        let examiner = Examiner::new(variant, candidates);
-        if !self.solve && self.export.is_none() {
-            return self.answer(&examiner, source);
-        }
-        let inputs = files_named_by(engines.iter().chain([&self.game]));
-        let inputs = inputs.iter().chain(&self.logs).chain(self.position.path());
-        let outputs = self.export.iter().filter(|path| !is_standard_output(path));
-        output::check(outputs, inputs.cloned().chain(std::env::current_exe()))?;
         let solver_nodes = self.solve.then(|| self.nodes.unwrap_or(Examiner::SOLVER_NODES));
-        self.study(&Examiner { solver_nodes, stop: interrupt::stop_handle().clone(), ..examiner }, source)
+        Ok(Examiner { solver_nodes, ..Examiner::new(variant, candidates) })
     }
 
     /// Prints the static values of each position.
@@ -109,7 +131,7 @@ impl Args {
         drop(examiner.values()?);
         let bar = Spinner::bar();
         bar.set_message(|| "gathering positions".into());
-        let samples = self.samples(&examiner.variant, source)?;
+        let samples = self.samples(examiner, source)?;
         let (planned, mut done) = (samples.len() as u64, 0);
         bar.set_message(|| "evaluating".into());
         let evaluation = examiner.run(samples, &mut || {
@@ -132,13 +154,11 @@ impl Args {
         saved.map_err(|error| Error::Failed(format!("{}: {error}", path.display()))).and(printed)
     }
 
-    fn samples(&self, variant: &Variant, source: Source) -> Result<Vec<Sample>> {
+    fn samples(&self, Examiner { variant, stop, .. }: &Examiner, source: Source) -> Result<Vec<Sample>> {
         let (count, seed) = (self.positions.unwrap_or(DEFAULT_POSITIONS), self.seed.unwrap_or(0));
         let drawn = match source {
             Source::Moves(text) if !text.is_empty() => return Ok(vec![Sample::parse(variant, &text)?]),
-            Source::Moves(_) if self.logs.is_empty() => {
-                Sample::from_self_play(variant, count, seed, interrupt::stop_handle())?
-            }
+            Source::Moves(_) if self.logs.is_empty() => Sample::from_self_play(variant, count, seed, stop)?,
             Source::Moves(_) => Sample::from_logs(variant, &self.logs, count, seed)?,
             Source::Record { board, .. } => {
                 let fen = board.format_position().map(|text| format!("fen {text}"));
@@ -161,7 +181,7 @@ impl Args {
                 return Ok(samples);
             }
         };
-        if drawn.len() < count && !interrupt::stop_handle().is_stopped() {
+        if drawn.len() < count && !stop.is_stopped() {
             warn(format_args!("note: distinct positions ran out after {}", drawn.len()));
         }
         Ok(drawn)

@@ -71,12 +71,7 @@ impl OutputArgs {
     /// Refuses, before any work, a file that cannot be written or would replace an input or any match log.
     /// `log` is the one that the command appends to.
     pub fn check(&self, log: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
-        let is_log = |path: &&Path| {
-            path.is_file() && matches!(LogReader::open(path).and_then(|mut log| log.read()), Ok(Some(_)))
-        };
-        if let Some(path) = self.files().find(is_log) {
-            return Err(Error::in_file(path, "this is a match log, which a report must not replace"));
-        }
+        self.files().try_for_each(spare_log)?;
         let printed = self.files().filter(|path| is_standard_output(path)).count();
         if printed + usize::from(self.json || log.is_some_and(is_standard_output)) > 1 {
             return Err(Error::input("standard output is named for two outputs; give one of them a file"));
@@ -116,6 +111,18 @@ impl OutputArgs {
             _ => summary.write_csv(&mut csv).map(|()| csv),
         }
     }
+}
+
+/// Checks that a report may be written to `path`.
+///
+/// # Errors
+///
+/// If a match log is there.
+pub fn spare_log(path: &Path) -> Result<()> {
+    if path.is_file() && matches!(LogReader::open(path).and_then(|mut log| log.read()), Ok(Some(_))) {
+        return Err(Error::in_file(path, "this is a match log, which a report must not replace"));
+    }
+    Ok(())
 }
 
 /// Whether `path` is `-`, or another name for it such as `/dev/stdout`.

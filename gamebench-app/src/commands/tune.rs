@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use gamebench_arena::{Evolution, Fit, Step, Summary, Tuned, Tuner};
+use gamebench_core::engines::StopHandle;
 use gamebench_core::{Game, Weight};
 use gamebench_records::output;
 use serde_json::{Map, Value, json};
@@ -72,30 +73,42 @@ const BY_FITTING: &str = "Tuning by fitting";
 
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
-        let tuner = self.tuner(games)?;
-        let bar = Spinner::bar();
+        let (bar, stop) = (Spinner::bar(), interrupt::stop_handle());
+        let (tuned, verification) = self.tune(games, stop, Some(&bar))?;
+        drop(bar);
+        let printed = self.print(&tuned, verification.as_ref());
+        if stop.is_stopped() {
+            return Err(Error::Interrupted("interrupted; the same command resumes".into()));
+        }
+        printed
+    }
+
+    /// The tuned weights, and their match against the start values.
+    pub fn tune(
+        &self,
+        games: &[Game],
+        stop: &StopHandle,
+        bar: Option<&Spinner>,
+    ) -> Result<(Tuned, Option<Summary>)> {
+        let tuner = Tuner { stop: stop.clone(), ..self.tuner(games)? };
         let mut on_step = |step: &Step<'_>| {
+            let Some(bar) = bar else { return };
             bar.set_count(step.done.into(), step.planned.into());
             bar.set_message(|| {
                 Vec::from_iter(step.weights.iter().map(|weight| format!("{:.1}", weight.value))).join(" ")
             });
         };
         let tuned = if self.fit.is_empty() {
-            let Self { generations, samples, pairs, sigma, .. } = self;
+            let Self { generations, samples, pairs, sigma, .. } = *self;
             tuner.evolve(Evolution { generations, samples, pairs, sigma }, &mut on_step)?
         } else {
             let fit = Fit::new(&self.fit);
             tuner.fit(&Fit { games: self.fit_games.unwrap_or(fit.games), ..fit }, &mut on_step)?
         };
-        bar.set_message(|| "playing fresh openings".into());
+        bar.inspect(|bar| bar.set_message(|| "playing fresh openings".into()));
         let wants_verification = self.verify > 0 && !tuner.stop.is_stopped();
         let verification = wants_verification.then(|| tuner.verify(&tuned, self.verify)).transpose()?;
-        drop(bar);
-        let printed = self.print(&tuned, verification.as_ref());
-        if tuner.stop.is_stopped() {
-            return Err(Error::Interrupted("interrupted; the same command resumes".into()));
-        }
-        printed
+        Ok((tuned, verification))
     }
 
     fn tuner(&self, games: &[Game]) -> Result<Tuner> {
@@ -120,7 +133,6 @@ impl Args {
             seed: self.seed,
             jobs: self.budget.jobs([limits]),
             out: Some(self.out.clone()),
-            stop: interrupt::stop_handle().clone(),
             ..usual
         };
         if let Some(value) = self.flat {
@@ -134,20 +146,23 @@ impl Args {
             warn(format_args!("{}: resumed after step {}", self.out.display(), tuned.resumed_steps));
         }
         if self.json {
-            let by_name = |weights: &[Weight]| -> Map<String, Value> {
-                weights.iter().map(|weight| (weight.name.clone(), weight.value.into())).collect()
-            };
-            let answer = json!({
-                "start": by_name(&tuned.start),
-                "weights": by_name(&tuned.weights),
-                "finished": tuned.is_finished,
-                "forfeits": tuned.forfeits,
-                "fit": tuned.quality,
-                "verification": verification.and_then(|summary| summary.games.first()?.pairings.first()),
-            });
-            return Ok(writeln!(io::stdout(), "{answer}")?);
+            return Ok(writeln!(io::stdout(), "{}", as_json(tuned, verification))?);
         }
         writeln!(io::stdout(), "{tuned}Use them with weights={}", self.out.display())?;
         verification.map_or(Ok(()), |summary| Ok(write!(io::stdout(), "\nOn fresh openings of {summary}")?))
     }
+}
+
+pub fn as_json(tuned: &Tuned, verification: Option<&Summary>) -> Value {
+    let by_name = |weights: &[Weight]| -> Map<String, Value> {
+        weights.iter().map(|weight| (weight.name.clone(), weight.value.into())).collect()
+    };
+    json!({
+        "start": by_name(&tuned.start),
+        "weights": by_name(&tuned.weights),
+        "finished": tuned.is_finished,
+        "forfeits": tuned.forfeits,
+        "fit": tuned.quality,
+        "verification": verification.and_then(|summary| summary.games.first()?.pairings.first()),
+    })
 }

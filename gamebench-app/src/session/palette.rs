@@ -24,10 +24,12 @@ const NAMED: [(&str, u32); 9] = [
 pub struct Palette {
     /// By [`Player::index`].
     pub players: [u32; 2],
+    /// The board's own.
     pub board: u32,
 }
 
 impl Palette {
+    /// The colours of `look`, with the usual ones where it names none.
     pub fn of(look: &Look) -> Self {
         let surface = look.grid.as_ref().map_or(Surface::Pits, |grid| grid.surface);
         let named = |name| NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|it| it.1);
@@ -47,6 +49,7 @@ impl Palette {
         Self { players, board }
     }
 
+    /// Whose pieces are the darker ones.
     pub fn darker_player(&self) -> Player {
         let [first, second] = self.players.map(brightness);
         if first <= second { Player::First } else { Player::Second }

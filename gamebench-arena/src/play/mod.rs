@@ -6,5 +6,5 @@ mod referee;
 
 pub(crate) use desk::{Allowance, Desk, Failure, Fault, caught};
 pub use pool::MAX_JOBS;
-pub(crate) use pool::{Job, Pool};
+pub(crate) use pool::{Host, Job, Pool};
 pub(crate) use referee::Fixture;

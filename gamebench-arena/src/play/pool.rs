@@ -36,6 +36,9 @@ pub(crate) trait Job: Send + Sync + 'static {
     fn forfeit(&self, fault: Fault) -> Self::Output;
 }
 
+/// Calls what it is given, which is all the work of a thread.
+pub(crate) type Host = fn(&mut (dyn FnMut() + Send));
+
 type Done<J> = (Arc<J>, <J as Job>::Output);
 
 struct Finished<J: Job> {
@@ -54,6 +57,7 @@ struct Worker<J> {
 pub(crate) struct Pool<J: Job> {
     workers: Vec<Worker<J>>,
     jobs: usize,
+    pub host: Host,
     submit: Sender<Arc<J>>,
     queue: Arc<Mutex<Receiver<Arc<J>>>>,
     report: Sender<Finished<J>>,
@@ -74,6 +78,7 @@ impl<J: Job> Pool<J> {
         Ok(Self {
             workers: Vec::new(),
             jobs,
+            host: |work| work(),
             submit,
             queue: Arc::new(Mutex::new(queue)),
             report,
@@ -152,7 +157,8 @@ impl<J: Job> Pool<J> {
         let (desk, current) = (Arc::new(Desk::default()), Arc::new(Mutex::new(None)));
         let shared = (desk.clone(), current.clone(), self.queue.clone(), self.report.clone());
         let builder = thread::Builder::new().name("arena".into()).stack_size(STACK_BYTES);
-        let thread = builder.spawn(move || work(&shared.0, &shared.1, &shared.2, &shared.3));
+        let host = self.host;
+        let thread = builder.spawn(move || host(&mut || work(&shared.0, &shared.1, &shared.2, &shared.3)));
         let thread =
             thread.map_err(|error| ArenaError::Resources(format!("cannot start a thread: {error}")))?;
         Ok(Worker { desk, current, thread })

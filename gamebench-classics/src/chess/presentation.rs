@@ -31,6 +31,13 @@ impl Notation for Chess {
         display_uci_move(&self.board, mv).to_string()
     }
 
+    #[inline]
+    fn text_index(&self, mv: Move) -> Option<u16> {
+        // Castling is the king's move onto its rook, but written otherwise. A promotion's index has no rank.
+        let is_king = self.board.piece_on(mv.from) == Some(Piece::King);
+        Some(self.move_index(mv) as u16 * 4 + u16::from(is_king) * 2 + self.next_player().index() as u16)
+    }
+
     /// Reads a legal move as UCI, SAN or long algebraic notation writes it.
     fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let text = text.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.");

@@ -307,6 +307,11 @@ impl Notation for Hex {
         square_name(x, y)
     }
 
+    #[inline]
+    fn text_index(&self, mv: u16) -> Option<u16> {
+        Some(mv)
+    }
+
     fn parse_move(&self, text: &str) -> Result<u16, MoveError> {
         if ["swap", "swap-pieces"].iter().any(|swap| text.eq_ignore_ascii_case(swap)) {
             return Ok(SWAP);

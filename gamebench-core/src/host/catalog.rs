@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::any::{AnyBoard, AnyEngine, AnySolver, Playable, erase_engine, erase_solver};
+use super::batch::{BatchHeuristic, Batched};
 use super::built_in::built_in_engines;
 use super::mixed::{Mixed, Part};
 use super::options::OptionError;
@@ -46,6 +47,11 @@ pub(super) trait AnyCatalog: Send + Sync {
         name: &'static str,
         model: Box<dyn PlaneModel>,
     ) -> Option<(Arc<dyn AnyCatalog>, Vec<EngineKind>)>;
+    fn with_heuristic(
+        &self,
+        name: &'static str,
+        heuristic: BatchHeuristic,
+    ) -> (Arc<dyn AnyCatalog>, Vec<EngineKind>);
 }
 
 /// A board's [`Planes`], where its type no longer says that it has them.
@@ -258,5 +264,17 @@ impl<B: Playable> AnyCatalog for Catalog<B> {
         (self.planes.as_ref()?.heuristic)(&mut catalog, name, model);
         let catalog = Arc::new(catalog);
         Some((catalog.clone(), built_in_engines(&catalog)))
+    }
+
+    fn with_heuristic(
+        &self,
+        name: &'static str,
+        heuristic: BatchHeuristic,
+    ) -> (Arc<dyn AnyCatalog>, Vec<EngineKind>) {
+        let mut catalog = self.clone();
+        catalog.entries.retain(|entry| entry.info.name != name);
+        catalog.push(name, "given at run time", Batched::new(heuristic), None);
+        let catalog = Arc::new(catalog);
+        (catalog.clone(), built_in_engines(&catalog))
     }
 }

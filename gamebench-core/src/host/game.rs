@@ -82,6 +82,13 @@ impl Game {
         self
     }
 
+    /// This game with `change` made to each of its variants.
+    #[must_use]
+    pub fn map_variants(self, change: impl Fn(Variant) -> Variant + Send + Sync + 'static) -> Self {
+        let unchanged = self.clone();
+        Self { build: Arc::new(move |options| unchanged.variant(options).map(&change)), ..self }
+    }
+
     /// Declares a record format or a protocol, with the options that each of its codes stands for, as in
     /// `.speaks("gomocup", &[("0", "rules=free"), ("1", "rules=exact")])`.
     #[must_use]

@@ -2,6 +2,7 @@
 
 mod any;
 mod appearance;
+mod batch;
 mod builder;
 pub(crate) mod built_in;
 mod catalog;
@@ -16,6 +17,7 @@ mod variant;
 
 pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};
 pub use appearance::{Appearance, Cell, Colours, Counter, Grid, Look, Mark, PieceKind, Surface, Unit};
+pub use batch::BatchHeuristic;
 pub use builder::VariantBuilder;
 pub use catalog::{Evaluator, HeuristicInfo};
 pub use codes::Codes;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::any::{AnyBoard, AnyEngine, AnySolver};
+use super::batch::BatchHeuristic;
 use super::catalog::{AnyCatalog, Evaluator, HeuristicInfo};
 use super::codes::Codes;
 use super::options::{OptionError, Options, Spec};
@@ -165,6 +166,13 @@ impl Variant {
                 ))
             })?;
         Ok(engines.into_iter().fold(Self { catalog, ..self.clone() }, Self::with_engine))
+    }
+
+    /// This variant with `heuristic` under `name`, for every engine that takes `heuristic=`.
+    #[must_use]
+    pub fn with_heuristic(self, name: &'static str, heuristic: BatchHeuristic) -> Self {
+        let (catalog, engines) = self.catalog.with_heuristic(name, heuristic);
+        engines.into_iter().fold(Self { catalog, ..self }, Self::with_engine)
     }
 
     /// The exact solver.

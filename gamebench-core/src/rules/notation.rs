@@ -10,6 +10,13 @@ pub trait Notation: Board {
     /// semicolons.
     fn format_move(&self, mv: Self::Move) -> String;
 
+    /// A small number that stands for the text of `mv` in every position, so that a caller who lists moves
+    /// all the time, as Python does, writes each only once.
+    #[inline]
+    fn text_index(&self, _mv: Self::Move) -> Option<u16> {
+        None
+    }
+
     /// Reads a move, which need not be legal. The default finds the legal move that is written so,
     /// in any letter case.
     ///

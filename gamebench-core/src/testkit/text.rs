@@ -1,5 +1,7 @@
 //! Checks a game's notation and look.
 
+use std::collections::HashMap;
+
 use super::failure::{Checked, require};
 use crate::host::{AnyMove, Look, Playable};
 use crate::rules::{Board, Notation, Position};
@@ -52,6 +54,16 @@ fn check_line<B: Notation>(start: &B, line: &[B::Move]) -> Checked<B::Move> {
     let read = Position::parse(start.clone(), &start.format_line(line).join(" "));
     let read = read.as_ref().map(Position::moves);
     require!(read == Ok(line), Notation, "the move list reads back as {read:?}");
+    let (mut board, mut texts) = (start.clone(), HashMap::new());
+    for &played in line {
+        for (mv, index) in board.valid_moves().into_iter().filter_map(|mv| Some((mv, board.text_index(mv)?)))
+        {
+            let text = board.format_move(mv);
+            let earlier = texts.entry(index).or_insert_with(|| text.clone());
+            require!(*earlier == text, Notation, "{earlier} and {text} both have the text_index {index}");
+        }
+        board.do_move(played);
+    }
     Ok(())
 }
 

@@ -30,7 +30,7 @@ pub struct Args {
     /// An engine, given at least twice. `heuristic.gomoku=lines` sets an option for one game
     #[arg(long = "engine", short, value_name = "ENGINE")]
     engines: Vec<String>,
-    /// Heuristics or weights files to compare in one search, with all else equal. One --engine may set that search
+    /// Heuristics or weights files to compare in one search, with all else equal. NAME= before one names it. One --engine may set that search
     #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
     heuristics: Vec<String>,
     /// The openings for each pairing in each game, each played twice [default: 100, or 20000 with --sprt]
@@ -74,19 +74,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
-        let args = self.with_config()?.with_heuristics()?;
-        args.output.check(args.out.as_deref(), &args.inputs())?;
-        let (experiment, jobs) = args.experiment(games)?;
+        let args = self.completed()?;
+        let (experiment, runner) = args.prepare(games, Runner::new())?;
         let (bar, mut drawn, mut forfeits) = (Spinner::bar(), None::<Instant>, 0);
-        let mut runner = Runner::new()
-            .jobs(jobs)
-            .mix_programs(args.mix_programs)
-            .shard(args.shard.unwrap_or(Shard::WHOLE));
-        match &args.out {
-            Some(_) if args.streams() => runner = runner.stream(std::io::stdout()),
-            Some(path) => runner = runner.log(path),
-            None => {}
-        }
         let runner = runner.stop(interrupt::stop_handle()).on_game(|progress| {
             forfeits += u64::from(progress.record.reason.is_fault());
             if drawn.is_none_or(|drawn| drawn.elapsed() > REDRAW_PERIOD) {
@@ -104,6 +94,30 @@ impl Args {
         let run = runner.on_failure(rescue).run(&experiment)?;
         drop(bar);
         args.conclude(&run)
+    }
+
+    /// Plays the match and saves its reports, without a word.
+    pub fn play(self, games: &[Game], runner: Runner<'_>) -> Result<Run> {
+        let args = self.completed()?;
+        let (experiment, runner) = args.prepare(games, runner)?;
+        let run = runner.run(&experiment)?;
+        args.output.save(&run.summary).map(|()| run)
+    }
+
+    fn completed(self) -> Result<Self> {
+        let args = self.with_config()?.with_heuristics()?;
+        args.output.check(args.out.as_deref(), &args.inputs()).map(|()| args)
+    }
+
+    fn prepare<'a>(&self, games: &[Game], runner: Runner<'a>) -> Result<(Experiment, Runner<'a>)> {
+        let (experiment, jobs) = self.experiment(games)?;
+        let runner =
+            runner.jobs(jobs).mix_programs(self.mix_programs).shard(self.shard.unwrap_or(Shard::WHOLE));
+        Ok(match &self.out {
+            Some(_) if self.streams() => (experiment, runner.stream(std::io::stdout())),
+            Some(path) => (experiment, runner.log(path)),
+            None => (experiment, runner),
+        })
     }
 
     /// These arguments, with an engine for each of `--heuristics`.

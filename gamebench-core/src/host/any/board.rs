@@ -40,6 +40,25 @@ impl AnyBoard {
         self.0.play_list(text)
     }
 
+    /// Plays the move written `text`.
+    ///
+    /// # Errors
+    ///
+    /// If it is no legal move. Nothing changes then.
+    pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
+        self.0.play_text(text)
+    }
+
+    /// Takes back the last move, and says whether there was one.
+    pub fn undo(&mut self) -> bool {
+        self.0.undo()
+    }
+
+    /// Replaces `indices` with the [`Notation::text_index`] of each valid move, and says whether all have one.
+    pub fn text_indices(&self, indices: &mut Vec<u16>) -> bool {
+        self.0.text_indices(indices)
+    }
+
     /// The moves played on this board since it was made or last set up.
     pub fn move_names(&self) -> Vec<String> {
         self.0.move_names()
@@ -104,7 +123,9 @@ impl Board for AnyBoard {
     /// If `mv` is not legal here, as a move of another game or position may not be. The board stays as it
     /// was. [`play_list`](AnyBoard::play_list) and [`Position::try_play`] return an error instead.
     fn do_move(&mut self, mv: AnyMove) {
-        self.0.do_move(mv);
+        if let Err(cause) = self.play_text(mv.as_str()) {
+            panic!("do_move({mv}): {cause}");
+        }
     }
     /// # Panics
     ///

@@ -32,7 +32,9 @@ pub(crate) trait Erased: Any + Send + Sync {
     fn move_names(&self) -> Vec<String>;
     fn next_player(&self) -> Player;
     fn valid_moves(&self) -> MoveList<AnyMove>;
-    fn do_move(&mut self, mv: AnyMove);
+    fn text_indices(&self, indices: &mut Vec<u16>) -> bool;
+    fn play_text(&mut self, text: &str) -> Result<(), MoveError>;
+    fn undo(&mut self) -> bool;
     fn undo_move(&mut self, mv: AnyMove);
     fn winner(&self) -> Option<Player>;
     fn is_end_position(&self) -> bool;
@@ -99,10 +101,18 @@ impl<B: Playable> Erased for Concrete<B> {
         }
         self.board().valid_moves().into_iter().map(|mv| self.erase(mv)).collect()
     }
-    fn do_move(&mut self, mv: AnyMove) {
-        if let Err(cause) = self.position.play_text(mv.as_str()) {
-            panic!("do_move({mv}): {cause}");
-        }
+    fn text_indices(&self, indices: &mut Vec<u16>) -> bool {
+        let moves = if self.is_end_position() { MoveList::new() } else { self.board().valid_moves() };
+        indices.clear();
+        indices.resize(moves.len(), 0);
+        let write = |(&mv, slot): (_, &mut u16)| self.board().text_index(mv).map(|index| *slot = index);
+        moves.iter().zip(indices).try_for_each(write).is_some()
+    }
+    fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
+        self.position.play_text(text).map(drop)
+    }
+    fn undo(&mut self) -> bool {
+        self.position.undo().is_some()
     }
     fn undo_move(&mut self, mv: AnyMove) {
         let Some(last) = self.position.undo() else { panic!("undo_move({mv}): no move has been played") };
