@@ -177,6 +177,16 @@ fn no_output_replaces_an_input() {
 }
 
 #[test]
+fn every_form_of_report_names_a_missing_shard() {
+    let folder = Folder::new();
+    folder.json(&format!("{MATCH} --pairs 2 --shard 1/2 --out @log"));
+    let [tables, json, csv] = ["", " --json", " --csv -"].map(|form| folder.run(&format!("report @log{form}")));
+    for text in [tables.out, json.out, csv.err] {
+        assert!(text.contains("Shard 2 of 2 is missing") && text.contains("Missing: 1 pair"), "{text}");
+    }
+}
+
+#[test]
 fn a_sweep_of_heuristics_gives_a_row_for_each_budget() {
     let folder = Folder::new();
     let ran = folder.run(

@@ -45,9 +45,6 @@ impl Args {
         drop(spinner);
         let saved = self.output.save(&summary);
         let printed = self.output.print(&summary);
-        if !self.output.shows_tables() {
-            summary.cautions().iter().for_each(|caution| warn(format_args!("note: {caution}")));
-        }
         saved.and(printed)
     }
 }
@@ -62,10 +59,6 @@ impl OutputArgs {
 
     fn files(&self) -> impl Iterator<Item = &Path> + Clone {
         [&self.html, &self.csv, &self.svg].into_iter().flatten().map(PathBuf::as_path)
-    }
-
-    fn shows_tables(&self) -> bool {
-        !self.json && !self.files().any(is_standard_output)
     }
 
     /// Refuses, before any work, a file that cannot be written or would replace an input or any match log.
@@ -95,8 +88,15 @@ impl OutputArgs {
     /// Prints the tables, or what takes their place.
     pub fn print(&self, summary: &Summary) -> Result<()> {
         let text = match self.files().find(|path| is_standard_output(path)) {
-            Some(path) => self.content(path, summary)?,
-            None if self.json => format!("{}\n", serde_json::json!(summary)).into(),
+            Some(path) => {
+                summary.cautions().iter().for_each(|caution| warn(format_args!("note: {caution}")));
+                self.content(path, summary)?
+            }
+            None if self.json => {
+                let mut object = serde_json::json!(summary);
+                object["cautions"] = summary.cautions().into();
+                format!("{object}\n").into()
+            }
             None => summary.to_string().into(),
         };
         Ok(io::stdout().write_all(&text)?)

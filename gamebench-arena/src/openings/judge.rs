@@ -118,7 +118,7 @@ impl Gauge {
         // Whoever moved last looks better than it is, and that cancels between two depths. Likewise the best
         // move's few playouts flatter it, and all moves' together do not.
         let values: Vec<(f64, f64)> = if self.spec.name == "mcts" {
-            analysis.lines.iter().map(|line| (1e4 * (line.expected - 0.5), 1.0)).take(1).collect()
+            analysis.lines.iter().map(|line| (1e4 * (line.expected - 0.5), line.playouts as f64)).collect()
         } else {
             by_depth.into_values().rev().take(2).map(|value| (value.into(), 1.0)).collect()
         };

@@ -45,7 +45,9 @@ impl Axis {
         let [least, greatest] = extent(values.into_iter().chain([0.0]));
         let span = (greatest - least).max(1.0);
         let values = [least - if least < 0.0 { span / 20.0 } else { 0.0 }, least + span + span / 20.0];
-        let roughly = span / ((pixels[1] - pixels[0]).abs() / 55.0).clamp(3.0, 8.0);
+        // Labels are wider than high, and a vertical axis runs upwards.
+        let spacing = if pixels[0] > pixels[1] { 35.0 } else { 55.0 };
+        let roughly = span / ((pixels[1] - pixels[0]).abs() / spacing).clamp(3.0, 8.0);
         let decade = 10.0_f64.powf(roughly.log10().floor());
         let steps = [1.0, 2.0, 5.0].map(|multiple| multiple * decade);
         let step = steps.into_iter().find(|&step| 1.3 * step >= roughly).unwrap_or(10.0 * decade).max(1.0);
