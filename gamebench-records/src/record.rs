@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 use gamebench_core::host::{Options, StoneBoard};
-use gamebench_core::{Game, Notation};
+use gamebench_core::{Game, Notation, Variant};
 
 use crate::draft::{Draft, check_dimensions};
-use crate::settings::{Settings, is_marked_as, sgf_draft};
+use crate::settings::{Settings, is_marked_as, may_be_of, sgf_draft};
 use crate::sgf::Properties;
 use crate::walk::Walk;
 use crate::{History, RecordError, RecordedGame, psq, sgf, text};
@@ -115,6 +115,12 @@ impl Record {
     pub fn game_among<'a>(&self, games: &'a [Game]) -> Option<&'a Game> {
         let named = self.draft.spec.as_ref().and_then(|spec| Game::find(games, &spec.name).ok());
         named.or_else(|| games.iter().find(|game| is_marked_as(&self.draft, game)))
+    }
+
+    /// Whether it may well be a game of `variant` although its mark says Go. Renju editors write `GM[1]` or no
+    /// `GM` at all, but no komi and no handicap.
+    pub fn may_be_of(&self, variant: &Variant) -> bool {
+        may_be_of(&self.draft, variant)
     }
 
     /// The options of `game` that the record gives, such as `size`, `komi` and `rules`.

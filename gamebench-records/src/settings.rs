@@ -46,6 +46,21 @@ pub(crate) fn is_marked_as(draft: &Draft, game: &Game) -> bool {
     codes.is_some_and(|codes| draft.origin != Origin::Sgf || codes.options(&game_code(&draft.tree)).is_some())
 }
 
+/// Whether only SGF's default stands against a record being one of `variant`.
+pub(crate) fn may_be_of(draft: &Draft, variant: &Variant) -> bool {
+    let Some(codes) = variant.codes("sgf").filter(|codes| codes.options(DEFAULT_GAME).is_none()) else {
+        return false;
+    };
+    let tree = &draft.tree;
+    let is_zero = |name| tree.info(name).is_none_or(|number| number.trim_matches(['0', '.', ' ']).is_empty());
+    draft.origin == Origin::Sgf
+        && draft.spec.is_none()
+        && game_code(tree) == DEFAULT_GAME
+        && draft.dimensions.unwrap_or(DEFAULT_GAME_SIZE) == variant.start().dimensions()
+        && ["KM", "HA"].into_iter().all(is_zero)
+        && tree.info("RU").is_none_or(|rules| codes.options(&format!("RU[{rules}]")).is_some())
+}
+
 impl<'a> Settings<'a> {
     /// The notes leave out what `given` decides anyway.
     pub fn read(draft: &Draft, game: &'a Game, given: &'a Options) -> Result<Self, RecordError> {

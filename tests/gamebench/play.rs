@@ -93,6 +93,17 @@ fn saving_replaces_no_file_unasked() {
 }
 
 #[test]
+fn a_renju_record_marked_as_go_stays_in_a_game_of_renju() {
+    let folder = tempfile::tempdir().unwrap();
+    for (komi, moves) in [("", "h8 i9"), ("KM[6.5]", "go:size=15")] {
+        std::fs::write(folder.path().join("game.sgf"), format!("(;GM[1]SZ[15]{komi};B[hh];W[ig])")).unwrap();
+        let played = play_in(folder.path(), "gomoku:rules=renju", &PEOPLE, "open game.sgf|moves");
+        let is_renju = format!("{}{}", played.out, played.err).contains("is read as gomoku");
+        assert!(is_renju == komi.is_empty() && played.out.contains(moves), "{}{}", played.out, played.err);
+    }
+}
+
+#[test]
 fn every_strength_takes_a_win_and_engines_finish_a_game() {
     for strength in ["beginner", "easy", "medium", "hard", "full"] {
         let played = play("connect4", &["121212", "--first", strength, "--time", "10s"], "");

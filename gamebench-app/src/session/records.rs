@@ -12,7 +12,7 @@ impl Session {
     /// Replaces the game with a record's. One that names no game is of the game in hand, with the
     /// options chosen. Returns what a person should know of it.
     pub fn open(&mut self, record: &Record) -> Result<String> {
-        let named = record.game_among(&self.games).cloned();
+        let named = record.game_among(&self.games).filter(|_| !record.may_be_of(&self.variant)).cloned();
         let given = if named.is_some() { Options::default() } else { self.options.clone() };
         let recorded = record.open(named.as_ref().unwrap_or(&self.game), &given).map_err(Error::input)?;
         if named.is_none() && recorded.history().move_names().is_empty() {

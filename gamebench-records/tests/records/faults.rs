@@ -34,6 +34,20 @@ fn the_game_decides_what_a_record_without_its_own_mark_is() {
 }
 
 #[test]
+fn a_record_marked_as_go_may_be_of_the_game_in_hand_unless_more_says_go() {
+    let may_be_of =
+        |game, text: &str| Record::parse(text.as_bytes()).unwrap().may_be_of(&open(game, "h8").variant);
+    let marked = String::from_utf8(file("renju-marked-as-go.sgf")).unwrap();
+    for same in ["GM[1]", "", "GM[1]KM[0.00]HA[0]"] {
+        assert!(may_be_of("gomoku:rules=renju", &marked.replace("GM[1]", same)), "{same}");
+    }
+    for other in ["GM[1]KM[6.5]", "HA[2]", "RU[Japanese]", "GM[2]"] {
+        assert!(!may_be_of("gomoku:rules=renju", &marked.replace("GM[1]", other)), "{other}");
+    }
+    assert!(!may_be_of("gomoku:rules=renju,size=19", &marked) && !may_be_of("go:size=15", &marked));
+}
+
+#[test]
 fn a_joined_list_is_a_record_too() {
     assert_eq!(moves("gomoku:rules=renju", "h8i9j8i8i7\n"), "h8 i9 j8 i8 i7");
     assert_refused("gomoku:rules=renju", "h8i9\nj8h8", "line 2: move 4 (h8): the point is occupied");
