@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::digest::Digest;
 use crate::entrant::unused_name;
 use crate::ledger::Account;
 use crate::settings::{BUDGET, differences};
@@ -111,9 +112,10 @@ struct Merge {
 impl Merge {
     fn add(&mut self, part @ Part { tally, results, .. }: Part<'_>) {
         let engines: Vec<usize> = part.entrants().map(|(name, setup)| self.engine(name, setup)).collect();
+        let dice = matches!(part.plan.openings, OpeningsPlan::Repeated(_)).then_some(tally.plan.seed);
         self.game.missing_pairs += part.missing_pairs();
         for (pairing, series) in tally.pairings.iter().zip(&results.series) {
-            self.add_series(pairing.map(|engine| engines[engine]), series);
+            self.add_series(pairing.map(|engine| engines[engine]), series, dice);
         }
         for (&engine, &cost) in engines.iter().zip(&results.costs) {
             self.game.engines[engine].cost += cost;
@@ -146,7 +148,8 @@ impl Merge {
         })
     }
 
-    fn add_series(&mut self, [a, b]: [usize; 2], series: &Series) {
+    /// `dice` is the seed in a game of chance.
+    fn add_series(&mut self, [a, b]: [usize; 2], series: &Series, dice: Option<u64>) {
         let game = &mut self.game;
         let is_reversed = self.pairings.contains_key(&[b, a]);
         let [a, b] = if is_reversed { [b, a] } else { [a, b] };
@@ -157,18 +160,21 @@ impl Merge {
         let pairing = &mut game.pairings[index];
         // A test for the other engine would read as its opposite here.
         pairing.sprt.extend(series.sprt.clone().filter(|_| !is_reversed));
-        for pair in series.counted() {
+        for (pair, number) in series.counted().iter().zip(0..) {
             let Some([first, second]) = pair.half_points() else {
                 game.unpaired_games += pair.games();
                 continue;
             };
             if self.remembers_openings {
                 let courses = if is_reversed { [pair.courses[1], pair.courses[0]] } else { pair.courses };
-                if !self.courses.insert((index, pair.opening, courses)) {
+                let with_dice =
+                    |seed| Digest::new().number(pair.opening).number(seed).number(number).finish();
+                let opening = dice.map_or(pair.opening, with_dice);
+                if !self.courses.insert((index, opening, courses)) {
                     self.repeats += 2;
                     continue;
                 }
-                game.replayed_pairs += u64::from(!self.openings.insert((index, pair.opening)));
+                game.replayed_pairs += u64::from(!self.openings.insert((index, opening)));
             }
             pairing.decided_by_seat += u64::from(first.abs_diff(second) == 2);
             let seats = if is_reversed { [2 - second, 2 - first] } else { [first, second] };

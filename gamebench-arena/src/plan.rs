@@ -71,6 +71,8 @@ pub enum OpeningsPlan {
     RandomPlies(u32),
     /// These move lists.
     List(Vec<String>),
+    /// These move lists in turn, again and again. In a game of chance, the dice make the pairs distinct.
+    Repeated(Vec<String>),
 }
 
 /// One engine in one game.
@@ -142,7 +144,7 @@ pub struct Rules {
     /// How long a move under a depth or node limit may take before it counts as a hang. By default
     /// 20 s and 1 ms a node under a node limit, and otherwise 60 s.
     pub timeout: Option<f64>,
-    /// A game of this many plies is a draw.
+    /// A game of this many plies is a draw. Rolls of the dice do not count.
     pub max_plies: u32,
 }
 

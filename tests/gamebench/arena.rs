@@ -180,7 +180,8 @@ fn no_output_replaces_an_input() {
 fn every_form_of_report_names_a_missing_shard() {
     let folder = Folder::new();
     folder.json(&format!("{MATCH} --pairs 2 --shard 1/2 --out @log"));
-    let [tables, json, csv] = ["", " --json", " --csv -"].map(|form| folder.run(&format!("report @log{form}")));
+    let [tables, json, csv] =
+        ["", " --json", " --csv -"].map(|form| folder.run(&format!("report @log{form}")));
     for text in [tables.out, json.out, csv.err] {
         assert!(text.contains("Shard 2 of 2 is missing") && text.contains("Missing: 1 pair"), "{text}");
     }
@@ -315,6 +316,26 @@ mod unix {
         assert_eq!((folder.read("page").as_str(), fs::read_dir(&folder.0).unwrap().count()), ("old", 2));
     }
 
+    #[test]
+    fn a_full_disk_spares_a_saved_game() {
+        let folder = Folder::new();
+        folder.write("game.txt", "old");
+        let script = "trap '' XFSZ; ulimit -f 0; printf '4\\nsave! game.txt\\n' | \"$0\" play connect4 --second person";
+        let ran = finish(folder.shell(script).spawn().unwrap());
+        assert!(ran.err.contains("game.txt"), "{}", ran.err);
+        assert_eq!((folder.read("game.txt").as_str(), fs::read_dir(&folder.0).unwrap().count()), ("old", 1));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_record_of_many_passes_takes_little_memory() {
+        let folder = Folder::new();
+        folder.write("passes.sgf", &format!("(;SZ[19]{})", ";B[];W[]".repeat(990)));
+        let ran =
+            finish(folder.shell("ulimit -d 60000; exec \"$0\" show go --file passes.sgf").spawn().unwrap());
+        assert_eq!(ran.code, Some(0), "{}", ran.err);
+    }
+
     #[cfg(target_os = "linux")]
     #[test]
     fn termination_is_as_ctrl_c_and_nohup_holds() {
@@ -370,4 +391,44 @@ mod unix {
             folder.read("out").starts_with("before\ngame,engine,") && folder.read("out").lines().count() == 3
         );
     }
+}
+
+#[test]
+fn each_pair_has_its_own_dice_whoever_plays() {
+    let folder = Folder::new();
+    let twins = "match pig:goal=30 -e hold-at-20:name=a -e hold-at-20:name=b --nodes 1 --pairs 20";
+    let pairs = |summary: Value| summary["games"][0]["pairings"][0]["pairs"].clone();
+    assert_eq!(pairs(folder.json(&format!("{twins} --out @log"))), serde_json::json!([0, 0, 20, 0, 0]));
+    let moves = |line: &str| serde_json::from_str::<Value>(line).unwrap()["moves"].to_string();
+    let games = std::collections::HashSet::<_>::from_iter(folder.read("log").lines().skip(1).map(moves));
+    assert_eq!(games.len(), 20);
+    // Other dice are new games, and the same dice a repeat.
+    folder.write("openings", "roll 2\nroll 3\n");
+    folder.json(&format!("{twins} --seed 1 --openings @openings --out @other"));
+    folder.json(&format!("{twins} --seed 2 --out @third"));
+    let merged = folder.json("report @log @other @third @log");
+    assert_eq!([&merged["games"][0]["replayed_pairs"], &merged["games"][0]["missing_pairs"]], [0, 0]);
+    assert_eq!(pairs(merged), serde_json::json!([0, 0, 60, 0, 0]));
+}
+
+#[test]
+fn games_of_chance_are_played_and_evaluated() {
+    let folder = Folder::new();
+    for engine in ["alphabeta", "mcts:heuristic=default", "best-first"] {
+        let summary = folder.json(&format!("match pig:goal=30 -e {engine} -e random --nodes 200 --pairs 15"));
+        let total = &summary["games"][0]["pairings"][0]["total"];
+        assert!(total["wins"].as_u64() >= Some(20), "{engine}: {total}");
+    }
+    folder.json("match pig -e random -e random --nodes 1 --pairs 1 --max-plies 6 --out @log");
+    let game: Value = serde_json::from_str(folder.read("log").lines().nth(1).unwrap()).unwrap();
+    let is_choice = |mv: &&Value| *mv == "roll" || *mv == "hold";
+    assert_eq!(game["moves"].as_array().unwrap().iter().filter(is_choice).count(), 6);
+    assert_eq!(folder.json("evaluate einstein --positions 10 --export @table")["positions"], 10);
+    assert!(folder.run("evaluate einstein --positions 10 --solve").err.contains("game of chance"));
+    let tuning =
+        "--heuristic default+mobility --generations 1 --samples 2 --nodes 20 --verify 3 --out @weights";
+    assert_eq!(
+        folder.json(&format!("tune einstein {tuning}"))["verification"]["pairs"].as_array().unwrap().len(),
+        5
+    );
 }

@@ -13,6 +13,7 @@ use gamebench_core::{
 };
 
 use crate::ArenaError;
+use crate::error::require;
 use crate::experiment::{full_spec, in_game_code};
 use crate::record::half_points;
 pub use agreement::Agreement;
@@ -125,8 +126,12 @@ impl Examiner {
     /// # Errors
     ///
     /// If a heuristic or a weight is unknown, a sample is no unfinished position of this game, the solver
-    /// does not take the game, or the game's own code is at fault.
+    /// does not take the game or it is one of chance, or the game's own code is at fault.
     pub fn run(&self, samples: Vec<Sample>, on_position: &mut dyn FnMut()) -> Result<Evaluation, ArenaError> {
+        require(
+            self.solver_nodes.is_none() || !self.variant.has_chance(),
+            "a game of chance has no exact scores to compare with",
+        )?;
         let solver = self.solver_nodes.map(|_| self.variant.solver(SolverConfig::default())).transpose();
         let mut bench =
             Bench { examiner: self, values: self.values()?, solver: solver.map_err(ArenaError::invalid)? };

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use gamebench_core::engines::StopHandle;
 use gamebench_core::host::{AnyEngine, Spec};
+use gamebench_core::rules::roll;
 use gamebench_core::{AnyBoard, Board, Key, Limits, Outcome, Position, Rng, Variant};
 
 use crate::error::require;
@@ -127,6 +128,9 @@ impl Sampler {
     ) -> usize {
         let (moves, mut unfinished) = (game.moves().to_vec(), Vec::new());
         while game.undo().is_some() {
+            if game.board().chances().is_some() {
+                continue;
+            }
             unfinished.push((self.rng.u32(..), game.moves().len(), exact_key(game.board(), game.moves())));
         }
         unfinished.sort_unstable();
@@ -149,6 +153,10 @@ fn self_play(
     let (mut game, max_plies) = (Position::new(start.clone()), Rules::default().max_plies as usize);
     engine.new_game(rng.u64(..));
     while !game.board().is_end_position() && game.moves().len() < max_plies && !stop.is_stopped() {
+        if let Some(mv) = roll(game.board(), rng) {
+            game.play_unchecked(mv);
+            continue;
+        }
         let analysis =
             (game.moves().len() >= RANDOM_PLIES).then(|| engine.think(&game, Limits::nodes(PLAYOUTS).into()));
         let at_random = || {

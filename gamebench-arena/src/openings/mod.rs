@@ -23,7 +23,8 @@ use random::Generator;
 /// The longest random opening, in plies.
 pub const MAX_OPENING_PLIES: u32 = 200;
 
-/// Where a game's openings come from.
+/// Where a game's openings come from. In a game of chance each pair has its own dice, so random openings are
+/// just the start, and a list is used again and again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Openings {
     /// Seeded, distinct and level, and just long enough that there are plenty. A longer match begins
@@ -77,6 +78,8 @@ impl fmt::Display for Opening {
 pub(crate) enum Book {
     Random(Box<Generator>),
     List(AnyBoard, std::vec::IntoIter<String>),
+    /// With the number of those taken.
+    Repeated(AnyBoard, Vec<String>, usize),
 }
 
 impl Book {
@@ -84,6 +87,10 @@ impl Book {
     pub fn new(variant: &Variant, openings: &Openings, seed: u64, wanted: u32) -> Result<Self, ArenaError> {
         let start = variant.start();
         let plies = match *openings {
+            Openings::List(ref lists) if variant.has_chance() => {
+                return Ok(Self::Repeated(start.clone(), distinct(start, lists, u32::MAX)?, 0));
+            }
+            _ if variant.has_chance() => return Ok(Self::Repeated(start.clone(), vec![move_list(&[])], 0)),
             Openings::List(ref lists) => {
                 return Ok(Self::List(start.clone(), distinct(start, lists, wanted)?.into_iter()));
             }
@@ -102,6 +109,7 @@ impl Book {
         match self {
             Self::Random(generator) => generator.plan.clone(),
             Self::List(_, openings) => OpeningsPlan::List(openings.as_slice().into()),
+            Self::Repeated(_, openings, _) => OpeningsPlan::Repeated(openings.clone()),
         }
     }
 
@@ -129,6 +137,10 @@ impl Book {
         let opening = match self {
             Self::Random(generator) => generator.next(logged)?,
             Self::List(start, openings) => Opening::parse(start, &openings.next()?).ok()?.0,
+            Self::Repeated(start, openings, taken) => {
+                *taken += 1;
+                Opening::parse(start, &openings[(*taken - 1).checked_rem(openings.len())?]).ok()?.0
+            }
         };
         logged.is_none_or(|logged| opening.digest() == logged).then(|| opening.into())
     }

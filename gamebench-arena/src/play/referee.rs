@@ -6,8 +6,9 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use gamebench_core::engines::Clock;
 use gamebench_core::host::AnyMove;
+use gamebench_core::rules::roll;
 use gamebench_core::{
-    AnyBoard, Appearance, Board, Choice, Limits, Notation, Outcome, Player, Position, Request,
+    AnyBoard, Appearance, Board, Choice, Limits, Notation, Outcome, Player, Position, Request, Rng,
 };
 
 use super::{Allowance, Desk, Failure, Fault, Job};
@@ -15,6 +16,9 @@ use crate::digest::Digest;
 use crate::entrant::Competitor;
 use crate::openings::Opening;
 use crate::{ArenaError, Cost, GameRecord, Reason, Rules};
+
+/// Rolls do not count towards the move limit, but a game that only rolls must end too.
+const MAX_ROLLS_PER_PLY: usize = 16;
 
 /// A game to be played.
 pub(crate) struct Fixture {
@@ -166,13 +170,22 @@ impl Job for Fixture {
             self.sheet().called = player;
             desk.new_game(&self.sides[player.index()], self.engine_seed(player), &self.rules)?;
         }
+        // Both games of a pair get the same dice, which no engine's seed gives away.
+        let mut dice =
+            Rng::with_seed(Digest::new().text("dice").number(self.seed).number(self.pair.into()).finish());
+        let (mut rolls, max_plies) = (0, self.rules.max_plies as usize);
         loop {
             let board = position.board();
             if let Some(outcome) = board.outcome() {
                 return Ok(self.record(outcome, Reason::Rules, board.look().ending));
             }
-            if position.moves().len() >= self.rules.max_plies as usize {
+            if position.moves().len() - rolls >= max_plies || rolls / MAX_ROLLS_PER_PLY >= max_plies {
                 return Ok(self.record(Outcome::Draw, Reason::MoveLimit, None));
+            }
+            if let Some(mv) = roll(board, &mut dice) {
+                rolls += 1;
+                play(&mut position, mv);
+                continue;
             }
             let player = board.next_player();
             match self.ask(desk, &position, player)? {

@@ -177,6 +177,7 @@ fn describe(plan: &Plan) -> String {
             format!("{}, {plies} random plies and level", game.name)
         }
         OpeningsPlan::RandomPlies(plies) => format!("{}, {plies} random plies", game.name),
+        OpeningsPlan::Repeated(lists) => format!("{}, {} in turn, with fresh dice", game.name, lists.len()),
         OpeningsPlan::List(lists) => format!("{}, a list of {}", game.name, lists.len()),
     });
     let test = plan.sprt.map(|sprt| {
