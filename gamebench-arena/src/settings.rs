@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use gamebench_core::Variant;
+use gamebench_core::guides::MctsSettings;
 use gamebench_core::host::Spec;
 use serde::Serialize;
 
@@ -41,12 +42,14 @@ impl Difference {
 pub(crate) fn implied(description: &str, variant: &Variant) -> BTreeMap<String, String> {
     let Spec { name, options } = description.parse().unwrap_or_default();
     let mut implied = BTreeMap::new();
-    let heuristics = if name == "alphabeta" { variant.heuristics() } else { Vec::new() };
-    let is_chosen =
-        |name: &str| options.get("heuristic").is_none_or(|chosen| chosen.eq_ignore_ascii_case(name));
-    if let Some(info) = heuristics.iter().find(|info| is_chosen(info.name)) {
+    let has_heuristic = match name.as_str() {
+        "mcts" => MctsSettings::HEURISTIC_OPTIONS.iter().any(|key| options.get(key).is_some()),
+        name => ["alphabeta", "best-first"].contains(&name),
+    };
+    if has_heuristic && let Ok(info) = variant.heuristic(options.get("heuristic")) {
+        let rates_moves = info.rates_moves && name != "best-first";
         implied.insert("heuristic".into(), info.name.into());
-        implied.insert("ratings".into(), if info.rates_moves { info.name } else { "off" }.into());
+        implied.insert("ratings".into(), if rates_moves { info.name } else { "off" }.into());
     }
     implied.retain(|key: &String, _| options.get(key).is_none());
     implied

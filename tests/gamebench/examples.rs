@@ -7,7 +7,7 @@ mod tictactoe;
 use gamebench_classics::othello::Othello;
 use gamebench_core::engines::Baseline;
 use gamebench_core::testkit::check_game;
-use gamebench_core::{Board, Engine, Heuristic, Limits, Mcts, Position, perft};
+use gamebench_core::{Board, Engine, Heuristic, Limits, Mcts, Notation, Position, perft};
 use tictactoe::TicTacToe;
 
 use crate::program::json;

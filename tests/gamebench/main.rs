@@ -4,6 +4,7 @@ mod arena;
 mod commands;
 mod examples;
 mod guide;
+mod heuristics;
 mod limits;
 mod outside;
 mod play;

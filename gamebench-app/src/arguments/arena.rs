@@ -163,7 +163,7 @@ pub fn heuristic_engines(base: &str, heuristics: &[String]) -> Result<Vec<String
         if !heuristic.eq_ignore_ascii_case("default") {
             spec.options.set(if is_file { "weights" } else { "heuristic" }, heuristic);
         }
-        if spec.name == "alphabeta" && spec.options.get("ratings").is_none() {
+        if ["alphabeta", "mcts"].contains(&spec.name.as_str()) && spec.options.get("ratings").is_none() {
             spec.options.set("ratings", "off");
         }
         spec.to_string()

@@ -62,7 +62,10 @@ impl Columns {
         let Some(rest) = row.get(0).and_then(|cell| cell.strip_prefix('#')) else { return false };
         let is_name = !rest.starts_with(' ') || rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
         let is_filled = |column: usize| row.get(column).is_some_and(|cell| !cell.is_empty());
-        !(is_name && self.moves > 0 && self.right_moves > 0 && (is_filled(self.moves) || is_filled(self.right_moves)))
+        !(is_name
+            && self.moves > 0
+            && self.right_moves > 0
+            && (is_filled(self.moves) || is_filled(self.right_moves)))
     }
 
     fn case(&self, start: &AnyBoard, row: &StringRecord, line: usize) -> Result<Case, String> {

@@ -47,7 +47,7 @@ impl Checkpoint {
     ) -> Result<Self, ArenaError> {
         let settings = Settings {
             game: tuner.game(),
-            heuristic: subject.heuristic,
+            heuristic: &subject.heuristic,
             engine: tuner.engine.to_string(),
             // TOML's integers end at 2^63.
             seed: tuner.seed.to_string(),
@@ -60,7 +60,7 @@ impl Checkpoint {
         let settings = Table::try_from(settings).map_err(ArenaError::invalid)?;
         let file = WeightsFile {
             game: Some(tuner.game()),
-            ..WeightsFile::new(subject.heuristic, subject.start.clone())
+            ..WeightsFile::new(&subject.heuristic, subject.start.clone())
         };
         let lock = |path: &PathBuf| {
             Lock::new(path).map_err(|cause| match cause.kind() {

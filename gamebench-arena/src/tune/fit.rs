@@ -142,7 +142,7 @@ fn opening_key(start: &AnyBoard, game: &GameRecord) -> Option<Key> {
 
 impl Fitter<'_> {
     fn evaluator(&self, weights: &[Weight]) -> Result<Evaluator, ArenaError> {
-        self.tuner.variant.evaluator(Some(self.subject.heuristic), weights).map_err(ArenaError::invalid)
+        self.tuner.variant.evaluator(Some(&self.subject.heuristic), weights).map_err(ArenaError::invalid)
     }
 
     /// Calls `visit` with each quiet position's values under each set of weights, and its game's score.

@@ -101,7 +101,7 @@ impl fmt::Display for Tuned {
 
 /// The weights under tuning, and which of them may move by about how much.
 struct Subject {
-    heuristic: &'static str,
+    heuristic: String,
     start: Vec<Weight>,
     /// The place of each weight that changes, and its natural size.
     free: Vec<(usize, f64)>,
@@ -150,8 +150,11 @@ impl Tuner {
         let wanted = pairs.saturating_add(tuned.openings.len() as u32);
         let seed = Digest::new().number(self.seed).text("verification").finish();
         let mut book = in_game_code(&game, || Book::new(&self.variant, &Openings::Random, seed, wanted))??;
-        let fresh = std::iter::from_fn(|| book.next().filter(|_| !self.stop.is_stopped()))
-            .filter(|opening| !tuned.openings.contains(&position_key(start, &opening.moves)));
+        // Another seed gives other dice.
+        let fresh =
+            std::iter::from_fn(|| book.next().filter(|_| !self.stop.is_stopped())).filter(|opening| {
+                self.variant.has_chance() || !tuned.openings.contains(&position_key(start, &opening.moves))
+            });
         let lists =
             in_game_code(&game, || fresh.take(pairs as usize).map(|opening| opening.to_string()).collect())?;
         let experiment = Experiment::new(pairs)
@@ -178,10 +181,10 @@ impl Tuner {
         let name = self.engine.options.get("heuristic");
         // This refuses an unknown heuristic or weight.
         drop(self.variant.evaluator(name, &self.start).map_err(ArenaError::invalid)?);
-        let is_chosen = |info: &HeuristicInfo| name.is_none_or(|name| info.name.eq_ignore_ascii_case(name));
-        let chosen = self.variant.heuristics().into_iter().find(is_chosen);
-        let HeuristicInfo { name: heuristic, weights: mut own, search_weights, .. } =
-            chosen.ok_or(ArenaError::invalid("no heuristic"))?;
+        let HeuristicInfo { name: listed, weights: mut own, search_weights, .. } =
+            self.variant.heuristic(name).map_err(ArenaError::invalid)?;
+        // Only its own text names a sum.
+        let heuristic = name.filter(|name| !name.eq_ignore_ascii_case(listed)).unwrap_or(listed).to_owned();
         // The search's settings take part only where they are named.
         let named = || self.only.iter().chain(self.start.iter().map(|weight| &weight.name));
         let has_settings =

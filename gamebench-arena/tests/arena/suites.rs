@@ -66,6 +66,8 @@ fn a_name_may_begin_with_a_hash() {
     }
     assert_eq!(names("moves\tbest\n#44\t4\n4\t4"), ["line 3"]);
     for wrong in ["#1,48,4", "#1,,4", "#1,4,"] {
-        assert!(Suite::parse(variant("connect4").start(), &format!("name,moves,best\n{wrong}\na,4,4")).is_err());
+        assert!(
+            Suite::parse(variant("connect4").start(), &format!("name,moves,best\n{wrong}\na,4,4")).is_err()
+        );
     }
 }

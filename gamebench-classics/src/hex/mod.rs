@@ -4,6 +4,7 @@ mod heuristics;
 
 use std::ops::RangeInclusive;
 
+use gamebench_core::guides::{Guide, MctsGuide, MctsSettings, SearchGuide, SolverGuide};
 use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Grid, Heuristic, Key, Look, MoveError, MoveList, Notation, Player, Rng, Surface,
@@ -244,6 +245,10 @@ impl Board for Hex {
         self.has_won(self.next.opponent())
     }
 
+    fn guide() -> impl Guide<Self> {
+        Advice
+    }
+
     fn heuristic_value(&self) -> Value {
         Distance::TwoDistance.value(self)
     }
@@ -273,6 +278,20 @@ impl Board for Hex {
 }
 
 /// The flag is the right to swap.
+/// What the engines are told beyond the rules.
+#[derive(Clone)]
+struct Advice;
+
+impl SearchGuide<Hex> for Advice {}
+impl SolverGuide<Hex> for Advice {}
+
+impl MctsGuide<Hex> for Advice {
+    /// A stone is worth much the same whenever it is placed, so RAVE does all the exploring.
+    fn mcts_settings(&self, _: &Hex) -> MctsSettings {
+        MctsSettings { rave: 1000, exploration: 0.0, ..MctsSettings::default() }
+    }
+}
+
 impl Planes for Hex {
     fn layout(&self) -> Layout {
         let size = usize::from(self.size);
@@ -375,7 +394,7 @@ pub fn game() -> gamebench_core::Game {
             .planes()
             .setting("size", size)
             .setting("swap", swap)
-            .default_engine("mcts:rave=on,exploration=0")
+            .default_engine("mcts")
             .heuristic("two-distance", "the second best way from edge to edge", Distance::TwoDistance)
             .heuristic("shortest-path", "the stones that each side still needs", Distance::ShortestPath)
             .build())

@@ -4,6 +4,7 @@ use super::heuristic::Heuristic;
 use super::mcts::play_out;
 use crate::Rng;
 use crate::cpu::Widest;
+use crate::guides::{NoGuide, Trace};
 use crate::rules::{Board, Outcome, Value};
 
 /// A heuristic that knows nothing of the game but its rules.
@@ -56,10 +57,10 @@ impl Baseline {
     /// Each with its name and description.
     pub(crate) fn all() -> [(&'static str, &'static str, Self); 4] {
         [
-            ("zero", "baseline: every position is level", Self::zero()),
-            ("random", "baseline: seeded noise", Self::random()),
-            ("mobility", "baseline: the difference in legal moves", Self::mobility()),
-            ("playouts", "baseline: the mean of 8 random playouts", Self::playouts(8)),
+            ("generic.zero", "baseline: every position is level", Self::zero()),
+            ("generic.random", "baseline: seeded noise", Self::random()),
+            ("generic.mobility", "baseline: the difference in legal moves", Self::mobility()),
+            ("generic.playouts", "baseline: the mean of 8 random playouts", Self::playouts(8)),
         ]
     }
 
@@ -88,7 +89,7 @@ impl<B: Board> Heuristic<B> for Baseline {
             Kind::Mobility => mobility(board),
             Kind::Playouts(count) => {
                 let rng = self.rng_for(board);
-                let result = |_| match play_out(board, rng) {
+                let result = |_| match play_out(&NoGuide, board, rng, &mut Trace::default()) {
                     Ok(Outcome::Win(player)) => player.sign(),
                     _ => 0,
                 };

@@ -1,5 +1,6 @@
 //! Estimates of who stands better.
 
+use super::watch::Watch;
 use crate::Rng;
 use crate::cpu::Widest;
 use crate::rules::{Board, MAX_HEURISTIC, Value};
@@ -140,6 +141,26 @@ impl<B: Board, F: Fn(&B) -> Value + Clone + Send> Heuristic<B> for F {
     fn value(&mut self, board: &B) -> Value {
         self(board)
     }
+}
+
+/// The random plies from which a heuristic's scale is measured, in at most one of so many parts of the time.
+const SCALE_PLIES: usize = 64;
+const SCALE_PARTS: u32 = 4;
+const SCALE_PER_VOLATILITY: f64 = 2.0;
+
+/// The scale of `heuristic` in a game from `start`. `known` keeps a measurement that the time did not cut short.
+pub(super) fn scale_of<B: Board>(
+    heuristic: &impl Heuristic<B>,
+    start: &B,
+    known: &mut Option<Value>,
+    watch: &Watch,
+) -> Value {
+    let scale = heuristic.scale().or(*known).unwrap_or_else(|| {
+        let volatility = volatility(start, heuristic, SCALE_PLIES, || watch.is_early(SCALE_PARTS));
+        (SCALE_PER_VOLATILITY * volatility) as Value
+    });
+    *known = Some(scale).filter(|_| watch.is_early(SCALE_PARTS)).or(*known);
+    scale.clamp(1, MAX_HEURISTIC)
 }
 
 /// The root mean square of how much `heuristic` changes over two random plies, in games from `start`:

@@ -122,6 +122,18 @@ pub struct MctsSettings {
     pub rave: u32,
     /// The playouts that start from a position before it enters the tree.
     pub expand_after: u16,
+    /// With a heuristic: the plies after which its value ends a playout. 0 values the leaf itself, and `None`
+    /// plays to the end.
+    pub cutoff: Option<u16>,
+    /// With a heuristic: the weight, from 0 to 1, of implicit minimax backups. A move is then chosen by a blend
+    /// of its mean result and the heuristic's minimax value over its subtree.
+    pub minimax: f32,
+    /// With a heuristic: the weight of progressive bias, which adds a move's static value, as a result from 0
+    /// to 1, divided by its playouts plus one.
+    pub bias: f32,
+    /// With a heuristic: above 0, PUCT with this weight replaces UCT, and the heuristic's move ratings replace
+    /// the guide's priors.
+    pub puct: f32,
     /// The engine resigns when its best move scores less than this share. 0 is never.
     pub resign_below: f32,
     /// The number of threads. Each grows a tree of its own, and the results are added up.
@@ -132,12 +144,29 @@ pub struct MctsSettings {
     pub seed: u64,
 }
 
+impl MctsSettings {
+    /// The options of the engine `mcts` of which any one makes it use a heuristic.
+    pub const HEURISTIC_OPTIONS: [&str; 6] = ["heuristic", "ratings", "cutoff", "minimax", "bias", "puct"];
+
+    /// These settings, changed to suit a heuristic: PUCT with its values at the leaves if it `rates_moves`,
+    /// and otherwise short playouts with implicit minimax backups.
+    #[must_use]
+    pub fn for_heuristic(self, rates_moves: bool) -> Self {
+        let (cutoff, minimax, puct) = if rates_moves { (0, 0.0, 0.7) } else { (4, 0.6, 0.0) };
+        Self { exploration: 0.2, rave: 0, expand_after: 1, cutoff: Some(cutoff), minimax, puct, ..self }
+    }
+}
+
 impl Default for MctsSettings {
     fn default() -> Self {
         Self {
             exploration: 0.55,
             rave: 0,
             expand_after: 3,
+            cutoff: None,
+            minimax: 0.0,
+            bias: 0.0,
+            puct: 0.0,
             resign_below: 0.0,
             threads: 1,
             table_mb: 128,

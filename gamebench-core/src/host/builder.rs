@@ -37,7 +37,8 @@ impl Variant {
 
 impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
     /// Adds a heuristic. The first is the default; with none, that is the board's own value. Each
-    /// [`Baseline`](crate::engines::Baseline) follows them, unless its name is taken.
+    /// [`Baseline`](crate::engines::Baseline) follows them, as do the generic heuristics of a game with
+    /// [`planes`](Self::planes). One whose name is taken is called `generic.NAME`.
     pub fn heuristic(
         mut self,
         name: &'static str,
@@ -95,7 +96,7 @@ impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
         if const { !HAS_HEURISTIC } {
             self.catalog.add("default", "the board's own value", BoardValue);
         }
-        self.catalog.add_baselines();
+        self.catalog.add_generic();
         let (start, catalog) = (self.catalog.start().clone(), Arc::new(self.catalog));
         let has_heuristic = || HAS_HEURISTIC || volatility(&start, &BoardValue, PROBED_PLIES, || true) > 0.0;
         let variant = Variant {

@@ -8,12 +8,14 @@ use super::options::{OptionError, Options};
 use super::variant::EngineKind;
 use crate::EngineError;
 use crate::engines::{
-    AlphaBetaConfig, GameGuide, MAX_TABLE_MB, MAX_THREADS, Mcts, Random, Solver, SolverConfig, Weight,
+    AlphaBetaConfig, Decision, GameGuide, Heuristic, MAX_TABLE_MB, MAX_THREADS, Mcts, Random, Solver,
+    SolverConfig, Weight,
 };
 use crate::guides::{MctsGuide, MctsSettings};
+use crate::rules::MAX_PLY;
 
 pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<EngineKind> {
-    let (for_alpha_beta, for_mcts) = (catalog.clone(), catalog.clone());
+    let [for_alpha_beta, for_mcts, for_best_first] = [(); 3].map(|()| catalog.clone());
     vec![
         EngineKind {
             name: "alphabeta",
@@ -26,16 +28,37 @@ pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<En
             let (table_mb, threads) = resources(options, 1, (default.table_mb, default.threads))?;
             Ok(erase_engine(Solver::<B>::with_config(SolverConfig { table_mb, threads, ..default })?))
         }),
-        EngineKind::new(
-            "mcts",
-            "Monte Carlo tree search, which needs no heuristic",
-            &["guide", "exploration", "rave", "expand-after", "resign-below", "threads", "table-mb", "seed"],
-            move |_, options| {
-                let guide = guide(options)?;
-                let settings = mcts_settings(guide.mcts_settings(for_mcts.start()), options)?.check()?;
-                Ok(erase_engine(Mcts::<B>::with_settings(settings).guided(guide)))
-            },
-        ),
+        EngineKind {
+            name: "mcts",
+            about: "Monte Carlo tree search, which needs no heuristic but can use one",
+            options: &[
+                "guide",
+                "exploration",
+                "rave",
+                "expand-after",
+                "resign-below",
+                "threads",
+                "table-mb",
+                "seed",
+                "heuristic",
+                "ratings",
+                "cutoff",
+                "minimax",
+                "bias",
+                "puct",
+            ],
+            build: Arc::new(move |_, options, weights| mcts(&for_mcts, options, weights, None)),
+        },
+        EngineKind {
+            name: "best-first",
+            about: "unbounded best-first minimax with a heuristic",
+            options: &["heuristic", "decision", "guide", "table-mb", "seed"],
+            build: Arc::new(move |_, options, weights| {
+                let decision =
+                    options.choice("decision", &[("safest", Decision::Safest), ("best", Decision::Best)])?;
+                mcts(&for_best_first, options, weights, Some(decision.unwrap_or_default()))
+            }),
+        },
         EngineKind::new("random", "uniformly random moves", &["seed"], |_, options| {
             Ok(erase_engine::<B>(Random::new(seed(options)?.unwrap_or(0))))
         }),
@@ -51,15 +74,30 @@ fn alpha_beta<B: Playable>(
     let (table_mb, threads) = resources(options, 0, (default.table_mb, default.threads))?;
     let selective = options.flag("selective")?.unwrap_or(default.selective);
     let config = AlphaBetaConfig { table_mb, threads, selective, ..default };
-    let mut engine = catalog.alpha_beta(
-        options.get("heuristic"),
-        options.get("ratings"),
-        guide(options)?,
-        weights,
-        config,
-    )?;
+    let mut engine = catalog.alpha_beta(options, guide(options)?, weights, config)?;
     engine.new_game(seed(options)?.unwrap_or(0));
     Ok(engine)
+}
+
+/// MCTS or, with a `decision`, best-first minimax.
+fn mcts<B: Playable>(
+    catalog: &Catalog<B>,
+    options: &Options,
+    weights: &[Weight],
+    decision: Option<Decision>,
+) -> Result<AnyEngine, EngineError> {
+    let guide = guide(options)?;
+    let own = guide.mcts_settings(catalog.start());
+    let asks = MctsSettings::HEURISTIC_OPTIONS.map(|key| options.get(key));
+    let engine = if decision.is_none() && weights.is_empty() && asks.iter().all(Option::is_none) {
+        Mcts::with_settings(mcts_settings(own, options)?.check()?).guided(guide)
+    } else {
+        let mut heuristic = catalog.mixed(options, weights)?;
+        let settings = mcts_settings(own.for_heuristic(heuristic.rates_moves()), options)?.check()?;
+        heuristic.reseed(settings.seed);
+        Mcts::with_settings(settings).guided(guide).judging(heuristic, decision)
+    };
+    Ok(erase_engine::<B>(engine))
 }
 
 pub(crate) fn mcts_settings(own: MctsSettings, options: &Options) -> Result<MctsSettings, OptionError> {
@@ -70,11 +108,19 @@ pub(crate) fn mcts_settings(own: MctsSettings, options: &Options) -> Result<Mcts
         Ok(_) => None,
         Err(_) => options.number("rave", 0..=u32::MAX)?,
     };
+    let cutoff = match options.flag("cutoff") {
+        Ok(Some(false)) => None,
+        _ => options.number("cutoff", 0..=MAX_PLY as u16)?.or(own.cutoff),
+    };
     let (table_mb, threads) = resources(options, 1, (own.table_mb, own.threads))?;
     Ok(MctsSettings {
         exploration: options.number("exploration", 0.0..=100.0)?.unwrap_or(own.exploration),
         rave: rave.unwrap_or(own.rave),
         expand_after: options.number("expand-after", 0..=u16::MAX)?.unwrap_or(own.expand_after),
+        cutoff,
+        minimax: options.number("minimax", 0.0..=1.0)?.unwrap_or(own.minimax),
+        bias: options.number("bias", 0.0..=1000.0)?.unwrap_or(own.bias),
+        puct: options.number("puct", 0.0..=100.0)?.unwrap_or(own.puct),
         resign_below: options.number("resign-below", 0.0..=1.0)?.unwrap_or(own.resign_below),
         seed: seed(options)?.unwrap_or(own.seed),
         threads,

@@ -5,16 +5,20 @@ use std::sync::Arc;
 use super::any::{AnyBoard, AnyEngine, AnySolver, Playable, erase_engine, erase_solver};
 use super::batch::{BatchHeuristic, Batched};
 use super::built_in::built_in_engines;
-use super::mixed::{Mixed, Part};
-use super::options::OptionError;
+use super::options::{OptionError, Options};
 use super::plane_model::{PlaneHeuristic, PlaneModel};
+use super::sum::{Sum, terms};
 use super::variant::EngineKind;
 use crate::EngineError;
+use crate::engines::mixed::{Mixed, Part, Ratings};
 use crate::engines::{
-    AlphaBeta, AlphaBetaConfig, Baseline, GameGuide, Heuristic, Solver, SolverConfig, Weight,
+    AlphaBeta, AlphaBetaConfig, Baseline, GameGuide, Generic, Heuristic, Solver, SolverConfig, Weight,
 };
 use crate::guides::{SearchGuide, SearchSettings};
 use crate::rules::{Layout, Planes, Value};
+
+/// Names a heuristic that every game has, even where a game has its own of that name.
+const GENERIC: &str = "generic.";
 
 /// A game's heuristic, as `games` lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +41,7 @@ pub type Evaluator = Box<dyn FnMut(&AnyBoard) -> Result<Value, EngineError> + Se
 /// A [`Catalog`] of any game.
 pub(super) trait AnyCatalog: Send + Sync {
     fn heuristics(&self) -> Vec<HeuristicInfo>;
+    fn heuristic(&self, name: Option<&str>) -> Result<HeuristicInfo, OptionError>;
     fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError>;
     fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError>;
     fn layout(&self) -> Option<Layout>;
@@ -58,6 +63,7 @@ pub(super) trait AnyCatalog: Send + Sync {
 #[derive(Clone)]
 struct PlaneAccess<B: Playable> {
     layout: fn(&B) -> Layout,
+    add_generic: fn(&mut Catalog<B>),
     encode: fn(&Layout, &B, &mut Vec<u64>),
     heuristic: fn(&mut Catalog<B>, &'static str, Box<dyn PlaneModel>),
 }
@@ -73,6 +79,9 @@ struct Entry<B: Playable> {
     /// Makes alpha-beta as it was compiled for this heuristic, where that is worth the build time.
     compiled: Option<Box<Compiled>>,
 }
+
+/// A heuristic with the values of its weights.
+type Found<B> = (Arc<Entry<B>>, Vec<f64>);
 
 /// The heuristics of one variant, the default first.
 #[derive(Clone)]
@@ -103,6 +112,7 @@ impl<B: Playable> Catalog<B> {
     {
         self.planes = Some(PlaneAccess {
             layout: B::layout,
+            add_generic: |catalog| catalog.add_unless_taken(Generic::all(&catalog.start)),
             encode: |layout, board, words| layout.encode(board, words),
             heuristic: |catalog, name, model| {
                 catalog.push(name, "a network, learned by self-play", PlaneHeuristic::new(model), None);
@@ -128,11 +138,21 @@ impl<B: Playable> Catalog<B> {
         self.push(name, about, heuristic, Some(Box::new(compiled)));
     }
 
-    pub fn add_baselines(&mut self) {
-        for (name, about, baseline) in Baseline::all() {
-            if self.entries.iter().all(|entry| entry.info.name != name) {
-                self.push(name, about, baseline, None);
-            }
+    /// Adds the heuristics that every game has. Each goes by its short name too, unless the game has taken that.
+    pub fn add_generic(&mut self) {
+        if let Some(planes) = &self.planes {
+            (planes.add_generic)(self);
+        }
+        self.add_unless_taken(Baseline::all().into());
+    }
+
+    fn add_unless_taken<H: Heuristic<B> + Sync + 'static>(
+        &mut self,
+        all: Vec<(&'static str, &'static str, H)>,
+    ) {
+        for (name, about, heuristic) in all {
+            let short = name.strip_prefix(GENERIC).filter(|short| self.listed(short).is_none());
+            self.push(short.unwrap_or(name), about, heuristic, None);
         }
     }
 
@@ -143,18 +163,69 @@ impl<B: Playable> Catalog<B> {
         heuristic: impl Heuristic<B> + Sync + 'static,
         compiled: Option<Box<Compiled>>,
     ) {
-        let settings = GameGuide.search_settings(&self.start);
-        let mut settings = heuristic.scale().map_or(settings, |scale| settings.at_scale(scale));
-        let search_weights =
-            settings.fields().into_iter().map(|(name, _, value)| Weight::new(search_weight(name), *value));
         let (weights, rates_moves) = (heuristic.weights(), heuristic.rates_moves());
-        let info =
-            HeuristicInfo { name, about, weights, search_weights: search_weights.collect(), rates_moves };
+        let search_weights = self.search_weights(heuristic.scale());
         self.entries.push(Arc::new(Entry {
-            info,
+            info: HeuristicInfo { name, about, weights, search_weights, rates_moves },
             part: Box::new(move |weights| Box::new(reweighted(&heuristic, weights))),
             compiled,
         }));
+    }
+
+    fn search_weights(&self, scale: Option<Value>) -> Vec<Weight> {
+        let settings = GameGuide.search_settings(&self.start);
+        let mut settings = scale.map_or(settings, |scale| settings.at_scale(scale));
+        settings
+            .fields()
+            .into_iter()
+            .map(|(name, _, value)| Weight::new(search_weight(name), *value))
+            .collect()
+    }
+
+    fn listed(&self, name: &str) -> Option<&Arc<Entry<B>>> {
+        self.entries.iter().find(|entry| entry.info.name.eq_ignore_ascii_case(name))
+    }
+
+    fn named(&self, name: &str) -> Option<&Arc<Entry<B>>> {
+        let name = name.to_ascii_lowercase();
+        let generic = || {
+            let short = name.strip_prefix(GENERIC)?;
+            let is_generic = |entry: &&Arc<Entry<B>>| entry.compiled.is_none();
+            self.listed(short).filter(is_generic)
+        };
+        self.listed(&name).or_else(generic).or_else(|| self.entries.first().filter(|_| name == "default"))
+    }
+
+    /// The heuristic that `text` names, or the weighted sum that it spells out.
+    fn entry(&self, text: Option<&str>) -> Result<Arc<Entry<B>>, OptionError> {
+        let text = text.unwrap_or(self.entries[0].info.name);
+        if let Some(entry) = self.named(text) {
+            return Ok(entry.clone());
+        }
+        let (mut weights, mut parts) = (Vec::<Weight>::new(), Vec::new());
+        for (weight, name) in terms(text, &|name| self.named(name).is_some())? {
+            let names = self.entries.iter().map(|entry| entry.info.name);
+            let sought = if text.contains(['+', '*']) { name } else { text };
+            parts.push(
+                self.named(name).ok_or_else(|| OptionError::unknown("heuristic", sought, names))?.clone(),
+            );
+            let name = name.to_ascii_lowercase();
+            let name = name.strip_prefix(GENERIC).unwrap_or(&name);
+            if weights.iter().any(|earlier| earlier.name == name) {
+                return Err(OptionError::value("heuristic", text, format!("{name} only once")));
+            }
+            weights.push(Weight::new(name, weight));
+        }
+        let part = move |weights: &[f64]| {
+            let term = |entry: &Arc<Entry<B>>| {
+                let own = Vec::from_iter(entry.info.weights.iter().map(|weight| weight.value));
+                Mixed { values: (entry.part)(&own), ratings: Ratings::Off }
+            };
+            Box::new(Sum(weights.iter().copied().zip(parts.iter().map(term)).collect())) as _
+        };
+        let (about, search_weights) = ("a weighted sum", self.search_weights(None));
+        let info = HeuristicInfo { name: "sum", about, weights, search_weights, rates_moves: false };
+        Ok(Arc::new(Entry { info, part: Box::new(part), compiled: None }))
     }
 
     /// The heuristic called `name` and its weights. `changes` apply to those, and to the `settings`.
@@ -163,14 +234,8 @@ impl<B: Playable> Catalog<B> {
         name: Option<&str>,
         changes: &[Weight],
         settings: &mut SearchSettings,
-    ) -> Result<(&Entry<B>, Vec<f64>), OptionError> {
-        let names = || self.entries.iter().map(|entry| entry.info.name);
-        let entry = self
-            .entries
-            .iter()
-            .find(|entry| name.is_none_or(|name| entry.info.name.eq_ignore_ascii_case(name)));
-        let entry =
-            entry.ok_or_else(|| OptionError::unknown("heuristic", name.unwrap_or_default(), names()))?;
+    ) -> Result<Found<B>, OptionError> {
+        let entry = self.entry(name)?;
         let HeuristicInfo { name, weights, search_weights, .. } = &entry.info;
         let mut values: Vec<f64> = weights.iter().map(|weight| weight.value).collect();
         for change in changes {
@@ -191,35 +256,54 @@ impl<B: Playable> Catalog<B> {
         Ok((entry, values))
     }
 
-    /// Alpha-beta with the values of `heuristic`, and the move ratings of `ratings` or `off`.
+    /// The values of the option `heuristic`, with the move ratings of the option `ratings` or `off`.
+    fn choose(
+        &self,
+        options: &Options,
+        changes: &[Weight],
+        settings: &mut SearchSettings,
+    ) -> Result<(Found<B>, Ratings<B>), OptionError> {
+        let (entry, weights) = self.find(options.get("heuristic"), changes, settings)?;
+        let ratings = match options.get("ratings") {
+            None if entry.info.rates_moves => Ratings::Own,
+            None => Ratings::Off,
+            Some(name) if name.eq_ignore_ascii_case("off") => Ratings::Off,
+            Some(name) => match self.find(Some(name), &[], settings)? {
+                (rater, _) if !rater.info.rates_moves => {
+                    return Err(OptionError::value("ratings", name, "off, or a heuristic that rates moves"));
+                }
+                (rater, _) if Arc::ptr_eq(&rater, &entry) => Ratings::Own,
+                (rater, weights) => Ratings::Other((rater.part)(&weights)),
+            },
+        };
+        Ok(((entry, weights), ratings))
+    }
+
+    /// The heuristic that `options` choose.
+    pub fn mixed(&self, options: &Options, changes: &[Weight]) -> Result<Mixed<B>, OptionError> {
+        let ((entry, weights), ratings) = self.choose(options, changes, &mut SearchSettings::default())?;
+        Ok(Mixed { values: (entry.part)(&weights), ratings })
+    }
+
+    /// Alpha-beta with the heuristic that `options` choose.
     pub fn alpha_beta(
         &self,
-        heuristic: Option<&str>,
-        ratings: Option<&str>,
+        options: &Options,
         guide: Option<GameGuide>,
         changes: &[Weight],
         config: AlphaBetaConfig,
     ) -> Result<AnyEngine, EngineError> {
         let mut settings = guide.search_settings(&self.start);
-        let (entry, weights) = self.find(heuristic, changes, &mut settings)?;
-        let rater = match ratings.filter(|name| !name.eq_ignore_ascii_case(entry.info.name)) {
-            None => entry.info.rates_moves.then(|| (entry, weights.clone())),
-            Some(name) if name.eq_ignore_ascii_case("off") => None,
-            Some(name) => Some(self.find(Some(name), &[], &mut settings)?),
+        let ((entry, weights), ratings) = self.choose(options, changes, &mut settings)?;
+        let is_own = match ratings {
+            Ratings::Off => !entry.info.rates_moves,
+            Ratings::Own => true,
+            Ratings::Other(_) => false,
         };
-        if let Some(name) =
-            ratings.filter(|_| rater.as_ref().is_some_and(|(rater, _)| !rater.info.rates_moves))
-        {
-            return Err(OptionError::value("ratings", name, "off, or a heuristic that rates moves").into());
-        }
-        let is_own = rater.as_ref().map_or(!entry.info.rates_moves, |(rater, _)| std::ptr::eq(*rater, entry));
         if let Some(compiled) = entry.compiled.as_ref().filter(|_| is_own && guide.is_some()) {
             return compiled(&weights, config, settings);
         }
-        let mixed = Mixed {
-            values: (entry.part)(&weights),
-            ratings: rater.map(|(rater, weights)| (rater.part)(&weights)),
-        };
+        let mixed = Mixed { values: (entry.part)(&weights), ratings };
         Ok(erase_engine(
             AlphaBeta::with_heuristic(mixed).guided(guide).with_settings(settings)?.configured(config)?,
         ))
@@ -231,9 +315,13 @@ impl<B: Playable> AnyCatalog for Catalog<B> {
         self.entries.iter().map(|entry| entry.info.clone()).collect()
     }
 
+    fn heuristic(&self, name: Option<&str>) -> Result<HeuristicInfo, OptionError> {
+        Ok(self.entry(name)?.info.clone())
+    }
+
     fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError> {
         let (entry, weights) = self.find(name, weights, &mut SearchSettings::default())?;
-        let mut heuristic = Mixed { values: (entry.part)(&weights), ratings: None };
+        let mut heuristic = Mixed { values: (entry.part)(&weights), ratings: Ratings::Off };
         Ok(Box::new(move |board| {
             let board = board.expect_game::<B>()?.board();
             heuristic.reset(board);

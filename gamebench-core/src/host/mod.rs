@@ -9,10 +9,10 @@ mod catalog;
 mod codes;
 mod copy_make;
 mod game;
-mod mixed;
 mod options;
 mod plane_model;
 mod stones;
+mod sum;
 mod variant;
 
 pub use any::{AnyBoard, AnyEngine, AnyMove, AnySolver, Playable};

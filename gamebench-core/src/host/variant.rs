@@ -101,6 +101,16 @@ impl Variant {
         self.catalog.heuristics()
     }
 
+    /// The heuristic called `name`, or the default one. `name` may also be a weighted sum such as
+    /// `2*material+centre`, whose weights are then those of its terms.
+    ///
+    /// # Errors
+    ///
+    /// If a name is unknown, or a sum malformed.
+    pub fn heuristic(&self, name: Option<&str>) -> Result<HeuristicInfo, OptionError> {
+        self.catalog.heuristic(name)
+    }
+
     /// The engines that are registered for it.
     pub fn engines(&self) -> &[EngineKind] {
         &self.engines

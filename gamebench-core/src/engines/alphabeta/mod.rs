@@ -23,7 +23,7 @@ use searcher::Searcher;
 use super::budget::Budget;
 use super::engine::{Analysis, Engine, Request, require_choice};
 use super::game_guide::GameGuide;
-use super::heuristic::{BoardValue, Heuristic, volatility};
+use super::heuristic::{BoardValue, Heuristic, scale_of};
 use super::limits::Limits;
 use super::threads;
 use super::transpositions::{SearchTable, Transpositions};
@@ -36,10 +36,6 @@ use crate::rules::{Board, Key, MAX_HEURISTIC, MoveList, Position, Value};
 
 /// A larger proof-number graph would pause for too long as it grows.
 const MAX_GRAPH_MB: usize = 32;
-/// The random plies from which a heuristic's scale is measured, in at most one of so many parts of the time.
-const SCALE_PLIES: usize = 64;
-const SCALE_PARTS: u32 = 4;
-const SCALE_PER_VOLATILITY: f64 = 2.0;
 /// Finding an announced win again may take so many times the nodes that it first took, and these besides.
 const PROMISE_FACTOR: u64 = 16;
 const PROMISE_NODES: u64 = 1 << 20;
@@ -160,15 +156,6 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> AlphaBeta<B, H, G> {
         self.memories.iter_mut().for_each(Memory::clear);
         (self.scale, self.promise, self.last, self.age) = Default::default();
     }
-
-    fn scale(&mut self, start: &B, watch: &Watch) -> Value {
-        let scale = self.heuristic.scale().or(self.scale).unwrap_or_else(|| {
-            let volatility = volatility(start, &self.heuristic, SCALE_PLIES, || watch.is_early(SCALE_PARTS));
-            (SCALE_PER_VOLATILITY * volatility) as Value
-        });
-        self.scale = Some(scale).filter(|_| watch.is_early(SCALE_PARTS)).or(self.scale);
-        scale.clamp(1, MAX_HEURISTIC)
-    }
 }
 
 impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Engine<B> for AlphaBeta<B, H, G> {
@@ -208,7 +195,7 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Engine<B> for AlphaBet
         }
         self.age = self.age.wrapping_add((!is_resumed).into());
         let settings = self.settings.map_or_else(|| self.guide.search_settings(board).check(), Ok)?;
-        let scale = self.scale(position.start(), &watch);
+        let scale = scale_of(&self.heuristic, position.start(), &mut self.scale, &watch);
 
         let promise = self.promise.take().and_then(|(moves, promise)| {
             let plies = promise.plies - position.moves().strip_prefix(&moves[..])?.len() as i32 - 1;

@@ -1,6 +1,8 @@
-//! Monte Carlo tree search, for games without a good heuristic.
+//! Monte Carlo tree search with or without a heuristic, and best-first minimax on the same tree.
 
 mod block;
+mod estimates;
+mod evaluator;
 mod playout;
 mod report;
 #[cfg(test)]
@@ -12,23 +14,31 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use std::{iter, ptr};
 
+use evaluator::Evaluator;
 pub(super) use playout::play_out;
+pub use report::Decision;
+use report::Minimax;
 use worker::Worker;
 
 use super::engine::{Analysis, Engine, Request, Statistics};
 use super::game_guide::GameGuide;
+use super::heuristic::{Heuristic, scale_of};
 use super::limits::{Limits, StopHandle};
+use super::mixed::Mixed;
 use super::watch::Watch;
 use super::{table, threads};
 use crate::cpu::{Cpu, Isa};
-use crate::guides::{MctsGuide, MctsSettings};
-use crate::rules::{Board, MAX_PLY, Position};
+use crate::guides::{MctsGuide, MctsSettings, Natural};
+use crate::rules::{Board, MAX_PLY, Position, Value};
 use crate::{ContractError, EngineError, Rng, dispatch};
 
 /// What one ply of a depth limit allows.
 const PLAYOUTS_PER_PLY: u64 = 1000;
 /// The game may use one of so many parts of the time to find its natural moves.
 const PARTS_FOR_NATURAL_MOVES: u32 = 4;
+/// A best-first search gives its table one of so many parts of the memory, up to what stays in a cache.
+const PARTS_FOR_TABLE: usize = 16;
+const MAX_TABLE_BYTES: usize = 4 << 20;
 const FIRST_PROGRESS: Duration = Duration::from_millis(10);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 
@@ -39,9 +49,15 @@ const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 /// - It keeps its tree when the next [`Position`] continues the last one or a clone of it.
 /// - When its memory is full, it gives up the least used branches and searches on.
 ///
-/// It follows the game's [`MctsGuide`], and is plain UCT without one.
+/// It follows the game's [`MctsGuide`], and is plain UCT without one. It can also
+/// [use a heuristic](Self::with_heuristic), or [only that](Self::best_first).
 pub struct Mcts<B: Board, G = GameGuide> {
     guide: G,
+    heuristic: Option<Mixed<B>>,
+    /// Makes it a best-first search.
+    decision: Option<Decision>,
+    /// The heuristic's scale, once it has been measured in this game.
+    scale: Option<Value>,
     /// `None` stands for the guide's.
     settings: Option<MctsSettings>,
     in_force: MctsSettings,
@@ -79,6 +95,10 @@ impl MctsSettings {
         table::bytes_of(self.table_mb)?;
         let checks = [
             ((0.0..=100.0).contains(&self.exploration), "exploration must be from 0 to 100"),
+            ((0.0..=1.0).contains(&self.minimax), "minimax must be from 0 to 1"),
+            ((0.0..=1000.0).contains(&self.bias), "bias must be from 0 to 1000"),
+            ((0.0..=100.0).contains(&self.puct), "puct must be from 0 to 100"),
+            (self.cutoff.is_none_or(|plies| usize::from(plies) <= MAX_PLY), "cutoff must be from 0 to 1000"),
             ((0.0..=1.0).contains(&self.resign_below), "resign_below must be from 0 to 1"),
         ];
         let fault = checks.into_iter().find(|(holds, _)| !holds);
@@ -89,12 +109,98 @@ impl MctsSettings {
 impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
     fn of(guide: G, settings: Option<MctsSettings>, cpu: Cpu) -> Self {
         let (in_force, seed, workers, root, rng) = Default::default();
-        Self { guide, settings, in_force, seed, cpu, workers, root, rng }
+        let (heuristic, decision, scale) = Default::default();
+        Self { guide, heuristic, decision, scale, settings, in_force, seed, cpu, workers, root, rng }
     }
 
     /// This engine with `guide` in place of the game's own.
     pub fn guided<Other: MctsGuide<B>>(self, guide: Other) -> Mcts<B, Other> {
-        Mcts::of(guide, self.settings, self.cpu)
+        Mcts {
+            heuristic: self.heuristic,
+            decision: self.decision,
+            ..Mcts::of(guide, self.settings, self.cpu)
+        }
+    }
+
+    /// This engine with a heuristic, for cut-off playouts, implicit minimax backups, progressive bias or PUCT.
+    /// Its [settings](Mcts::with_settings) say which, or else [`MctsSettings::for_heuristic`] does.
+    ///
+    /// ```
+    /// use gamebench_core::guides::MctsSettings;
+    /// use gamebench_core::{Board, Engine, Limits, Mcts};
+    /// # use gamebench_core::testkit::Nim;
+    ///
+    /// let remainder = |nim: &Nim| nim.next_player().sign() * if nim.stones % 4 == 0 { -100 } else { 100 };
+    /// let settings = MctsSettings { cutoff: Some(0), minimax: 0.4, ..MctsSettings::default() };
+    /// let mut engine = Mcts::with_settings(settings).with_heuristic(remainder);
+    /// assert_eq!(engine.search(&Nim::new(99), Limits::nodes(200))?.best_move(), Some(3));
+    /// # Ok::<(), gamebench_core::EngineError>(())
+    /// ```
+    #[must_use]
+    pub fn with_heuristic(self, heuristic: impl Heuristic<B> + 'static) -> Self {
+        self.judging(Mixed::of(heuristic), None)
+    }
+
+    /// Makes this engine unbounded best-first minimax, which has no playouts. It extends the line that is best
+    /// by the heuristic's minimax values, again and again, and leaves out what it has proven. Transpositions
+    /// share their values.
+    ///
+    /// A node is a position that is valued, and a value is the heuristic's. Of the settings, only the memory
+    /// counts.
+    ///
+    /// ```
+    /// use gamebench_core::engines::Decision;
+    /// use gamebench_core::{Board, Engine, Limits, Mcts};
+    /// # use gamebench_core::testkit::Nim;
+    ///
+    /// let remainder = |nim: &Nim| nim.next_player().sign() * if nim.stones % 4 == 0 { -100 } else { 100 };
+    /// let analysis = Mcts::new().best_first(remainder, Decision::Best).search(&Nim::new(99), Limits::nodes(50))?;
+    /// assert_eq!((analysis.best_move(), analysis.value()), (Some(3), Some(100)));
+    /// # Ok::<(), gamebench_core::EngineError>(())
+    /// ```
+    #[must_use]
+    pub fn best_first(self, heuristic: impl Heuristic<B> + 'static, decision: Decision) -> Self {
+        self.judging(Mixed::of(heuristic), Some(decision))
+    }
+
+    pub(crate) fn judging(self, heuristic: Mixed<B>, decision: Option<Decision>) -> Self {
+        Self { heuristic: Some(heuristic), decision, ..Self::of(self.guide, self.settings, self.cpu) }
+    }
+
+    fn settings_for(&self, board: &B) -> MctsSettings {
+        let settings = self.settings.unwrap_or_else(|| {
+            let own = self.guide.mcts_settings(board);
+            self.heuristic.as_ref().map_or(own, |heuristic| own.for_heuristic(heuristic.rates_moves()))
+        });
+        let best_first = MctsSettings {
+            expand_after: 0,
+            cutoff: Some(0),
+            table_mb: settings.table_mb,
+            ..Default::default()
+        };
+        if self.decision.is_some() { best_first } else { settings }
+    }
+
+    fn worker(&self, settings: MctsSettings) -> Result<Worker<B, G>, EngineError> {
+        let bytes = table::bytes_of(settings.table_mb)? / settings.threads;
+        let table_bytes = self.decision.map(|_| (bytes / PARTS_FOR_TABLE).min(MAX_TABLE_BYTES));
+        let evaluator =
+            self.heuristic.clone().map(|heuristic| Evaluator::new(heuristic, settings, table_bytes));
+        let evaluator = evaluator.transpose()?.map(Box::new);
+        Worker::new(self.guide.clone(), settings, bytes - table_bytes.unwrap_or(0), evaluator)
+    }
+
+    /// Gives every thread the heuristic, if there is one, and returns its scale.
+    fn hand_out_heuristic(&mut self, start: &B, watch: &Watch) -> Option<Value> {
+        let heuristic = self.heuristic.as_ref()?;
+        let scale = scale_of(heuristic, start, &mut self.scale, watch);
+        for (index, evaluator) in self.workers.iter_mut().flat_map(|worker| &mut worker.evaluator).enumerate()
+        {
+            (evaluator.heuristic, evaluator.scale) = (heuristic.clone(), scale as f32);
+            (evaluator.watch, evaluator.is_helper, evaluator.evaluations) =
+                (Some(watch.clone()), index > 0, 0);
+        }
+        Some(scale)
     }
 
     /// Uses this instruction set in place of the fastest.
@@ -106,12 +212,10 @@ impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
     /// Gives every thread a tree whose root is `position`.
     fn prepare(&mut self, position: &Position<B>) -> Result<(), EngineError> {
         let mut last = self.root.take();
-        let settings = self.settings.unwrap_or_else(|| self.guide.mcts_settings(position.board())).check()?;
+        let settings = self.settings_for(position.board()).check()?;
         if self.workers.is_empty() || settings != self.in_force {
             self.workers.clear();
-            self.workers = (0..settings.threads)
-                .map(|_| Worker::new(self.guide.clone(), settings))
-                .collect::<Result<_, _>>()?;
+            self.workers = (0..settings.threads).map(|_| self.worker(settings)).collect::<Result<_, _>>()?;
             (self.in_force, last) = (settings, None);
         }
         // The very same start, not an equal key: a key may collide or leave out the history.
@@ -124,7 +228,10 @@ impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
             worker.rng = rng.fork();
             match moves_since {
                 Some(moves) => moves.iter().for_each(|&mv| worker.tree.advance(mv)),
-                None => worker.tree.clear(),
+                None => {
+                    worker.tree.clear();
+                    worker.evaluator.iter_mut().for_each(|evaluator| evaluator.forget());
+                }
             }
         }
         Ok(())
@@ -133,7 +240,8 @@ impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
 
 impl<B: Board + Send + Sync, G: MctsGuide<B>> Engine<B> for Mcts<B, G> {
     fn new_game(&mut self, seed: u64) {
-        (self.seed, self.root, self.rng) = (Some(seed), None, None);
+        (self.seed, self.root, self.rng, self.scale) = (Some(seed), None, None, None);
+        self.heuristic.iter_mut().for_each(|heuristic| heuristic.reseed(seed));
     }
 
     fn think(
@@ -149,7 +257,12 @@ impl<B: Board + Send + Sync, G: MctsGuide<B>> Engine<B> for Mcts<B, G> {
         let watch = Watch::start(&limits, board.next_player(), stop.as_ref());
         self.prepare(position)?;
         let settings = self.in_force;
-        let natural = self.guide.natural_moves(board, &|| watch.is_early(PARTS_FOR_NATURAL_MOVES));
+        let scale = self.hand_out_heuristic(position.start(), &watch);
+        let minimax = self.decision.zip(scale).map(|(decision, scale)| Minimax { decision, scale });
+        let natural = match minimax {
+            Some(_) => Natural::Prefer(Vec::new()),
+            None => self.guide.natural_moves(board, &|| watch.is_early(PARTS_FOR_NATURAL_MOVES)),
+        };
         let job = Job {
             board,
             natural: natural.moves(),
@@ -171,13 +284,13 @@ impl<B: Board + Send + Sync, G: MctsGuide<B>> Engine<B> for Mcts<B, G> {
             {
                 next_report = watch.elapsed() + next_report.min(PROGRESS_PERIOD);
                 let trees = iter::once(&worker.tree);
-                report::analysis(trees, &settings, &natural, (lines, job.max_depth), statistics())
+                report::analysis(trees, (&settings, minimax), &natural, (lines, job.max_depth), statistics())
                     .inspect(progress);
             }
         })?;
         self.root = Some(position.clone());
         let trees = self.workers.iter().map(|worker| &worker.tree);
-        Ok(report::analysis(trees, &settings, &natural, (lines, job.max_depth), statistics())
+        Ok(report::analysis(trees, (&settings, minimax), &natural, (lines, job.max_depth), statistics())
             .ok_or(ContractError::NoMoves)?)
     }
 }
@@ -235,8 +348,13 @@ impl<B: Board + Send + Sync> Job<'_, B> {
         let (mut watch, mut playouts) = (self.watch.due_every(MAX_UNWATCHED_PLAYOUTS), 0);
         while !worker.is_solved && !self.done.is_stopped() && !watch.has_expired(playouts) {
             let before = playouts;
-            playouts =
-                dispatch!(self.cpu, isa => simulate_until_due(isa, worker, &mut board, &watch, playouts))?;
+            if worker.evaluator.is_some() {
+                while !watch.is_due(playouts) && !worker.is_solved {
+                    playouts += worker.simulate_with_heuristic(&mut board)?;
+                }
+            } else {
+                playouts = dispatch!(self.cpu, isa => simulate_until_due(isa, worker, &mut board, &watch, playouts))?;
+            }
             self.playouts.fetch_add(playouts - before, Relaxed);
             poll(worker);
         }

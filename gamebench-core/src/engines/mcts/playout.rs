@@ -1,7 +1,7 @@
 //! Plays a game out, a move at a time.
 
 use crate::engines::move_id::move_id;
-use crate::guides::{MctsGuide, NoGuide, Trace};
+use crate::guides::{MctsGuide, Trace};
 use crate::rules::{Board, MAX_PLY, Outcome, roll};
 use crate::{ContractError, Rng};
 
@@ -26,32 +26,51 @@ impl<B: Board> Playout<B> {
         rng: &mut Rng,
         trace: &mut Trace,
     ) -> Result<Option<Outcome>, ContractError> {
-        let mv = roll(&self.board, rng)
-            .or_else(
-                #[inline(always)]
-                || guide.playout_move(&self.board, rng),
-            )
-            .or_else(
-                #[inline(always)]
-                || self.board.random_move(rng),
-            )
-            .ok_or(ContractError::NoMoves)?;
-        if trace.is_wanted() {
-            trace.record(self.board.next_player(), move_id(&self.board, mv).map_or(usize::MAX, usize::from));
-        }
+        let mv = next_move(guide, &self.board, rng, trace)?;
         self.board.do_move(mv);
         self.plies_left -= 1;
         Ok(Outcome::of(&self.board).or((self.plies_left == 0).then_some(Outcome::Draw)))
     }
 }
 
-/// The result of one uniformly random game from an unfinished position.
+/// Draws the next move of a playout, and tells `trace`.
 #[inline(always)]
-pub(crate) fn play_out<B: Board>(board: &B, rng: &mut Rng) -> Result<Outcome, ContractError> {
-    let mut trace = Trace::default();
+pub(super) fn next_move<B: Board>(
+    guide: &impl MctsGuide<B>,
+    board: &B,
+    rng: &mut Rng,
+    trace: &mut Trace,
+) -> Result<B::Move, ContractError> {
+    let mv = roll(board, rng)
+        .or_else(
+            #[inline(always)]
+            || guide.playout_move(board, rng),
+        )
+        .or_else(
+            #[inline(always)]
+            || board.random_move(rng),
+        )
+        .ok_or(ContractError::NoMoves)?;
+    if trace.is_wanted() {
+        trace.record(board.next_player(), move_id(board, mv).map_or(usize::MAX, usize::from));
+    }
+    Ok(mv)
+}
+
+/// The result of one whole playout from an unfinished position.
+#[inline(always)]
+pub(crate) fn play_out<B: Board>(
+    guide: &impl MctsGuide<B>,
+    board: &B,
+    rng: &mut Rng,
+    trace: &mut Trace,
+) -> Result<Outcome, ContractError> {
+    if let Some(outcome) = guide.playout(board, rng, trace) {
+        return Ok(outcome);
+    }
     let mut playout = Playout::new(board);
     loop {
-        if let Some(outcome) = playout.step(&NoGuide, rng, &mut trace)? {
+        if let Some(outcome) = playout.step(guide, rng, trace)? {
             return Ok(outcome);
         }
     }

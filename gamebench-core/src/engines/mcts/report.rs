@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::block::{BlockId, Status, WIN_POINTS};
+use super::estimates::share_of;
 use super::tree::{Edge, Tree};
 use crate::engines::engine::{Analysis, Choice, Line, Statistics};
 use crate::guides::{MctsSettings, Natural};
@@ -19,6 +20,23 @@ const PLAYOUTS_TO_RESIGN: i64 = 200;
 /// The share of the points that is given up for a natural move.
 const NATURAL_BONUS: f64 = 0.015;
 
+/// Which move a [best-first search](crate::Mcts::best_first) plays, unless it has proven a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Decision {
+    /// The one with the best minimax value, however new that is.
+    #[default]
+    Best,
+    /// The one that it has chosen most often: Cohen-Solal's safe decision.
+    Safest,
+}
+
+/// How to read the tree of a best-first search.
+#[derive(Clone, Copy)]
+pub(super) struct Minimax {
+    pub decision: Decision,
+    pub scale: Value,
+}
+
 /// What one or more trees know of a move.
 #[derive(Clone, Copy)]
 struct Tally<'a, M> {
@@ -26,14 +44,17 @@ struct Tally<'a, M> {
     points: i64,
     /// The visits and points from this search's playouts alone.
     fresh: (i64, i64),
+    /// What the points were rounded by.
+    fraction: f64,
     status: Status,
+    minimax: Option<Minimax>,
     /// Where the rest of its line is.
     tree: &'a Tree<M>,
     edge: Edge,
 }
 
 impl<'a, M: Copy + Eq> Tally<'a, M> {
-    fn of_node(tree: &'a Tree<M>, node: BlockId) -> impl Iterator<Item = Self> {
+    fn of_node(tree: &'a Tree<M>, node: BlockId, minimax: Option<Minimax>) -> impl Iterator<Item = Self> {
         let head_starts = if node == tree.root { &tree.head_starts[..] } else { &[] };
         tree.edges(node).enumerate().map(move |(index, edge)| {
             let (visits, points) = tree.counts(edge);
@@ -45,7 +66,13 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
                 visits: visits.into(),
                 points: points.into(),
                 fresh,
+                fraction: if tree.has_estimates() {
+                    tree.estimates(edge.block).fractions[edge.lane].into()
+                } else {
+                    0.0
+                },
                 status: tree.status(edge),
+                minimax,
                 tree,
                 edge,
             }
@@ -59,6 +86,27 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
         Self { visits, points, ..*self }.share()
     }
 
+    /// The heuristic's minimax value.
+    fn value(&self) -> Value {
+        self.tree.estimates(self.edge.block).values[self.edge.lane]
+    }
+
+    /// What unproven moves are ranked by. In MCTS visits would not do: a bad prior is many visits.
+    fn merit(&self) -> [i64; 3] {
+        /// Makes a whole number of a fraction.
+        const FINE: f64 = 65536.0;
+        match self.minimax.map(|minimax| minimax.decision) {
+            Some(Decision::Safest) => [self.visits, self.value().into(), 0],
+            Some(Decision::Best) => [self.value().into(), self.visits, 0],
+            None if self.tree.has_estimates() => {
+                let prior = f64::from(self.tree.estimates(self.edge.block).priors[self.edge.lane]);
+                let guess = (prior * FINE) as i64 + i64::from(self.value());
+                [((self.points as f64 + self.fraction) * FINE) as i64, self.visits, guess]
+            }
+            None => [self.points, self.visits, 0],
+        }
+    }
+
     fn merge(&mut self, other: Self) {
         let (visits, points) = (self.visits + other.visits, self.points + other.points);
         let proof = |tally: &Self| match tally.status {
@@ -68,7 +116,7 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
         };
         let source = if proof(&other) > proof(self) { other } else { *self };
         let fresh = (self.fresh.0 + other.fresh.0, self.fresh.1 + other.fresh.1);
-        *self = Self { visits, points, fresh, ..source };
+        *self = Self { visits, points, fresh, fraction: self.fraction + other.fraction, ..source };
     }
 
     /// The share of the points that the mover can expect.
@@ -76,10 +124,15 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
         match self.status {
             Status::Win(_) => 1.0,
             Status::Loss(_) => 0.0,
-            Status::Open(_) | Status::Estimated(_) if self.visits > 0 => {
-                self.points as f64 / (self.visits * i64::from(WIN_POINTS)) as f64
-            }
-            _ => 0.5,
+            Status::Draw => 0.5,
+            Status::Open(_) | Status::Estimated(_) => match self.minimax {
+                Some(Minimax { scale, .. }) => share_of(self.value(), scale as f32).into(),
+                None if self.visits == 0 => 0.5,
+                None => {
+                    let most = (self.visits * i64::from(WIN_POINTS)) as f64;
+                    ((self.points as f64 + self.fraction) / most).clamp(0.0, 1.0)
+                }
+            },
         }
     }
 
@@ -95,7 +148,7 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
         let mut moves = vec![self.tree.mv(self.edge)];
         let mut edge = self.edge;
         while moves.len() < max_depth {
-            let replies = best_first(Self::of_node(self.tree, self.tree.child(edge)).collect());
+            let replies = ranked(Self::of_node(self.tree, self.tree.child(edge), self.minimax).collect());
             let Some(reply) = replies.first().filter(|reply| reply.status != Status::Open(0)) else { break };
             edge = reply.edge;
             moves.push(self.tree.mv(edge));
@@ -105,26 +158,30 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
             Status::Loss(plies) => Some(-i32::from(plies)),
             _ => None,
         };
+        if let Some(Minimax { scale, .. }) = self.minimax.filter(|_| win_in.is_none()) {
+            return Line::estimated(moves, if self.status == Status::Draw { 0 } else { self.value() }, scale);
+        }
         let value = match win_in {
             Some(plies) => plies.signum() * (WIN - plies.abs()).max(MAX_HEURISTIC + 1),
             None => ((2.0 * self.share() - 1.0) * SURE_VALUE).round() as Value,
         };
-        Line { moves, value, expected: self.share(), win_in, playouts: self.fresh.0.unsigned_abs() }
+        let playouts = if self.minimax.is_some() { 0 } else { self.fresh.0.unsigned_abs() };
+        Line { moves, value, expected: self.share(), win_in, playouts }
     }
 }
 
-/// Short wins, then the moves that have scored most, then long defences. A sure draw comes before
-/// the top scorer if that promises less. Visits would not do: a bad prior is many visits.
-fn best_first<M: Copy + Eq>(mut tallies: Vec<Tally<'_, M>>) -> Vec<Tally<'_, M>> {
+/// Short wins, then the unproven moves by their merit, then long defences. A sure draw comes before
+/// the favourite if that promises less.
+fn ranked<M: Copy + Eq>(mut tallies: Vec<Tally<'_, M>>) -> Vec<Tally<'_, M>> {
     let unproven = tallies.iter().filter(|tally| !tally.status.is_proven());
-    let favourite = unproven.max_by_key(|tally| (tally.points, tally.visits));
+    let favourite = unproven.max_by_key(|tally| tally.merit());
     let prefers_draw = favourite.is_none_or(|favourite| favourite.share() <= 0.5);
     tallies.sort_by_key(|tally| {
         Reverse(match tally.status {
-            Status::Win(plies) => (4, -i64::from(plies), 0),
-            Status::Draw => (if prefers_draw { 3 } else { 1 }, tally.visits, 0),
-            Status::Open(_) | Status::Estimated(_) => (2, tally.points, tally.visits),
-            Status::Loss(plies) => (0, i64::from(plies), tally.visits),
+            Status::Win(plies) => (4, [-i64::from(plies), 0, 0]),
+            Status::Draw => (if prefers_draw { 3 } else { 1 }, [tally.visits, 0, 0]),
+            Status::Open(_) | Status::Estimated(_) => (2, tally.merit()),
+            Status::Loss(plies) => (0, [plies.into(), tally.visits, 0]),
         })
     });
     tallies
@@ -133,20 +190,20 @@ fn best_first<M: Copy + Eq>(mut tallies: Vec<Tally<'_, M>>) -> Vec<Tally<'_, M>>
 /// The answer of `trees`, whose roots are one position. `None` if they have no moves.
 pub(super) fn analysis<'a, M: Copy + Eq + Hash + 'a>(
     trees: impl Iterator<Item = &'a Tree<M>>,
-    settings: &MctsSettings,
+    (settings, minimax): (&MctsSettings, Option<Minimax>),
     natural: &Natural<M>,
     (lines, max_depth): (usize, usize),
     statistics: Statistics,
 ) -> Option<Analysis<M>> {
     let (mut tallies, mut places) = (Vec::<Tally<'_, M>>::new(), HashMap::new());
-    for tally in trees.flat_map(|tree| Tally::of_node(tree, tree.root)) {
+    for tally in trees.flat_map(|tree| Tally::of_node(tree, tree.root, minimax)) {
         let place = *places.entry(tally.tree.mv(tally.edge)).or_insert(tallies.len());
         match tallies.get_mut(place) {
             Some(earlier) => earlier.merge(tally),
             None => tallies.push(tally),
         }
     }
-    let mut tallies = best_first(tallies);
+    let mut tallies = ranked(tallies);
     let insists = matches!(natural, Natural::Insist(_));
     let top = *tallies.first()?;
     if let Some(place) = tallies.iter().position(|tally| natural.moves().contains(&tally.tree.mv(tally.edge)))

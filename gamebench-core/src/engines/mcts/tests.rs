@@ -5,7 +5,7 @@ use super::*;
 use crate::Choice;
 use crate::guides::{Guide, Natural, Omitted, Order, Prior, SearchGuide, SolverGuide};
 use crate::host::built_in::mcts_settings;
-use crate::rules::{MoveList, Outcome, Player};
+use crate::rules::{Key, MoveList, Outcome, Player};
 
 /// A game whose tree is drawn from a seed: it has extra turns, draws, and wins by either side.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,6 +98,9 @@ impl Board for Maze {
     fn is_result_certain(&self) -> bool {
         self.quirk != Quirk::Uncertain
     }
+    fn key(&self) -> Option<Key> {
+        Some(self.line[self.line.len() - 1].into())
+    }
     fn move_index(&self, mv: u8) -> usize {
         mv.into()
     }
@@ -132,8 +135,75 @@ impl MctsGuide<Maze> for Quirks {
     }
 }
 
+/// Noise, which panics unless it hears of every move. With `policy`, it rates that move highest.
+#[derive(Clone, Default)]
+struct Follower {
+    moves: Vec<u8>,
+    policy: Option<u8>,
+    /// What the first move 5 is worth.
+    five: Value,
+    delay: Duration,
+}
+
+impl Follower {
+    fn noise(maze: &Maze) -> Value {
+        maze.bits(40) as Value - 128
+    }
+}
+
+impl Heuristic<Maze> for Follower {
+    fn value(&mut self, maze: &Maze) -> Value {
+        assert!(!maze.is_end_position());
+        assert!(maze.line[1..].iter().map(|&state| state as u8).eq(self.moves.iter().copied()));
+        std::thread::sleep(self.delay);
+        let five = self.moves.iter().position(|&mv| mv == 5);
+        Self::noise(maze) + five.map_or(0, |ply| Player::BOTH[ply % 2].sign() * self.five)
+    }
+    fn scale(&self) -> Option<Value> {
+        Some(300)
+    }
+    fn reset(&mut self, maze: &Maze) {
+        self.moves = maze.line[1..].iter().map(|&state| state as u8).collect();
+    }
+    fn before_move(&mut self, _: &Maze, mv: u8) {
+        self.moves.push(mv);
+    }
+    fn after_undo(&mut self, _: &Maze, mv: u8) {
+        assert_eq!(self.moves.pop(), Some(mv));
+    }
+    fn rates_moves(&self) -> bool {
+        self.policy.is_some()
+    }
+    fn rate_moves(&mut self, _: &Maze, moves: &[u8], ratings: &mut Vec<i16>) {
+        ratings.extend(moves.iter().map(|&mv| if Some(mv) == self.policy { 512 } else { 0 }));
+    }
+}
+
+/// Each way to search with a heuristic.
+const WITH_HEURISTIC: [&str; 8] = [
+    "cutoff=3",
+    "cutoff=0,minimax=0.4,expand-after=0",
+    "cutoff=off,minimax=0.4,rave=50",
+    "cutoff=2,bias=5,threads=2",
+    "cutoff=0,puct=1,expand-after=1",
+    "cutoff=1,puct=1,minimax=0.2,table-mb=1",
+    "decision=safest",
+    "decision=best,table-mb=1",
+];
+
+fn engine_with(heuristic: Follower, options: &str) -> Mcts<Maze> {
+    let engine =
+        Mcts::with_settings(mcts_settings(MctsSettings::default(), &options.parse().unwrap()).unwrap());
+    match options {
+        _ if options.contains("safest") => engine.best_first(heuristic, Decision::Safest),
+        _ if options.contains("best") => engine.best_first(heuristic, Decision::Best),
+        _ if options.contains("cutoff") => engine.with_heuristic(heuristic),
+        _ => engine,
+    }
+}
+
 fn engine(options: &str) -> Mcts<Maze> {
-    Mcts::with_settings(mcts_settings(MctsSettings::default(), &options.parse().unwrap()).unwrap())
+    engine_with(Follower::default(), options)
 }
 
 fn root_playouts(engine: &Mcts<Maze>) -> i32 {
@@ -144,11 +214,11 @@ fn root_playouts(engine: &Mcts<Maze>) -> i32 {
 #[test]
 fn proofs_agree_with_minimax() {
     let mut results = [0; 3];
-    for seed in 0..240 {
+    let plain = ["", "rave=50", "threads=3", "expand-after=0", "table-mb=1"];
+    for (seed, options) in (0..624).zip(plain.into_iter().chain(WITH_HEURISTIC).cycle()) {
         let quirk = [Quirk::None, Quirk::Narrow][seed as usize % 2];
         let (length, width) = [(6, 4), (3, 12)][seed as usize / 2 % 2];
         let mut board = Maze::new(seed, length, width, quirk);
-        let options = ["", "rave=50", "threads=3", "expand-after=0", "table-mb=1"][seed as usize % 5];
         let mut engine = engine(options);
         let analysis = engine.search(&board, Limits::nodes(200_000)).unwrap();
         assert!(engine.workers.iter().any(|worker| worker.is_solved), "seed {seed}");
@@ -192,7 +262,7 @@ fn a_seed_gives_one_answer_on_every_cpu_and_after_any_game() {
         engine.new_game(seed);
         engine.think(&position, Request::new(Limits::nodes(1000)).lines(3)).unwrap().lines
     };
-    for options in ["", "rave=on"] {
+    for options in ["", "rave=on", "cutoff=3,minimax=0.4"] {
         let mut used = engine(options);
         let other = lines(&mut used, 8);
         let expected = lines(&mut used, 7);
@@ -230,10 +300,9 @@ fn the_tree_is_kept_only_within_one_game() {
 
 #[test]
 fn a_full_tree_keeps_growing_where_it_matters() {
-    // 64 threads leave each tree 16 KiB.
-    let settings = MctsSettings { table_mb: 1, threads: 64, expand_after: 0, ..MctsSettings::default() };
+    let settings = MctsSettings { expand_after: 0, ..MctsSettings::default() };
     let (mut worker, mut board) =
-        (Worker::new(GameGuide, settings).unwrap(), Maze::new(1, 14, 12, Quirk::Biased));
+        (Worker::new(GameGuide, settings, 16 << 10, None).unwrap(), Maze::new(1, 14, 12, Quirk::Biased));
     // After the best move every reply loses alike, so the second tree is flat.
     for depth in [3, 2] {
         worker.begin(&mut board, MAX_PLY, &[]).unwrap();
@@ -252,7 +321,7 @@ fn a_full_tree_keeps_growing_where_it_matters() {
         let trees = iter::once(&worker.tree);
         let analysis = report::analysis(
             trees,
-            &settings,
+            (&settings, None),
             &Natural::Prefer(Vec::new()),
             (1, MAX_PLY),
             Statistics::default(),
@@ -314,7 +383,7 @@ fn it_resigns_only_when_asked_to_and_sure() {
 
 #[test]
 fn faults_are_named() {
-    for options in ["", "threads=2"] {
+    for options in ["", "threads=2"].into_iter().chain(WITH_HEURISTIC) {
         let result = engine(options).search(&Maze::long(Quirk::Stuck), Limits::default());
         assert_eq!(result, Err(ContractError::NoMoves.into()));
     }
@@ -327,7 +396,7 @@ fn faults_are_named() {
         idle.search(&Maze::long(Quirk::None), Limits::nodes(1)),
         Err(EngineError::Unsupported(_))
     ));
-    for options in ["exploration=nan", "table-mb=0", "rave=lots"] {
+    for options in ["exploration=nan", "table-mb=0", "rave=lots", "minimax=2", "cutoff=on", "puct=-1"] {
         assert!(mcts_settings(MctsSettings::default(), &options.parse().unwrap()).is_err());
     }
 }
@@ -336,4 +405,70 @@ fn faults_are_named() {
 fn a_natural_move_is_played_unless_another_is_clearly_better() {
     let best = |quirk| engine("").search(&Maze::long(quirk), Limits::nodes(3000)).unwrap().best_move();
     assert_eq!((best(Quirk::Hopeless), best(Quirk::Misleading)), (Some(7), Some(5)));
+}
+
+#[test]
+fn every_search_follows_its_heuristic_from_either_side() {
+    // In this maze move 5 does not win more playouts: only the heuristic likes it.
+    for options in WITH_HEURISTIC {
+        let mut engine = engine_with(Follower { five: 2000, ..Follower::default() }, options);
+        let mut position = Position::new(Maze::long(Quirk::None));
+        for _ in 0..2 {
+            let analysis = engine.think(&position, Limits::nodes(600).into()).unwrap();
+            assert_eq!(analysis.best_move(), Some(5), "{options}");
+            assert!(
+                options.contains("cutoff=off") || analysis.expected() > Some(0.8),
+                "{options}: {analysis:?}"
+            );
+            position.try_play(0).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_policy_leads_at_first_and_values_in_the_end() {
+    let heuristic = Follower { policy: Some(9), five: 2000, ..Follower::default() };
+    let best = |nodes| {
+        let mut engine = Mcts::new().with_heuristic(heuristic.clone());
+        engine.search(&Maze::long(Quirk::None), Limits::nodes(nodes)).unwrap().best_move()
+    };
+    assert_eq!([best(0), best(2), best(1000)], [Some(9), Some(9), Some(5)]);
+}
+
+#[test]
+fn a_best_first_value_is_that_of_the_end_of_its_line() {
+    for nodes in [0, 50, 500, 5000] {
+        let mut board = Maze::new(nodes, 500, 12, Quirk::None);
+        let mut engine = engine("decision=best");
+        let analysis = engine.search(&board, Limits::nodes(nodes)).unwrap();
+        assert!((nodes..=nodes + 24).contains(&analysis.statistics.nodes), "{analysis:?}");
+        let tree = &engine.workers[0].tree;
+        let mut node = tree.root;
+        while node != NO_BLOCK {
+            let best =
+                tree.edges(node).max_by_key(|edge| tree.estimates(edge.block).values[edge.lane]).unwrap();
+            board.do_move(tree.mv(best));
+            node = tree.child(best);
+        }
+        assert_eq!(analysis.value(), Some(Follower::noise(&board)));
+    }
+}
+
+#[test]
+fn a_slow_heuristic_does_not_hold_up_a_wide_node() {
+    let heuristic = Follower { delay: Duration::from_micros(500), ..Follower::default() };
+    let mut engine = engine_with(heuristic, "decision=best");
+    let board = Maze::new(1, 30, 250, Quirk::None);
+    assert!(engine.search(&board, Limits::time(Duration::from_millis(1))).unwrap().best_move().is_some());
+    assert!(engine.workers[0].evaluator.as_ref().unwrap().evaluations < 20);
+}
+
+#[test]
+fn a_full_tree_goes_on_with_a_heuristic() {
+    for options in ["decision=safest,table-mb=1", "cutoff=0,minimax=0.5,expand-after=0,table-mb=1"] {
+        let mut engine = engine_with(Follower { five: 2000, ..Follower::default() }, options);
+        let nodes = if options.contains("cutoff") { 5000 } else { 60_000 };
+        let analysis = engine.search(&Maze::new(1, 900, 12, Quirk::None), Limits::nodes(nodes)).unwrap();
+        assert!(analysis.statistics.nodes >= nodes && analysis.best_move() == Some(5), "{analysis:?}");
+    }
 }

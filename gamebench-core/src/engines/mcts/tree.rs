@@ -6,6 +6,7 @@
 use std::{iter, mem};
 
 use super::block::{Block, BlockId, LANES, NO_BLOCK, RaveBlock, Status};
+use super::estimates::Estimates;
 use crate::EngineError;
 
 /// One move in the tree.
@@ -20,6 +21,9 @@ pub(super) struct Tree<M> {
     blocks: Vec<Block<M>>,
     /// Parallel to `blocks`, or empty without RAVE.
     rave: Vec<RaveBlock>,
+    /// Parallel to `blocks`, or empty without a heuristic.
+    estimates: Vec<Estimates>,
+    has_estimates: bool,
     capacity: usize,
     pub root: BlockId,
     /// The visits and points that the root's moves had when the search began, priors included.
@@ -42,18 +46,22 @@ struct Pruner {
 
 impl<M: Copy + Eq> Tree<M> {
     /// Only reserves `bytes`: the system supplies them as the tree grows.
-    pub fn new(bytes: usize, has_rave: bool) -> Result<Self, EngineError> {
+    pub fn new(bytes: usize, has_rave: bool, has_estimates: bool) -> Result<Self, EngineError> {
         let rave_bytes = if has_rave { size_of::<RaveBlock>() } else { 0 };
-        let capacity = (bytes / (size_of::<Block<M>>() + rave_bytes)).min(NO_BLOCK as usize);
-        let (mut blocks, mut rave) = (Vec::new(), Vec::new());
+        let estimate_bytes = if has_estimates { size_of::<Estimates>() } else { 0 };
+        let capacity = (bytes / (size_of::<Block<M>>() + rave_bytes + estimate_bytes)).min(NO_BLOCK as usize);
+        let (mut blocks, mut rave, mut estimates) = (Vec::new(), Vec::new(), Vec::new());
         blocks
             .try_reserve_exact(capacity)
             .and_then(|()| rave.try_reserve_exact(if has_rave { capacity } else { 0 }))
+            .and_then(|()| estimates.try_reserve_exact(if has_estimates { capacity } else { 0 }))
             .map_err(|_| EngineError::Resources(format!("no memory for a tree of {} MiB", bytes >> 20)))?;
         let pruner = Pruner::default();
         Ok(Self {
             blocks,
             rave,
+            estimates,
+            has_estimates,
             capacity,
             root: NO_BLOCK,
             head_starts: Vec::new(),
@@ -67,6 +75,7 @@ impl<M: Copy + Eq> Tree<M> {
     pub fn clear(&mut self) {
         self.blocks.clear();
         self.rave.clear();
+        self.estimates.clear();
         self.cut.clear();
         (self.root, self.free, self.free_count) = (NO_BLOCK, NO_BLOCK, 0);
         self.pruner = Pruner::default();
@@ -90,6 +99,20 @@ impl<M: Copy + Eq> Tree<M> {
     #[inline(always)]
     pub fn rave_mut(&mut self, id: BlockId) -> &mut RaveBlock {
         &mut self.rave[id as usize]
+    }
+
+    pub fn has_estimates(&self) -> bool {
+        self.has_estimates
+    }
+
+    #[inline(always)]
+    pub fn estimates(&self, id: BlockId) -> &Estimates {
+        &self.estimates[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn estimates_mut(&mut self, id: BlockId) -> &mut Estimates {
+        &mut self.estimates[id as usize]
     }
 
     /// The blocks of `node`, which may be [`NO_BLOCK`].
@@ -190,6 +213,9 @@ impl<M: Copy + Eq> Tree<M> {
         if self.free == NO_BLOCK {
             self.blocks.push(block);
             self.rave.extend(rave);
+            if self.has_estimates {
+                self.estimates.push(Estimates::default());
+            }
             return (self.blocks.len() - 1) as BlockId;
         }
         let id = self.free;
@@ -198,6 +224,9 @@ impl<M: Copy + Eq> Tree<M> {
         *self.block_mut(id) = block;
         if let Some(rave) = rave {
             *self.rave_mut(id) = rave;
+        }
+        if self.has_estimates {
+            *self.estimates_mut(id) = Estimates::default();
         }
         id
     }

@@ -1,19 +1,21 @@
 //! One thread's search: select, expand, play out, back up.
 
-use std::array;
 use std::f32::consts::LN_2;
+use std::{array, mem};
 
 use fearless_simd::Simd;
 
 use super::block::{Block, BlockId, LANES, NO_BLOCK, Rank, RaveBlock, Status, points_for};
-use super::playout::Playout;
+use super::evaluator::{Evaluator, share_in, value_of};
+use super::playout::{Playout, play_out};
 use super::tree::{Edge, Tree};
 use crate::cpu::{Isa, Portable};
 use crate::engines::game_guide::search_moves;
+use crate::engines::heuristic::Heuristic;
 use crate::engines::move_id::{id_count, move_id};
 use crate::engines::walker::ClaimHorizon;
 use crate::guides::{MctsGuide, MctsSettings, Omitted, Order, Prior, Trace};
-use crate::rules::{Board, Outcome, Player, Tactics, roll};
+use crate::rules::{Board, Outcome, Player, Tactics, Value, roll};
 use crate::{ContractError, EngineError, Rng};
 
 /// A move on the way from the root to a leaf.
@@ -36,10 +38,10 @@ struct Slot<B> {
     playout: Option<Playout<B>>,
 }
 
-#[derive(Debug)]
 pub(super) struct Worker<B: Board, G> {
     pub tree: Tree<B::Move>,
     pub rng: Rng,
+    pub evaluator: Option<Box<Evaluator<B>>>,
     guide: G,
     settings: MctsSettings,
     /// The exploration term of a move tried once, by the binary logarithm of its node's playouts.
@@ -66,10 +68,17 @@ const NATURAL_PERIOD: i32 = 3;
 const NONE_OMITTED: Status = Status::Loss(0);
 
 impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
-    pub fn new(guide: G, settings: MctsSettings) -> Result<Self, EngineError> {
+    /// Its tree takes `bytes`.
+    pub fn new(
+        guide: G,
+        settings: MctsSettings,
+        bytes: usize,
+        evaluator: Option<Box<Evaluator<B>>>,
+    ) -> Result<Self, EngineError> {
         let has_rave = settings.rave > 0;
         Ok(Self {
-            tree: Tree::new(settings.table_mb.saturating_mul(1 << 20) / settings.threads, has_rave)?,
+            tree: Tree::new(bytes, has_rave, evaluator.is_some())?,
+            evaluator,
             rng: Rng::with_seed(0),
             guide,
             settings,
@@ -120,6 +129,8 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
         }
         self.is_solved = self.verdict(board, root)?.is_some();
         self.choose(Portable.simd(), root);
+        self.evaluator.iter_mut().for_each(|evaluator| evaluator.heuristic.reset(board));
+        self.revise(board, root);
         self.tree.head_starts = self.tree.edges(root).map(|edge| self.tree.counts(edge)).collect();
         let lanes = |id| {
             let moves = self.tree.block(id).moves.into_iter().rev();
@@ -143,9 +154,9 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
         }
     }
 
-    /// Starts one playout, and goes on until some playout ends. `board` is at the root before and after.
+    /// Makes room in the tree, gives the natural moves their turn, and clears the free slot's trace.
     #[inline(always)]
-    pub fn simulate(&mut self, simd: impl Simd, board: &mut B) -> Result<(), ContractError> {
+    fn prepare(&mut self, simd: impl Simd) -> Result<(), ContractError> {
         if self.is_full {
             self.finish_playouts()?;
             self.tree.prune();
@@ -154,12 +165,18 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
         if !self.natural.is_empty() && self.tree.block(self.tree.root).total % NATURAL_PERIOD == 0 {
             self.choose_natural(simd);
         }
-        let (mut outcome, mut proof) = self.descend(simd, board)?;
-        let has_rave = self.has_rave();
-        let slot = &mut self.slots[self.free];
-        if has_rave {
-            slot.trace.clear();
+        if self.has_rave() {
+            self.slots[self.free].trace.clear();
         }
+        Ok(())
+    }
+
+    /// Starts one playout, and goes on until some playout ends. `board` is at the root before and after.
+    #[inline(always)]
+    pub fn simulate(&mut self, simd: impl Simd, board: &mut B) -> Result<(), ContractError> {
+        self.prepare(simd)?;
+        let (mut outcome, mut proof) = self.descend::<false>(simd, board)?;
+        let slot = &mut self.slots[self.free];
         if outcome.is_none() {
             outcome = self.guide.playout(board, &mut self.rng, &mut slot.trace);
         }
@@ -184,6 +201,67 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
         };
         self.back_up(simd, self.free, outcome);
         Ok(())
+    }
+
+    /// [`simulate`](Self::simulate) with the heuristic, one playout at a time. Gives the nodes that it counts as.
+    #[inline(never)]
+    pub fn simulate_with_heuristic(&mut self, board: &mut B) -> Result<u64, ContractError> {
+        let simd = Portable.simd();
+        self.prepare(simd)?;
+        let (outcome, mut proof) = self.descend::<true>(simd, board)?;
+        let (mut share, mut value) = match outcome {
+            Some(outcome) => (share_in(outcome), Some(value_of(outcome))),
+            None => self.evaluate_leaf(board)?,
+        };
+        while let Some(step @ Step { node, edge, mover, .. }) = self.slots[self.free].path.pop() {
+            let (mv, next) = (self.tree.mv(edge), board.next_player());
+            board.undo_move(mv);
+            self.evaluator.iter_mut().for_each(|evaluator| evaluator.heuristic.after_undo(board, mv));
+            if let Some(status) = proof.map(|status| status.one_ply_earlier(mover, next)) {
+                value = status.outcome(mover).map(value_of);
+                self.tree.set_status(node, edge, status);
+                proof = self.verdict(board, node)?;
+            }
+            let estimates = self.tree.estimates_mut(edge.block);
+            estimates.values[edge.lane] =
+                value.map_or(estimates.values[edge.lane], |value| mover.sign() * value);
+            let points = estimates.round(edge.lane, if mover == Player::First { share } else { 1.0 - share });
+            if self.credit(simd, self.free, step, points) {
+                share = share_in(Outcome::Draw);
+            }
+            value = self.revise(board, node);
+        }
+        self.is_solved = proof.is_some();
+        let best_first = self.evaluator.as_mut().filter(|evaluator| evaluator.is_best_first());
+        Ok(best_first.map_or(1, |evaluator| mem::take(&mut evaluator.evaluations).max(1)))
+    }
+
+    /// `First`'s share of the points from the unfinished position at the end of the path and, if that is in
+    /// the tree, its minimax value.
+    fn evaluate_leaf(&mut self, board: &mut B) -> Result<(f32, Option<Value>), ContractError> {
+        let leaf = self.slots[self.free].path.last().copied();
+        let node = leaf.map(|leaf| self.tree.child(leaf.edge)).filter(|&node| node != NO_BLOCK);
+        let value = node.and_then(|node| self.revise(board, node));
+        let (trace, rng) = (&mut self.slots[self.free].trace, &mut self.rng);
+        let (Some(evaluator), Some(Step { edge, mover, .. })) = (&mut self.evaluator, leaf) else {
+            return Ok((share_in(Outcome::Draw), value));
+        };
+        let share = match self.settings.cutoff {
+            Some(0) if evaluator.values_moves() => {
+                let share = self.tree.estimates(edge.block).shares[edge.lane];
+                if mover == Player::First { share } else { 1.0 - share }
+            }
+            Some(plies) => evaluator.cut_off_playout(&self.guide, board, plies, rng, trace)?,
+            None => share_in(play_out(&self.guide, board, rng, trace)?),
+        };
+        Ok((evaluator.blurred(share, rng), value))
+    }
+
+    /// [`choose`](Self::choose) with the heuristic, if there is one. Gives the node's minimax value for `First`.
+    fn revise(&mut self, board: &mut B, node: BlockId) -> Option<Value> {
+        let exploration = self.exploration(node);
+        let evaluator = self.evaluator.as_mut()?;
+        Some(evaluator.revise(&mut self.tree, (node, exploration), &self.guide, board, &mut self.rng))
     }
 
     /// Finds a free slot, if need be by playing on until a playout ends. Gives that one's result.
@@ -225,7 +303,7 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
 
     /// Goes down to a leaf. Returns its result if that is known, and any new proof for its side to move.
     #[inline(always)]
-    fn descend(
+    fn descend<const HAS_HEURISTIC: bool>(
         &mut self,
         simd: impl Simd,
         board: &mut B,
@@ -246,6 +324,9 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             path.push(Step { node, edge, mover, is_roll: rolled.is_some() });
             let may_descend = path.len() < self.max_depth;
             self.tree.count_visit(node, edge);
+            if HAS_HEURISTIC && let Some(evaluator) = &mut self.evaluator {
+                evaluator.heuristic.before_move(board, self.tree.mv(edge));
+            }
             board.do_move(self.tree.mv(edge));
             let status = self.tree.status(edge);
             let Status::Open(playouts) = status else { return Ok((status.outcome(mover), None)) };
@@ -262,8 +343,10 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             if playouts >= self.settings.expand_after && may_descend {
                 node = self.expand(board)?;
                 self.tree.block_mut(edge.block).children[edge.lane] = node;
-                if node != NO_BLOCK {
+                if node != NO_BLOCK && !HAS_HEURISTIC {
                     self.choose(simd, node);
+                } else if node != NO_BLOCK && playouts > 0 {
+                    self.revise(board, node);
                 }
             }
             if node == NO_BLOCK || !may_descend || playouts == 0 {
@@ -334,26 +417,36 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
 
     #[inline(always)]
     fn back_up(&mut self, simd: impl Simd, slot: usize, mut outcome: Outcome) {
-        while let Some(Step { node, edge, mover, is_roll }) = self.slots[slot].path.pop() {
-            let points = points_for(mover, outcome);
-            self.tree.block_mut(edge.block).add_points(simd, edge.lane, points);
-            if self.has_rave() {
-                let trace = &mut self.slots[slot].trace;
-                trace.prepend(mover, self.tree.rave(edge.block).indices[edge.lane]);
-                let mut id = node;
-                while id != NO_BLOCK {
-                    self.tree.rave_mut(id).credit(simd, trace, mover, points);
-                    id = self.tree.block(id).next;
-                }
-            }
-            self.choose(simd, node);
-            // Proven moves get no playouts, so a sure draw stands in for the moves that promise less.
-            let block = self.tree.block(edge.block);
-            if self.tree.block(node).has_draw && !is_roll && block.points[edge.lane] < block.visits[edge.lane]
-            {
+        while let Some(step) = self.slots[slot].path.pop() {
+            if self.credit(simd, slot, step, points_for(step.mover, outcome)) {
                 outcome = Outcome::Draw;
             }
+            self.choose(simd, step.node);
         }
+    }
+
+    /// Adds a playout's `points` to a move on its path. Proven moves get no playouts, so a sure draw stands in
+    /// for a move that promises less: this says whether one does.
+    #[inline(always)]
+    fn credit(
+        &mut self,
+        simd: impl Simd,
+        slot: usize,
+        Step { node, edge, mover, is_roll }: Step,
+        points: i32,
+    ) -> bool {
+        self.tree.block_mut(edge.block).add_points(simd, edge.lane, points);
+        if self.has_rave() {
+            let trace = &mut self.slots[slot].trace;
+            trace.prepend(mover, self.tree.rave(edge.block).indices[edge.lane]);
+            let mut id = node;
+            while id != NO_BLOCK {
+                self.tree.rave_mut(id).credit(simd, trace, mover, points);
+                id = self.tree.block(id).next;
+            }
+        }
+        let block = self.tree.block(edge.block);
+        self.tree.block(node).has_draw && !is_roll && block.points[edge.lane] < block.visits[edge.lane]
     }
 
     /// The proven result of `node`, where `board` is. If there is none, a move is left to select.
@@ -428,7 +521,9 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
             return Ok(NO_BLOCK);
         }
         self.priors.clear();
-        if board.chances().is_none() {
+        if board.chances().is_none()
+            && !self.evaluator.as_ref().is_some_and(|evaluator| evaluator.replaces_priors())
+        {
             self.guide.priors(board, &self.moves, &mut self.priors);
         }
         let (mut first, mut last) = (NO_BLOCK, NO_BLOCK);

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::slots::{Hash, IMPLIED_BITS, Layout, Slots};
 use crate::EngineError;
+use crate::rules::Key;
 
 pub(crate) struct Cache<L> {
     slots: Slots<L>,
@@ -18,6 +19,11 @@ impl<L: Layout> Cache<L> {
 
     pub fn clear(&mut self) {
         self.slots.clear(1 << self.address_bits);
+    }
+
+    #[inline(always)]
+    pub fn hash(key: Key) -> Hash {
+        Slots::<L>::hash(key)
     }
 
     #[inline(always)]

@@ -1,11 +1,11 @@
 //! The values of one heuristic with the move ratings of another, chosen at run time.
 
+use super::heuristic::Heuristic;
 use crate::cpu::Widest;
-use crate::engines::Heuristic;
 use crate::rules::{Board, Value};
 
 /// What a search tells a heuristic.
-pub(super) enum Event<'a, B: Board> {
+pub(crate) enum Event<'a, B: Board> {
     Reset(&'a B),
     BeforeMove(&'a B, B::Move),
     AfterUndo(&'a B, B::Move),
@@ -13,7 +13,7 @@ pub(super) enum Event<'a, B: Board> {
 }
 
 /// A [`Heuristic`] of any type.
-pub(super) trait Part<B: Board>: Send {
+pub(crate) trait Part<B: Board>: Send {
     fn boxed(&self) -> Box<dyn Part<B>>;
     fn hear(&mut self, event: &Event<'_, B>);
     fn judge(&mut self, board: &B) -> Value;
@@ -44,20 +44,41 @@ impl<B: Board, H: Heuristic<B> + 'static> Part<B> for H {
     }
 }
 
-pub(super) struct Mixed<B: Board> {
+pub(crate) struct Mixed<B: Board> {
     pub values: Box<dyn Part<B>>,
-    pub ratings: Option<Box<dyn Part<B>>>,
+    pub ratings: Ratings<B>,
+}
+
+/// Who rates the moves.
+pub(crate) enum Ratings<B: Board> {
+    Off,
+    /// The heuristic that gives the values.
+    Own,
+    Other(Box<dyn Part<B>>),
 }
 
 impl<B: Board> Mixed<B> {
+    pub fn of(heuristic: impl Heuristic<B> + 'static) -> Self {
+        let ratings = if heuristic.rates_moves() { Ratings::Own } else { Ratings::Off };
+        Self { values: Box::new(heuristic), ratings }
+    }
+
     fn tell(&mut self, event: Event<'_, B>) {
-        self.ratings.iter_mut().chain([&mut self.values]).for_each(|part| part.hear(&event));
+        self.values.hear(&event);
+        if let Ratings::Other(rater) = &mut self.ratings {
+            rater.hear(&event);
+        }
     }
 }
 
 impl<B: Board> Clone for Mixed<B> {
     fn clone(&self) -> Self {
-        Self { values: self.values.boxed(), ratings: self.ratings.as_ref().map(|part| part.boxed()) }
+        let ratings = match &self.ratings {
+            Ratings::Off => Ratings::Off,
+            Ratings::Own => Ratings::Own,
+            Ratings::Other(rater) => Ratings::Other(rater.boxed()),
+        };
+        Self { values: self.values.boxed(), ratings }
     }
 }
 
@@ -83,9 +104,13 @@ impl<B: Board> Heuristic<B> for Mixed<B> {
         self.tell(Event::Reseed(seed));
     }
     fn rates_moves(&self) -> bool {
-        self.ratings.is_some()
+        !matches!(self.ratings, Ratings::Off)
     }
     fn rate_moves(&mut self, board: &B, moves: &[B::Move], ratings: &mut Vec<i16>) {
-        self.ratings.iter_mut().for_each(|part| part.rate(board, moves, ratings));
+        match &mut self.ratings {
+            Ratings::Off => {}
+            Ratings::Own => self.values.rate(board, moves, ratings),
+            Ratings::Other(rater) => rater.rate(board, moves, ratings),
+        }
     }
 }
