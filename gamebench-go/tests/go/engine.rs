@@ -95,3 +95,16 @@ fn uniform_playouts_have_the_known_length() {
     let moves: usize = (0..2000).map(|_| game.board().uniform_playout(&mut rng).moves).sum();
     assert!((109..=112).contains(&(moves / 2000)), "{moves}");
 }
+
+#[test]
+fn a_short_search_does_not_show_the_side_to_move_ahead() {
+    let (mut game, mut engine) = (Go::new(Settings::default()).unwrap(), Mcts::new());
+    let mut sum = 0.0;
+    for seed in 0..20 {
+        engine.new_game(seed);
+        let analysis = engine.search(&game, Limits::nodes(150)).unwrap();
+        sum += analysis.expected().unwrap();
+        game.do_move(analysis.best_move().unwrap());
+    }
+    assert!((sum / 20.0 - 0.5).abs() < 0.04, "{sum}");
+}

@@ -144,7 +144,20 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
         !self.status.is_proven() && (is_close || (insists && !matches!(top.status, Status::Win(_))))
     }
 
-    fn line(&self, max_depth: usize) -> Line<M> {
+    /// The result to expect of this move, given the playouts and points of `all` moves in this search.
+    ///
+    /// Priors are imaginary wins, and the best of many moves is mostly the luckiest: both would show the
+    /// side to move ahead. So a lead over the mean counts as far as the search has settled on the move.
+    fn expected(&self, all: (i64, i64)) -> f64 {
+        let own = self.fresh_share();
+        if self.status.is_proven() || all.0 == 0 {
+            return own;
+        }
+        let mean = all.1 as f64 / (all.0 * i64::from(WIN_POINTS)) as f64;
+        own.min(mean + (own - mean) * self.fresh.0 as f64 / all.0 as f64)
+    }
+
+    fn line(&self, max_depth: usize, all: (i64, i64)) -> Line<M> {
         let mut moves = vec![self.tree.mv(self.edge)];
         let mut edge = self.edge;
         while moves.len() < max_depth {
@@ -161,12 +174,13 @@ impl<'a, M: Copy + Eq> Tally<'a, M> {
         if let Some(Minimax { scale, .. }) = self.minimax.filter(|_| win_in.is_none()) {
             return Line::estimated(moves, if self.status == Status::Draw { 0 } else { self.value() }, scale);
         }
+        let expected = self.expected(all);
         let value = match win_in {
             Some(plies) => plies.signum() * (WIN - plies.abs()).max(MAX_HEURISTIC + 1),
-            None => ((2.0 * self.share() - 1.0) * SURE_VALUE).round() as Value,
+            None => ((2.0 * expected - 1.0) * SURE_VALUE).round() as Value,
         };
         let playouts = if self.minimax.is_some() { 0 } else { self.fresh.0.unsigned_abs() };
-        Line { moves, value, expected: self.share(), win_in, playouts }
+        Line { moves, value, expected, win_in, playouts }
     }
 }
 
@@ -219,7 +233,8 @@ pub(super) fn analysis<'a, M: Copy + Eq + Hash + 'a>(
         playouts >= PLAYOUTS_TO_RESIGN && (points as f64) < limit * (playouts * i64::from(WIN_POINTS)) as f64;
     let is_hopeless = !insists && (top.status.is_proven() || all_fail) && top.fresh_share() < limit;
     let choice = if is_hopeless { Choice::Resign } else { Choice::Play(best.tree.mv(best.edge)) };
-    let lines: Vec<_> = tallies.iter().take(lines.max(1)).map(|tally| tally.line(max_depth)).collect();
+    let lines: Vec<_> =
+        tallies.iter().take(lines.max(1)).map(|tally| tally.line(max_depth, (playouts, points))).collect();
     let depth = lines[0].moves.len() as u32;
     Some(Analysis { choice, lines, statistics: Statistics { depth, ..statistics } })
 }
