@@ -78,25 +78,36 @@ fn cell_text(surface: Surface, cell: &Cell) -> String {
 fn grid_lines(grid: &Grid) -> Vec<String> {
     let texts = |row: &Vec<Cell>| row.iter().map(|cell| cell_text(grid.surface, cell)).collect();
     let rows: Vec<Vec<String>> = grid.rows.iter().map(texts).collect();
-    let width = 1 + widest(rows.iter().flatten().chain(&grid.column_labels));
+    let (above, below) = column_names(grid);
+    let width = 1 + widest(rows.iter().flatten().chain(&above).chain(&below));
     let margin = widest(&grid.row_labels);
     let slant = if grid.surface == Surface::Hexagons { width / 2 } else { 0 };
     let line = |label: &str, margin: usize, texts: &[String]| {
         texts.iter().fold(format!("{label:>margin$}"), |line, text| line + &format!("{text:>width$}"))
     };
     let mut lines = Vec::new();
-    if !grid.column_labels.is_empty() {
-        lines.push(line("", margin, &grid.column_labels));
-    }
+    lines.extend((!above.is_empty()).then(|| line("", margin, &above)));
     for (index, row) in rows.iter().enumerate() {
         let label = grid.row_labels.get(index).map_or("", String::as_str);
         lines.push(line(label, margin + slant * (index + 1), row));
     }
+    lines.extend((!below.is_empty()).then(|| line("", margin, &below)));
     lines.extend(grid.edges.map(|player| {
         let [down, across] = [player, player.opponent()].map(|player| piece_symbol(grid.surface, player));
         format!("{down} joins top and bottom, {across} left and right")
     }));
     lines
+}
+
+/// What is written above and below the columns. Two rows of pits bear the names of their moves.
+pub fn column_names(grid: &Grid) -> (Vec<String>, Vec<String>) {
+    let actions = |row: &Vec<Cell>| row.iter().map(|cell| cell.action.clone().unwrap_or_default()).collect();
+    match &grid.rows[..] {
+        [top, bottom] if grid.surface == Surface::Pits && grid.column_labels.is_empty() => {
+            (actions(top), actions(bottom))
+        }
+        _ => (grid.column_labels.clone(), Vec::new()),
+    }
 }
 
 /// The characters in the longest of `texts`.

@@ -36,7 +36,7 @@ fn a_whole_game_is_read_as_people_save_it() {
 #[test]
 fn a_refused_line_is_named_and_changes_nothing() {
     let played = play("gomoku", &PEOPLE, "J9|j9|redo|dead J9|time 9|white grand|J10|moves");
-    assert_eq!((played.code, played.out.lines().last()), (Some(2), Some("J9,J10")));
+    assert_eq!((played.code, played.out.lines().last()), (Some(2), Some("J9 J10")));
     for cause in
         ["line 2: cannot play j9", "line 3: there is nothing to redo", "line 6: unknown player", "5 lines"]
     {
@@ -47,14 +47,70 @@ fn a_refused_line_is_named_and_changes_nothing() {
 #[test]
 fn undo_and_redo_take_the_engines_reply_along() {
     let args = ["4545", "--second", "alphabeta:depth=2"];
-    play("connect4", &args, "4|undo|moves").ends_with("4,5,4,5");
-    play("connect4", &args, "4|undo|undo|redo|redo|moves").ends_with("4,5,4,5,4,4");
-    play("connect4", &args, "4|undo|hint|redo|back|back|moves").ends_with("4,5,4,5,4,4");
+    play("connect4", &args, "4|undo|moves").ends_with("4 5 4 5");
+    play("connect4", &args, "4|undo|undo|redo|redo|moves").ends_with("4 5 4 5 4 4");
+    play("connect4", &args, "4|undo|hint|redo|back|back|moves").ends_with("4 5 4 5 4 4");
 }
 
 #[test]
-fn a_move_in_the_history_replaces_what_followed() {
-    play("connect4", &PEOPLE, "1|2|3|4|goto 1|7|forward|moves").ends_with("1,7");
+fn a_move_in_the_history_makes_a_variation() {
+    let played = |more: &str| play("connect4", &PEOPLE, &format!("1|2|3|4|goto 1|7|{more}|moves"));
+    played("forward").ends_with("\n1 7");
+    for back_again in ["variation", "main", "undo", "back|2"] {
+        played(back_again).ends_with("\n1 2 3 4");
+    }
+    played("variation|variation").ends_with("\n1 7");
+    played("undo|redo").ends_with("\n1 7");
+    played("promote|variation|main").ends_with("\n1 7");
+}
+
+#[test]
+fn a_move_after_an_undo_takes_the_old_ones_place_and_keeps_it() {
+    let played = |more: &str| play("connect4", &PEOPLE, &format!("1|2|3|undo|undo|{more}|moves"));
+    played("7|main").ends_with("\n1 7");
+    played("7|variation").ends_with("\n1 2 3");
+    played("2").ends_with("\n1 2");
+    played("2|6|main").ends_with("\n1 2 6");
+    played("7|undo").ends_with("\n1");
+}
+
+#[test]
+fn undo_in_the_history_goes_back_from_the_position_shown() {
+    let played = play("connect4", &PEOPLE, "1|2|3|4|goto 2|undo|moves");
+    assert!(played.out.contains("Reviewing move 1 of 4"), "{}", played.out);
+    played.ends_with("\n1 2 3 4");
+}
+
+#[test]
+fn an_earlier_game_is_reopened_as_it_was_left() {
+    play("connect4", &PEOPLE, "1|2|back|3|4|new|5|reopen 1|moves").ends_with("\n1 3 4");
+    play("connect4", &PEOPLE, "1|2|3|undo|new|reopen 1|moves").ends_with("\n1 2");
+    play("connect4", &PEOPLE, "1|2|3|undo|new|reopen 1|redo|moves").ends_with("\n1 2 3");
+    play("go:size=9,handicap=2", &PEOPLE, "E5|back|A1|B1|new|reopen 1|undo|undo|forward|moves")
+        .ends_with("E5");
+    play("connect4", &PEOPLE, "1|new|forget 1|games").ends_with("There are no earlier games.");
+}
+
+#[test]
+fn a_record_names_only_an_engine_that_made_all_of_a_sides_moves() {
+    let args = ["--second", "beginner"];
+    assert!(play("connect4", &args, "4|4|moves").out.contains("engine (beginner)"));
+    assert!(!play("connect4", &args, "4|second person|4|1|moves").out.contains("engine (beginner)"));
+}
+
+#[test]
+fn a_review_names_the_move_that_lost() {
+    let played = play("connect4", &["4451326", "--second", "person", "--time", "0.3s"], "mistakes");
+    assert!(played.out.contains("4. Yellow 1? better was"), "{}", played.out);
+    assert!(!played.out.contains("6. Yellow"), "{}", played.out);
+}
+
+#[test]
+fn a_records_text_cannot_command_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("game.sgf"), "(;GM[1]SZ[5]PB[a\x1b[2Jb];B[cc]C[c\x1b[2Jd])").unwrap();
+    let played = play_in(folder.path(), "go", &PEOPLE, "open game.sgf|info|moves");
+    assert!(played.out.contains("Black: a [2Jb\nc [2Jd") && !played.out.contains('\x1b'), "{}", played.out);
 }
 
 #[test]
@@ -87,7 +143,7 @@ fn saving_replaces_no_file_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let played = play_in(folder.path(), "connect4", &PEOPLE, "1|save|2|save|save connect4-1.txt");
     assert!(played.err.contains("connect4-1.txt: the file exists"), "{}", played.err);
-    for (file, moves) in [("connect4-1.txt", "\n1"), ("connect4-2.txt", "\n1,2")] {
+    for (file, moves) in [("connect4-1.txt", "\n1"), ("connect4-2.txt", "\n1 2")] {
         play_in(folder.path(), "connect4", &["--file", file, "--second", "person"], "moves").ends_with(moves);
     }
 }

@@ -14,7 +14,7 @@ use crate::arguments::engine::EngineChoice;
 use crate::arguments::position::open_record;
 use crate::error::Result;
 use crate::play;
-use crate::session::{Command, Opening, PACE, Seat, Session};
+use crate::session::{Opening, PACE, Seat, Session, Shelf};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -58,19 +58,21 @@ impl Args {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         let opening = Opening {
             game,
-            options: recorded.variant.spec().options.clone(),
-            // No engine starts before the position is there.
-            seats: [Seat::Person, Seat::Person],
+            options,
+            record: recorded,
+            seats: [first, second],
             time: self.time,
+            // A script neither waits nor leaves games behind.
             pace: if is_terminal { PACE } else { Duration::ZERO },
+            shelf: if is_terminal { Shelf::of_user() } else { Shelf::default() },
         };
         let (reporter, reports) = mpsc::channel();
         let mut session = Session::new(games, opening, move |report| drop(reporter.send(report)))?;
-        let message = Some(session.load(&recorded)?).filter(|_| self.file.is_some());
-        session.apply(Command::Seats([first, second]))?;
-        session.apply(Command::Continue)?;
+        if is_terminal && self.file.is_some() {
+            session.tell_of_record();
+        }
         match is_terminal {
-            true => play::full_screen(session, &reports, message.unwrap_or_default()),
+            true => play::full_screen(session, &reports),
             false => play::line_by_line(session, &reports),
         }
     }

@@ -4,17 +4,18 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
-use gamebench_core::Game;
 use gamebench_core::host::Spec;
+use gamebench_core::{Game, Position};
+use gamebench_records::RecordedGame;
 
 use crate::error::{Error, Result, warn};
-use crate::session::{Opening, PACE, SECONDS, Seat};
+use crate::session::{Opening, PACE, SECONDS, Seat, Shelf};
 
 const USUAL_PORT: u16 = 7419;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The game to begin with, such as go:size=9; the page offers all of them
+    /// The game to begin with, such as go:size=9; the page offers all of them [default: the last one played]
     game: Option<String>,
     /// The port on 127.0.0.1; 0 is any free one [default: 7419, or else any free one]
     #[arg(long, value_name = "N")]
@@ -28,16 +29,20 @@ impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
         let spec: Spec =
             self.game.as_deref().or(games.first().map(Game::name)).unwrap_or_default().parse()?;
+        let game = Game::find(games, &spec.name)?.clone();
+        let variant = game.variant(&spec.options)?;
         let opening = Opening {
-            game: Game::find(games, &spec.name)?.clone(),
+            game,
+            record: RecordedGame::new(variant.clone(), Position::new(variant.start().clone())),
             options: spec.options,
             seats: [Seat::Person, Seat::FULL],
             time: Duration::from_secs_f64(SECONDS[0]),
             pace: PACE,
+            shelf: Shelf::of_user(),
         };
         let listener = self.listen()?;
         let url = format!("http://{}/", listener.local_addr()?);
-        crate::serve::run(games, opening, listener, || {
+        crate::serve::run(games, opening, self.game.is_some(), listener, || {
             writeln!(io::stdout(), "{url}")?;
             warn("Open that address in a browser. Ctrl-C ends the server.");
             if !self.no_open

@@ -8,11 +8,12 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 
 use super::screen::Target;
-use crate::board_text::widest;
+use crate::board_text::{column_names, widest};
 use crate::session::{Palette, Scene};
 
 const BLACK: Color = Color::Indexed(16);
 const WHITE: u32 = 0xffffff;
+const CREAM: u32 = 0xffe7a0;
 const RED: Color = Color::Indexed(160);
 const LIGHT: Color = Color::Indexed(117);
 
@@ -46,14 +47,15 @@ impl<'a> Layout<'a> {
             Surface::Pits => 3,
             _ => widest(grid.rows.iter().flatten().filter_map(|cell| cell.label.as_ref())).max(1),
         };
-        let label_width = widest(&grid.column_labels);
+        let (above, below) = column_names(grid);
+        let label_width = widest(&above);
         let left = widest(&grid.row_labels) + 1;
         let top = |across: usize| if label_width < across { label_width.min(1) } else { label_width };
         let is_chequered = grid.surface == Surface::Chequered;
         let size = |(across, down): (usize, usize), columns: usize, rows: usize| {
             let last_gap = if is_chequered { 0 } else { down - 1 };
             let width = left + columns * across + 1 + slant(grid, across) * rows;
-            (width, top(across) + (rows * down).saturating_sub(last_gap))
+            (width, top(across) + (rows * down).saturating_sub(last_gap) + usize::from(!below.is_empty()))
         };
         let steps = [(text_width + 3, 2), (text_width + 1, 1)];
         let steps = steps.map(|(across, down)| (across + usize::from(is_chequered), down));
@@ -81,16 +83,20 @@ impl<'a> Layout<'a> {
     pub fn draw(&self, buffer: &mut Buffer, highlights: &Highlights<'_>, targets: &mut Vec<(Rect, Target)>) {
         let palette = highlights.scene.palette();
         let ink = Palette::ink_on(palette.board);
-        let lines = Style::new().bg(indexed(palette.board)).fg(indexed(blend(palette.board, ink, 60)));
+        let lines = Style::new().bg(indexed(palette.board)).fg(indexed(blend(palette.board, ink, 72)));
         buffer.set_style(self.area, lines);
         // The labels show whose edges they are.
         let [above, beside] = match self.grid.edges {
             Some(player) => [player, player.opponent()].map(|player| piece(palette, player).1),
             None => [Style::new(); 2],
         };
+        let (names_above, names_below) = column_names(self.grid);
         for x in self.columns.clone() {
             let (label, at) =
-                (self.grid.column_labels.get(x).map_or("", |label| label), self.centre(x, self.rows.start).0);
+                (names_above.get(x).map_or("", |label| label), self.centre(x, self.rows.start).0);
+            if let Some(name) = names_below.get(x) {
+                self.put_centred(buffer, (at, usize::from(self.area.height).saturating_sub(1)), name, above);
+            }
             if self.margin.1 > 1 {
                 let upright = format!("{label:>0$}", self.margin.1);
                 upright
@@ -116,7 +122,7 @@ impl<'a> Layout<'a> {
                 (self.area.x + (at_x - (self.step.0 - 1) / 2) as u16, self.area.y + at_y as u16);
             let area = Rect::new(left, top, self.step.0 as u16, self.step.1 as u16).intersection(self.area);
             if self.grid.surface == Surface::Chequered && (x + self.grid.rows.len() - y).is_multiple_of(2) {
-                buffer.set_style(area, Style::new().bg(indexed(blend(palette.board, WHITE, 25))));
+                buffer.set_style(area, Style::new().bg(indexed(blend(palette.board, CREAM, 45))));
             }
             self.draw_cell(buffer, (x, y), cell, highlights);
             targets.push((area, Target::Place(x, y)));
@@ -232,7 +238,7 @@ fn content(grid: &Grid, cell: &Cell, highlights: &Highlights<'_>) -> Option<(Str
     }
     let signs = cell.marks.iter().filter_map(|mark| match *mark {
         Mark::Captured(player) if highlights.shows_captives => Some((4, piece(palette, player))),
-        Mark::Blocked => Some((3, ("#", Style::new().bold()))),
+        Mark::Blocked => Some((3, ("#", Style::new().fg(BLACK).bold()))),
         Mark::Forbidden(_) => Some((2, ("!", Style::new().fg(RED).bold()))),
         Mark::Territory(player) => Some((1, (["▪", "▫"][player.index()], coloured(player)))),
         Mark::Star => Some((0, ("╋", Style::new()))),

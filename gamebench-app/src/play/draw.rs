@@ -10,21 +10,22 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 
 use super::board::{self, Highlights};
 use super::screen::{KEYS, Overlay, Screen, Target};
-use super::typed::HELP;
+use super::typed::{HELP, fork_lines, printable};
 use crate::board_text::dice_text;
 use crate::commands::show::names;
 
 const PANEL_WIDTH: u16 = 30;
 const MAX_MOVE_BUTTONS: usize = 4;
+/// `info` shows the rest.
+const COMMENT_LINES: usize = 5;
 const MENU_VALUE_WIDTH: usize = 20;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 const KEY_HELP: &str = "\
 Click a place, or go there with the arrow keys and press Enter,
-or type a move. PgUp, PgDn, Home and End step through the game.
-( ) last move   [ ] cursor   ! forbidden   ? hint   × dead
-";
+or type a move. PgUp, PgDn, Home, End and Tab walk through the game.
+( ) last move   [ ] cursor   ! forbidden   ? hint   × dead";
 
 impl Screen {
     pub fn draw(&mut self, frame: &mut Frame<'_>, shows_captives: bool) {
@@ -67,13 +68,22 @@ impl Screen {
     fn draw_panel(&mut self, frame: &mut Frame<'_>, area: Rect) {
         let (session, width) = (&self.session, usize::from(area.width));
         let mut lines = vec![Line::from(session.headline()).bold()];
+        lines.extend(session.whereabouts().iter().flat_map(|it| wrapped(it, width)).map(Stylize::cyan));
         lines.extend(session.detail().iter().flat_map(|detail| wrapped(detail, width)).map(Stylize::yellow));
         lines.extend(dice_text(&session.scene().look).map(Line::from));
         lines.push(Line::default());
         lines.extend(Player::BOTH.into_iter().flat_map(|player| self.player_lines(player)));
         lines.push(Line::default());
-        if session.is_analysing() {
+        let before = lines.len();
+        lines.extend(
+            session.timeline().record().result().map(|it| printable(&format!("Result: {it}")).into()),
+        );
+        lines.extend(session.comment().iter().flat_map(|text| wrapped(text, width)).take(COMMENT_LINES));
+        lines.extend(fork_lines(session).flat_map(|line| wrapped(&line, width)).map(Stylize::cyan));
+        if session.is_analysing() || session.review_text().is_some() {
             lines.extend(self.analysis_lines(width));
+        }
+        if lines.len() > before {
             lines.push(Line::default());
         }
         let room = usize::from(area.height).saturating_sub(lines.len());
@@ -84,29 +94,35 @@ impl Screen {
     fn player_lines(&self, player: Player) -> Vec<Line<'static>> {
         let session = &self.session;
         let (sign, style) = board::piece(session.scene().palette(), player);
+        let recorded = session.recorded_names()[player.index()].take();
         let name = format!(" {}: {}", session.scene().name(player), session.seat(player));
         let name = if session.scene().next == Some(player) { name.bold() } else { name.into() };
-        let counts = session.scene().counts(player).map(|count| format!("    {count}"));
+        let counts = recorded
+            .into_iter()
+            .chain(session.scene().counts(player))
+            .map(|it| format!("    {}", printable(&it)));
         let chip = Span::styled(format!(" {sign} "), style.bg(Color::Indexed(242)));
         [Line::from(vec![chip, name])].into_iter().chain(counts.map(Line::from)).collect()
     }
 
     fn analysis_lines(&self, width: usize) -> Vec<Line<'static>> {
         let graph = self.session.graph();
-        let bar =
-            |value: &Option<f64>| value.map_or(' ', |value| BARS[((value + 1.0) * 3.5).round() as usize]);
+        let bar = |value: &Option<f64>| value.map_or(' ', |value| BARS[(value * 7.0).round() as usize]);
 
         let mut lines = vec![
             Line::from(String::from_iter(graph[graph.len().saturating_sub(width)..].iter().map(bar))).cyan(),
         ];
+        lines.extend(self.session.review_text().iter().flat_map(|text| wrapped(text, width)));
         if let Some(commentary) = self.session.commentary() {
             for (verdict, moves) in commentary.lines {
                 lines.push(vec![verdict.bold(), format!(" {}", names(&moves).join(" ")).into()].into());
             }
             lines.extend(wrapped(&commentary.effort, width).map(Stylize::dim));
         }
-        let vacant =
-            self.cell_at_cursor().filter(|cell| cell.piece.is_none()).and_then(|cell| cell.action.as_deref());
+        let vacant = self
+            .cell_at_cursor()
+            .filter(|cell| cell.piece.is_none() && self.session.is_analysing())
+            .and_then(|cell| cell.action.as_deref());
         let report = vacant.map(|place| self.session.move_report(place)).unwrap_or_default();
         lines.extend(report.iter().flat_map(|sentence| wrapped(sentence, width)));
         lines
@@ -114,13 +130,19 @@ impl Screen {
 
     /// As many turns as there is `room` for, with the one shown among them.
     fn history_lines(&self, room: usize) -> impl Iterator<Item = Line<'static>> {
-        let (turns, cursor) = (self.session.timeline().turns(), self.session.timeline().cursor());
-        let first = (cursor + room / 2).min(turns.len()).saturating_sub(room);
-        turns.iter().zip(1..).skip(first).take(room).map(move |(turn, number)| {
-            let name = turn.mover().map_or("", |player| self.session.scene().name(player));
-            let time = turn.time.map(|time| format!("{:6.2} s", time.as_secs_f64())).unwrap_or_default();
+        let (timeline, cursor) = (self.session.timeline(), self.session.timeline().cursor());
+        let first = (cursor + room / 2).min(timeline.end()).saturating_sub(room);
+        let turns = timeline.turns().zip(self.session.mistakes()).zip(1..).skip(first).take(room);
+        turns.map(move |((turn, mistake), number)| {
+            let name = turn.mover.map_or("", |player| self.session.scene().name(player));
+            let remark = match (mistake, turn.time) {
+                (Some(mistake), _) => format!("? better {}", mistake.better).red(),
+                (None, Some(time)) => format!("{:6.2} s", time.as_secs_f64()).into(),
+                (None, None) => Span::default(),
+            };
             let pointer = if number == cursor { '>' } else { ' ' };
-            let line = Line::from(format!("{pointer}{number:>3} {name:<6} {:<6}{time}", turn.text()));
+            let fork = if turn.has_alternatives { '+' } else { ' ' };
+            let line = Line::from(format!("{pointer}{number:>3}{fork}{name:<6} {:<6}", turn.text)) + remark;
             if number > cursor { line.dim() } else { line }
         })
     }
@@ -169,7 +191,7 @@ impl Screen {
         let line = Line::from(format!("> {}", self.input));
         let end = line.width() as u16;
         let hidden = (end + 1).saturating_sub(typing.width);
-        let guide = if self.input.is_empty() { "type a move or a command" } else { "" };
+        let guide = if self.input.is_empty() { "type a move, `rules` or `help`" } else { "" };
         frame.render_widget(Paragraph::new(line + guide.dim()).scroll((0, hidden)), typing);
         frame.set_cursor_position((typing.x + end.saturating_sub(hidden), typing.y));
         let labels = words.into_iter().map(|(word, target)| (format!(" {word} ").reversed().into(), target));
@@ -236,7 +258,9 @@ impl Screen {
 
 /// The panel counts its lines, which ratatui's own wrapping does not tell.
 fn wrapped(text: &str, width: usize) -> impl Iterator<Item = Line<'static>> + use<> {
-    let lines: Vec<_> =
-        textwrap::wrap(text, width.max(1)).into_iter().map(|line| line.into_owned().into()).collect();
+    let lines: Vec<_> = textwrap::wrap(&printable(text), width.max(1))
+        .into_iter()
+        .map(|line| line.into_owned().into())
+        .collect();
     lines.into_iter()
 }

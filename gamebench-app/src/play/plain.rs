@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::Receiver;
 
-use super::typed::{HELP, Reply, obey};
+use super::typed::{HELP, Reply, fork_lines, obey, printable};
 use crate::arguments::batch::Batch;
 use crate::board_text::board_text;
 use crate::commands::show::names;
@@ -20,7 +20,7 @@ pub fn line_by_line(mut session: Session, reports: &Receiver<Report>) -> Result<
     while let Some((number, line)) = lines.next_line()? {
         match obey(&mut session, &line) {
             Ok(Reply::Done) => {}
-            Ok(Reply::Say(text)) => writeln!(out.out, "{}", text.trim_end())?,
+            Ok(Reply::Say(text)) => writeln!(out.out, "{}", printable(text.trim_end()))?,
             Ok(Reply::Help) => writeln!(out.out, "{HELP}")?,
             Ok(Reply::Quit) => break,
             Err(error) => {
@@ -47,14 +47,22 @@ impl<W: Write> Printer<W> {
     /// Waits for the engines, and prints their moves and then the position, if that has changed.
     fn settle(&mut self, session: &mut Session, reports: &Receiver<Report>) -> Result<()> {
         let wants_hint = session.is_seeking_hint();
-        while session.is_thinking() || session.is_seeking_hint() || session.is_glancing() {
+        let wants_mistakes = session.is_seeking_mistakes();
+        if let Some(message) = session.take_message() {
+            writeln!(self.out, "{}", printable(&message))?;
+        }
+        while session.is_thinking()
+            || session.is_seeking_hint()
+            || session.is_glancing()
+            || session.is_seeking_mistakes()
+        {
             let Ok(report) = reports.recv() else { break };
-            let played = session.timeline().turns().len();
+            let played = session.timeline().cursor();
             session.hear(report);
-            for turn in &session.timeline().turns()[played..] {
-                let (name, seconds) =
-                    (session.scene().name(turn.player), turn.time.unwrap_or_default().as_secs_f64());
-                writeln!(self.out, "{name} plays {} ({seconds:.2} s)", turn.text())?;
+            for turn in session.timeline().turns().take(session.timeline().cursor()).skip(played) {
+                let name = session.scene().name(turn.mover.unwrap_or_default());
+                let seconds = turn.time.unwrap_or_default().as_secs_f64();
+                writeln!(self.out, "{name} plays {} ({seconds:.2} s)", turn.text)?;
             }
         }
         if let Some(fault) = session.fault() {
@@ -68,6 +76,9 @@ impl<W: Write> Printer<W> {
         if let Some(hint) = session.hint().filter(|_| wants_hint) {
             writeln!(self.out, "Hint: {hint}")?;
         }
+        if wants_mistakes {
+            self.list_mistakes(session)?;
+        }
         // Lines cannot show analysis as it goes on, so `analyse` answers once.
         if let Some(commentary) = session.commentary() {
             for (verdict, moves) in &commentary.lines {
@@ -77,11 +88,24 @@ impl<W: Write> Printer<W> {
         }
         session.apply(Command::Analyse(false))
     }
+
+    fn list_mistakes(&mut self, session: &Session) -> io::Result<()> {
+        for (number, (turn, mistake)) in (1..).zip(session.timeline().turns().zip(session.mistakes())) {
+            if let (Some(player), Some(mistake)) = (turn.mover, mistake) {
+                let name = session.scene().name(player);
+                writeln!(self.out, "{number}. {name} {}? {}", turn.text, mistake.advice())?;
+            }
+        }
+        session.review_text().map_or(Ok(()), |text| writeln!(self.out, "{text}"))
+    }
 }
 
 fn position_text(session: &Session) -> String {
     let scene = session.scene();
-    let mut text = board_text(&scene.look) + &scene.headline();
+    let about = [session.comment(), session.whereabouts()].into_iter().flatten();
+    let mut text = board_text(&scene.look);
+    text.extend(about.chain(fork_lines(session)).map(|line| printable(&line) + "\n"));
+    text += &scene.headline();
     text.extend(scene.look.ending.iter().map(|ending| format!(" ({ending})")));
     if scene.look.grid.is_none() && scene.next.is_some() {
         text += &format!("\nvalid moves: {}", names(&scene.valid_moves).join(" "));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gamebench_core::host::AnyMove;
 use gamebench_core::{Cell, Surface};
@@ -13,7 +13,7 @@ use ratatui::layout::Rect;
 
 use super::menu::{self, Menu};
 use super::terminal::Taken;
-use super::typed::{Reply, obey};
+use super::typed::{Reply, obey, printable};
 use crate::error::{Error, Result};
 use crate::session::{Command, Report, Session};
 
@@ -57,18 +57,18 @@ pub struct Screen {
 }
 
 /// Leaves the moves on the restored screen, so that quitting loses no game.
-pub fn full_screen(session: Session, reports: &Receiver<Report>, message: String) -> Result<()> {
-    let mut screen = Screen::new(session, message);
+pub fn full_screen(session: Session, reports: &Receiver<Report>) -> Result<()> {
+    let mut screen = Screen::new(session);
     let ended = screen.run(reports);
     if let Ok(moves) = screen.session.moves_text() {
-        writeln!(io::stdout(), "{}", moves.trim_end())?;
+        writeln!(io::stdout(), "{}", printable(moves.trim_end()))?;
     }
     ended
 }
 
 impl Screen {
-    pub fn new(session: Session, message: String) -> Self {
-        let (cursor, input, overlay, targets, scroll, is_done) = Default::default();
+    pub fn new(session: Session) -> Self {
+        let (cursor, input, message, overlay, targets, scroll, is_done) = Default::default();
         let mut screen = Self { session, cursor, input, message, overlay, targets, scroll, is_done };
         let (width, height) = screen.board_size();
         screen.cursor = (width / 2, height / 2);
@@ -79,13 +79,17 @@ impl Screen {
         let mut terminal = Taken::new()?;
         let (mut is_stale, mut showed_captives) = (true, false);
         while !self.is_done {
+            let visit = self.session.visit();
             for report in reports.try_iter() {
                 is_stale |= self.session.hear(report);
+            }
+            if self.session.visit() != visit {
+                self.message.clear();
             }
             if terminal.is_lost() {
                 return Err(Error::Failed("the game's code panicked".into()));
             }
-            let shows_captives = is_lit(self.session.shown_since());
+            let shows_captives = is_lit(self.session.shown_for());
             if is_stale || shows_captives != showed_captives {
                 terminal.0.draw(|frame| self.draw(frame, shows_captives))?;
                 showed_captives = shows_captives;
@@ -158,12 +162,13 @@ impl Screen {
             KeyCode::Down => self.move_cursor(0, 1),
             KeyCode::PageUp => self.enter("back")?,
             KeyCode::PageDown => self.enter("forward")?,
+            KeyCode::Tab => self.session.apply(Command::NextVariation)?,
             KeyCode::Home => self.session.apply(Command::GoTo(0))?,
             KeyCode::End => self.session.apply(Command::GoTo(usize::MAX))?,
             KeyCode::F(number @ 1..=9) => match KEYS[usize::from(number) - 1] {
                 "new" => {
                     (self.input, self.message) =
-                        ("new".into(), "Enter clears the board, and Esc keeps this game.".into())
+                        ("new".into(), "Enter starts a rematch, and Esc keeps this game.".into())
                 }
                 line => self.enter(line)?,
             },
@@ -232,9 +237,9 @@ impl Screen {
         match obey(&mut self.session, line)? {
             Reply::Done => {}
             Reply::Say(text) if text.contains('\n') || text.len() > 78 => {
-                self.overlay = Some(Overlay::Text(text))
+                self.overlay = Some(Overlay::Text(printable(&text)))
             }
-            Reply::Say(text) => self.message = text,
+            Reply::Say(text) => self.message = printable(&text),
             Reply::Help => self.overlay = Some(Overlay::Help),
             Reply::Quit => self.is_done = true,
         }
@@ -243,7 +248,7 @@ impl Screen {
 }
 
 /// Whether captured pieces, which blink a few times before they go, are to be seen now.
-fn is_lit(since: Instant) -> bool {
-    let phase = since.elapsed().as_millis() / BLINK.as_millis();
+fn is_lit(shown_for: Duration) -> bool {
+    let phase = shown_for.as_millis() / BLINK.as_millis();
     phase < 2 * BLINKS && phase.is_multiple_of(2)
 }

@@ -9,20 +9,27 @@ use gamebench_core::{Notation, Player};
 use gamebench_records::{Record, RecordError, output};
 
 use crate::error::{Error, Result};
-use crate::session::{Command, Seat, Session};
+use crate::session::{Command, Seat, Session, Turn};
 
 pub const HELP: &str = "\
+rules, info      how to play; the record's names and comment
 undo, redo       take back or restore a move
 back, forward    step through the history; goto N
+variation        walk the next one; `main` leaves it, `promote` keeps it
 pause, go        hold the engines, or let them go on
 hint, analyse    suggest a move; switch live analysis
+mistakes         search the whole game, and mark them
 resign, new      give up; start a rematch
 first WHO        person, beginner, easy, medium, hard or full;
-second WHO         also by colour, as in `white easy`
+second WHO         also by colour, as in `white easy`; `sides` swaps them
 time SECONDS     0.5, 1, 1.5, 2, 2.5 or 3
 dead POINT       correct the count; `resume` plays on
-save [FILE]      write a record; `open FILE` reads one
+save [FILE]      write a record; `open FILE` reads one, `game N` its Nth
+games            list earlier games; reopen N, forget N
 moves, quit      print the moves; leave";
+
+/// As many earlier games as fit on a small screen.
+const GAMES_LISTED: usize = 9;
 
 pub enum Reply {
     Done,
@@ -37,7 +44,6 @@ pub fn obey(session: &mut Session, line: &str) -> Result<Reply> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (word, rest) = (word.to_lowercase(), rest.trim());
     let scene = session.scene();
-    let cursor = session.timeline().cursor();
     let is_named = |player: &Player| word == player.name() || word.eq_ignore_ascii_case(scene.name(*player));
     let is_move = session.timeline().board().read_move(line).is_ok_and(|mv| scene.valid_moves.contains(&mv));
     let command = match (&*word, rest) {
@@ -48,11 +54,28 @@ pub fn obey(session: &mut Session, line: &str) -> Result<Reply> {
         ("save", name) => return save(session, name.trim_matches('"'), false).map(Reply::Say),
         ("save!", name) => return save(session, name.trim_matches('"'), true).map(Reply::Say),
         ("open", "") => return Err(Error::input("say which file, as in `open game.sgf`")),
-        ("open", name) => return open(session, Path::new(name.trim_matches('"'))).map(Reply::Say),
+        ("open", name) => return open(session, Path::new(name.trim_matches('"'))).map(|()| Reply::Done),
+        ("rules", "") => {
+            return session
+                .rules_text()
+                .map(Reply::Say)
+                .ok_or_else(|| Error::input("this game tells no rules"));
+        }
+        ("info", "") => return Ok(Reply::Say(record_text(session))),
+        ("games", "") => return Ok(Reply::Say(games_text(session, 0))),
+        ("games", from) => return Ok(Reply::Say(games_text(session, place(from, "games 10")?))),
+        ("reopen", number) => Command::Reopen(earlier_game(session, place(number, "reopen 1")?)?),
+        ("forget", number) => Command::Forget(earlier_game(session, place(number, "forget 1")?)?),
+        ("game", number) => Command::ShowPart(place(number, "game 2")?),
+        ("variation", "") => Command::NextVariation,
+        ("main", "") => Command::MainLine,
+        ("promote", "") => Command::Promote,
+        ("mistakes", "") => Command::FindMistakes(!session.is_seeking_mistakes()),
+        ("sides", "") => Command::SwapSides,
         ("undo", "") => Command::Undo,
         ("redo", "") => Command::Redo,
-        ("back", "") => Command::GoTo(cursor.saturating_sub(1)),
-        ("forward", "") => Command::GoTo(cursor + 1),
+        ("back", "") => Command::Step(-1),
+        ("forward", "") => Command::Step(1),
         ("goto", number) => {
             Command::GoTo(number.parse().map_err(|_| Error::input("say which move, as in `goto 12`"))?)
         }
@@ -75,13 +98,60 @@ pub fn obey(session: &mut Session, line: &str) -> Result<Reply> {
     session.apply(command).map(|()| Reply::Done)
 }
 
+/// Reads a number that counts from 1.
+fn place(number: &str, example: &str) -> Result<usize> {
+    let place = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    place.ok_or_else(|| Error::Input(format!("say which, as in `{example}`")))
+}
+
+fn earlier_game(session: &Session, place: usize) -> Result<u64> {
+    let game = session.earlier_games().nth(place);
+    game.map(|(id, _)| id).ok_or_else(|| Error::input("there is no such game; `games` lists them"))
+}
+
+fn games_text(session: &Session, first: usize) -> String {
+    let mut games = (1..).zip(session.earlier_games()).skip(first);
+    let mut lines = Vec::from_iter(games.by_ref().take(GAMES_LISTED).map(|(number, (_, it))| {
+        format!("{number}. {}, {} moves, {}\n   {}", it.players.join(" - "), it.moves, it.status, it.game)
+    }));
+    lines.extend(games.next().map(|(number, _)| format!("`games {number}` lists more.")));
+    if lines.is_empty() { "There are no earlier games.".into() } else { lines.join("\n") }
+}
+
+fn record_text(session: &Session) -> String {
+    let names = Player::BOTH.into_iter().zip(session.recorded_names());
+    let names = names.filter_map(|(player, name)| Some((session.scene().name(player), name?)));
+    let mut lines: Vec<_> =
+        names.chain(session.facts()).map(|(label, text)| format!("{label}: {text}")).collect();
+    let (part, parts) = session.timeline().part();
+    lines.extend((parts > 1).then(|| format!("Game {} of {parts} in the record", part + 1)));
+    lines.extend(session.comment());
+    if lines.is_empty() { "The record holds only moves.".into() } else { lines.join("\n") }
+}
+
+/// The variations at the position shown, with the one followed in brackets.
+pub fn fork_lines(session: &Session) -> impl Iterator<Item = String> {
+    let timeline = session.timeline();
+    let forks = [("Variations here", timeline.alternatives()), ("Variations next", timeline.continuations())];
+    forks.into_iter().filter(|(_, turns)| !turns.is_empty()).map(|(label, turns)| {
+        let text =
+            |turn: Turn| if timeline.is_on_line(turn.node) { format!("[{}]", turn.text) } else { turn.text };
+        format!("{label}: {}", Vec::from_iter(turns.into_iter().map(text)).join(" "))
+    })
+}
+
+/// A record's text must not command the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|sign: char| sign.is_control() && sign != '\n', " ")
+}
+
 fn seat_command(session: &Session, player: Player, who: &str) -> std::result::Result<Command, OptionError> {
     let mut seats = Player::BOTH.map(|player| session.seat(player).clone());
     seats[player.index()] = Seat::try_from(who.to_owned())?;
     Ok(Command::Seats(seats))
 }
 
-fn open(session: &mut Session, path: &Path) -> Result<String> {
+fn open(session: &mut Session, path: &Path) -> Result<()> {
     let record = File::open(path).map_err(RecordError::Io).and_then(Record::read);
     record
         .map_err(Error::input)
@@ -91,7 +161,7 @@ fn open(session: &mut Session, path: &Path) -> Result<String> {
 
 /// Without a name, it takes the first of `GAME-1`, `GAME-2` and so on that is free.
 fn save(session: &Session, name: &str, may_replace: bool) -> Result<String> {
-    let record = session.record()?;
+    let record = session.saved_file();
     let numbered =
         |number| PathBuf::from(format!("{}-{number}.{}", session.variant().spec().name, record.extension));
     let path = match name {

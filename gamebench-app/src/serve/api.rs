@@ -11,11 +11,11 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use encoding_rs_io::DecodeReaderBytes;
-use gamebench_core::{Appearance, Game};
+use gamebench_core::Game;
 use gamebench_records::{MAX_BYTES, Record};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Table, view};
+use super::{Table, menu, view};
 use crate::error::{Error, Result};
 use crate::session::{Command, GameChoice};
 
@@ -29,7 +29,9 @@ type Upload = std::result::Result<Bytes, BytesRejection>;
 pub fn routes() -> Router<Arc<Table>> {
     Router::new()
         .route("/menu", get(menu))
-        .route("/view/{seen}", get(next_view))
+        .route("/change/{seen}", get(next_change))
+        .route("/view", get(view))
+        .route("/earlier", get(earlier))
         .route("/command", post(command))
         .route("/variant", post(variant))
         .route("/report", post(report))
@@ -48,24 +50,31 @@ impl IntoResponse for Error {
 }
 
 async fn menu(State(table): Shared) -> Json<Value> {
-    Json(view::menu(table.session().games()))
+    Json(menu::menu(&table.session()))
 }
 
-/// Waits until the game differs from the revision that the page has `seen`.
-async fn next_view(State(table): Shared, Path(seen): Path<u64>) -> Json<Value> {
-    let changed = table.revision.subscribe().wait_for(|&now| now != seen).await.map_or(seen, |now| *now);
-    Json(view::view(&table.session(), changed))
+/// Waits for a revision other than the one that the page has `seen`.
+async fn next_change(State(table): Shared, Path(seen): Path<u64>) -> Json<u64> {
+    Json(table.revision.subscribe().wait_for(|&now| now != seen).await.map_or(seen, |now| *now))
 }
 
-async fn command(State(table): Shared, Json(command): Json<Command>) -> Result<()> {
-    table.change(|session| session.apply(command))
+async fn view(State(table): Shared) -> Json<Value> {
+    Json(view::view(&table.session(), *table.revision.borrow()))
+}
+
+async fn earlier(State(table): Shared) -> Json<Value> {
+    Json(menu::earlier_games(&table.session()))
+}
+
+/// Answers with the revision that the command has made.
+async fn command(State(table): Shared, Json(command): Json<Command>) -> Result<Json<u64>> {
+    table.change(|session| session.apply(command)).map(|()| Json(*table.revision.borrow()))
 }
 
 /// What a choice of options comes to, before it is played.
 async fn variant(State(table): Shared, Json(choice): Json<GameChoice>) -> Result<Json<Value>> {
-    let variant = Game::find(table.session().games(), &choice.game)?.variant(&choice.options())?;
-    let names = variant.start().look().player_names;
-    Ok(Json(json!({ "settings": view::options(&variant.spec().options), "names": names })))
+    let game = Game::find(table.session().games(), &choice.game)?.clone();
+    menu::preview(&game, &choice.options()).map(Json)
 }
 
 async fn report(State(table): Shared, Json(place): Json<String>) -> Json<Value> {
@@ -76,14 +85,14 @@ async fn moves(State(table): Shared) -> Result<String> {
     table.session().moves_text()
 }
 
-async fn save(State(table): Shared) -> Result<Response> {
+async fn save(State(table): Shared) -> Response {
     let session = table.session();
-    let file = session.record()?;
+    let file = session.saved_file();
     let name = format!("attachment; filename=\"{}.{}\"", session.variant().spec().name, file.extension);
-    Ok(([(header::CONTENT_DISPOSITION, name)], file.text).into_response())
+    ([(header::CONTENT_DISPOSITION, name)], file.text).into_response()
 }
 
-async fn open(State(table): Shared, upload: Upload) -> Result<String> {
+async fn open(State(table): Shared, upload: Upload) -> Result<()> {
     let record = Record::parse(&content(upload, MAX_BYTES)?).map_err(Error::input)?;
     table.change(|session| session.open(&record))
 }

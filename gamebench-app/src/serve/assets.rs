@@ -13,10 +13,11 @@ macro_rules! files {
 pub fn routes() -> Router {
     let files = files! {
         "text/html; charset=utf-8": "index.html";
-        "text/css; charset=utf-8": "page.css", "board.css", "panel.css", "dialogs.css";
+        "text/css; charset=utf-8": "page.css", "board.css", "panel.css", "moves.css", "dialogs.css";
         "image/svg+xml": "icon.svg", "wood.svg";
         "text/javascript": "main.js", "api.js", "dom.js", "board.js", "pieces.js", "surfaces.js";
-        "text/javascript": "panel.js", "analysis.js", "new-game.js", "files.js";
+        "text/javascript": "panel.js", "moves.js", "analysis.js", "suite.js", "long-list.js";
+        "text/javascript": "dialog.js", "new-game.js", "earlier.js", "rules.js", "files.js";
     };
     files.into_iter().fold(Router::new(), |router, (path, kind, content)| {
         let path = path.strip_suffix("index.html").unwrap_or(path);

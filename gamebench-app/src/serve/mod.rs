@@ -3,6 +3,7 @@
 mod api;
 mod assets;
 mod guard;
+mod menu;
 mod view;
 
 use std::net::TcpListener;
@@ -39,11 +40,13 @@ impl Table {
 pub fn run(
     games: &[Game],
     opening: Opening,
+    is_game_named: bool,
     listener: TcpListener,
     on_ready: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let (reporter, mut reports) = mpsc::unbounded_channel();
-    let session = Session::new(games, opening, move |report| drop(reporter.send(report)))?;
+    let mut session = Session::new(games, opening, move |report| drop(reporter.send(report)))?;
+    session.reopen_latest(is_game_named);
     let table = Arc::new(Table { session: Mutex::new(session), revision: watch::Sender::new(1) });
     let router = Router::new()
         .nest("/api", api::routes().with_state(table.clone()))

@@ -1,71 +1,113 @@
 //! A session as JSON. The page's side of it is `web/page/types.d.ts`.
 
 use gamebench_core::host::{Options, PieceKind};
-use gamebench_core::{Cell, Game, Grid, Mark, Player, Surface};
+use gamebench_core::{Cell, Grid, Mark, Player, Surface};
 use serde_json::{Map, Value, json};
 
 use crate::commands::show::names;
-use crate::session::{Palette, SECONDS, Scene, Seat, Session};
-
-/// What can be chosen.
-pub fn menu(games: &[Game]) -> Value {
-    let game = |game: &Game| {
-        let options = game.options().iter();
-        let options = options.map(|it| json!({ "name": it.name, "about": it.about, "choices": it.choices }));
-        json!({ "name": game.name(), "about": game.about(), "options": Value::from_iter(options) })
-    };
-    json!({
-        "games": Value::from_iter(games.iter().map(game)),
-        "seats": Value::from_iter(Seat::menu().map(|seat| seat.name().to_owned())),
-        "seconds": SECONDS,
-    })
-}
+use crate::session::{Palette, Scene, Session, Turn};
 
 pub fn options(options: &Options) -> Value {
     Value::from_iter(options.iter())
 }
 
 pub fn view(session: &Session, revision: u64) -> Value {
-    let (scene, timeline) = (session.scene(), session.timeline());
+    let parts = [position(session), play(session), tree(session), findings(session)];
+    let fields =
+        parts.into_iter().flat_map(|part| if let Value::Object(fields) = part { fields } else { Map::new() });
+    fields.chain([("revision".into(), revision.into())]).collect()
+}
+
+fn position(session: &Session) -> Value {
+    let scene = session.scene();
     let look = &scene.look;
-    let choices = scene.choices().map(|(mv, piece)| json!({ "move": mv.as_str(), "kind": piece.map(kind) }));
-    let history = timeline.turns().iter().map(|turn| {
-        let seconds = turn.time.map(|time| time.as_secs_f64());
-        json!({ "text": turn.text(), "player": turn.mover().map(Player::index), "seconds": seconds })
-    });
     json!({
-        "revision": revision,
+        "visit": session.visit(),
         "game": session.variant().spec().name,
-        "options": options(session.options()),
         "settings": options(&session.variant().spec().options),
+        "rules": session.rules_text(),
         "names": look.player_names,
         "grid": look.grid.as_ref().map(|shown| grid(session, shown)),
         "text": look.text,
         "colours": colours(scene.palette()),
         "counts": Player::BOTH.map(|player| Value::from_iter(scene.counts(player))),
         "dice": look.dice,
-        "choices": Value::from_iter(choices),
         "status": session.headline(),
         "detail": session.detail(),
         "next": scene.next.map(Player::index),
+    })
+}
+
+/// Who plays, and what they can do.
+fn play(session: &Session) -> Value {
+    let scene = session.scene();
+    let choices = scene.choices().map(|(mv, piece)| json!({ "move": mv.as_str(), "kind": piece.map(kind) }));
+    json!({
+        "choices": Value::from_iter(choices),
         "otherMoves": Value::from_iter(scene.other_moves().map(|mv| mv.to_string())),
         "seats": Player::BOTH.map(|player| session.seat(player).name()),
         "seconds": session.time().as_secs_f64(),
-        "history": Value::from_iter(history),
-        "cursor": timeline.cursor(),
-        "end": timeline.turns().len(),
-        "graph": if session.is_analysing() { session.graph() } else { Vec::new() },
         "thinking": session.is_thinking(),
         "waiting": session.is_waiting(),
         "counting": scene.scoring.is_some(),
         "canPlay": session.can_play(),
         "canUndo": session.can_undo(),
-        "canRedo": session.can_redo(),
+        "canRedo": session.timeline().can_redo(),
+        "resigner": session.resigner().ok().map(Player::index),
+    })
+}
+
+fn tree(session: &Session) -> Value {
+    let timeline = session.timeline();
+    let fork = |turns: Vec<Turn>| {
+        Value::from_iter(turns.into_iter().map(|Turn { node, text, .. }| {
+            json!({ "node": node.index(), "text": text, "followed": timeline.is_on_line(node) })
+        }))
+    };
+    json!({
+        "history": history(session),
+        "cursor": timeline.cursor(),
+        "end": timeline.end(),
+        "alternatives": fork(timeline.alternatives()),
+        "continuations": fork(timeline.continuations()),
+        "whereabouts": session.whereabouts(),
+        "reviewing": session.is_reviewing(),
+        "inVariation": !timeline.is_on_main_line(),
+        "players": session.recorded_names(),
+        "facts": session.facts(),
+        "comment": session.comment(),
+        "part": timeline.part(),
+    })
+}
+
+fn findings(session: &Session) -> Value {
+    let review = session.review_text();
+    json!({
+        "graph": if session.is_analysing() || review.is_some() { session.graph() } else { Vec::new() },
+        "review": review,
+        "seekingMistakes": session.is_seeking_mistakes(),
         "analysing": session.is_analysing(),
         "analysis": analysis(session),
         "hinting": session.is_seeking_hint(),
         "suite": suite(session),
     })
+}
+
+/// A long game's turns are most of a view, so each holds only what applies.
+fn history(session: &Session) -> Value {
+    let timeline = session.timeline();
+    let turns = timeline.turns().zip(session.mistakes()).map(|(turn, mistake)| {
+        let facts: [Option<(_, Value)>; _] = [
+            turn.mover.map(|player| ("player", player.index().into())),
+            turn.time.map(|time| ("seconds", time.as_secs_f64().into())),
+            turn.has_alternatives.then(|| ("forks", true.into())),
+            timeline.record().comment(turn.node).map(|_| ("commented", true.into())),
+            mistake.map(|it| ("mistake", json!({ "better": it.better.as_str(), "advice": it.advice() }))),
+            Some(("text", turn.text.into())),
+        ];
+        facts.into_iter().flatten().collect::<Value>()
+    });
+    Value::from_iter(turns)
 }
 
 fn grid(session: &Session, grid: &Grid) -> Value {

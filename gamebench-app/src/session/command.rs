@@ -6,6 +6,7 @@ use gamebench_core::host::Options;
 use serde::Deserialize;
 
 use super::Seat;
+use super::earlier::GameId;
 
 /// The page sends these as JSON, so none of them may name a file or a program.
 #[derive(Clone, Debug, Deserialize)]
@@ -15,11 +16,21 @@ pub enum Command {
     /// A click on the cell with this action: a move, part of one, or a correction of the count.
     Choose(String),
     Resign,
-    /// Takes back a person's last move, and the engine's replies to it.
+    /// Goes back to before a person's last move in the position shown. From the end, that takes it back.
     Undo,
     Redo,
     /// Shows the position after this many turns, and leaves the game as it is.
     GoTo(usize),
+    /// As `GoTo`, counted from the position shown when it arrives.
+    Step(isize),
+    /// Shows the node with this index, and follows the variation through it.
+    Follow(usize),
+    NextVariation,
+    MainLine,
+    /// Makes the line followed the main line.
+    Promote,
+    /// Shows another game of a record that holds several.
+    ShowPart(usize),
     /// Holds the engines until `Continue` or a person's move.
     Pause,
     /// Lets the engines play on from the position shown.
@@ -30,7 +41,10 @@ pub enum Command {
     Resume,
     Hint,
     Analyse(bool),
+    /// Searches every position of the line for the thinking time.
+    FindMistakes(bool),
     Seats([Seat; 2]),
+    SwapSides,
     Seconds(f64),
     NewGame {
         #[serde(flatten)]
@@ -38,7 +52,11 @@ pub enum Command {
         seats: [Seat; 2],
     },
     Rematch,
+    Reopen(GameId),
+    /// Deletes an earlier game.
+    Forget(GameId),
     ShowCase(usize),
+    StepCase(isize),
     RunSuite(bool),
     CloseSuite,
 }

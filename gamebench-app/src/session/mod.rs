@@ -1,10 +1,13 @@
-//! A game in progress: its players, history and result. `serve` and `play` both show one.
+//! A game in progress: its players, its tree of moves and its result. `serve` and `play` both show one.
 //!
 //! A frontend sends [`Command`]s and passes on the [`Report`]s of the thinking thread. Neither waits
-//! for a search.
+//! for a search. Only [`host`] touches threads, files and clocks.
 #![cfg_attr(not(all(feature = "play", feature = "serve")), allow(dead_code, unused_imports))]
 
+mod appraisal;
 mod command;
+mod earlier;
+mod host;
 mod palette;
 mod records;
 mod routes;
@@ -13,25 +16,28 @@ mod schedule;
 mod seat;
 mod status;
 mod suite;
-mod thinker;
 mod timeline;
+mod turns;
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gamebench_core::host::{AnyEngine, Options, StoneBoard};
-use gamebench_core::{Board, Game, MoveError, Notation, Outcome, Player, Rng, Variant};
+use gamebench_core::host::{AnyEngine, Options};
+use gamebench_core::{Game, Outcome, Position, Rng, Variant};
+use gamebench_records::RecordedGame;
 
 pub use self::command::{Command, GameChoice};
+use self::earlier::Place;
+pub use self::host::{Report, Shelf};
+use self::host::{SharedEngine, Stopwatch, Thinker};
 pub use self::palette::Palette;
-use self::routes::Progress;
 pub use self::scene::Scene;
 use self::schedule::{Findings, Task};
 pub use self::seat::Seat;
 use self::suite::OpenSuite;
-pub use self::thinker::Report;
-use self::thinker::{SharedEngine, Thinker};
-use self::timeline::{Event, Timeline, Turn};
+use self::timeline::Timeline;
+pub use self::timeline::Turn;
 use crate::error::{Error, Result};
 
 /// The thinking times that menus offer, in seconds.
@@ -43,30 +49,51 @@ pub const PACE: Duration = Duration::from_millis(400);
 /// How a session begins.
 pub struct Opening {
     pub game: Game,
+    /// The options as a person chose them.
     pub options: Options,
+    pub record: RecordedGame,
     pub seats: [Seat; 2],
     pub time: Duration,
     /// The least time between a move and an engine's reply.
     pub pace: Duration,
+    pub shelf: Shelf,
+}
+
+/// Why the engines do not move. A person's move or `Continue` always lets them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Hold {
+    No,
+    /// Both sides have become engines, perhaps only on the way to changing sides.
+    UntilSeated,
+    UntilMove,
 }
 
 pub struct Session {
     games: Vec<Game>,
     game: Game,
-    /// The options as chosen. A rematch may change who opens, and leaves these alone.
-    options: Options,
-    variant: Variant,
+    /// The options last chosen for each game. Neither a record nor a rematch changes them.
+    chosen: HashMap<&'static str, Options>,
     seats: [Seat; 2],
     time: Duration,
     pace: Duration,
     timeline: Timeline,
     scene: Scene,
-    shown_since: Instant,
-    /// Whether the engines wait to be told to go on.
-    is_held: bool,
+    shown: Stopwatch,
+    /// Rises whenever another position is shown.
+    visit: u64,
+    hold: Hold,
+    /// Whether a person has stepped back from the end of the line, and has not played on from there.
+    is_reviewing: bool,
     is_analysing: bool,
+    is_seeking_mistakes: bool,
     findings: Findings,
+    /// News that lasts until another position is shown.
+    message: Option<String>,
+    /// Why the game is not being kept.
+    warning: Option<String>,
     suite: Option<OpenSuite>,
+    shelf: Shelf,
+    place: Place,
     engines: [Option<SharedEngine>; 2],
     analyst: SharedEngine,
     task: Option<Task>,
@@ -77,31 +104,36 @@ pub struct Session {
 impl Session {
     /// `tell` is called on another thread, with what must be passed to [`hear`](Self::hear).
     pub fn new(games: &[Game], opening: Opening, tell: impl Fn(Report) + Send + 'static) -> Result<Self> {
-        let Opening { game, options, seats, time, pace } = opening;
-        let variant = game.variant(&options)?;
-        let timeline = Timeline::new(variant.start());
-        let mut rng = Rng::with_seed(fresh_seed());
+        let Opening { game, options, record, seats, time, pace, shelf } = opening;
+        let mut rng = Rng::with_seed(host::fresh_seed());
         let mut session = Self {
             games: games.into(),
-            scene: Scene::new(&timeline, 0),
-            shown_since: Instant::now(),
-            is_held: false,
+            chosen: [(game.name(), options)].into(),
+            scene: Scene::new(&record),
+            shown: Stopwatch::start(),
+            visit: 0,
+            hold: Hold::No,
+            is_reviewing: false,
             is_analysing: false,
+            is_seeking_mistakes: false,
             findings: Findings::default(),
+            message: None,
+            warning: None,
             suite: None,
-            engines: engines(&seats, &variant, &mut rng)?,
-            analyst: shared(seat::own_engine(&variant)?, &mut rng),
+            place: Place::None,
+            engines: engines(&seats, &record.variant, &mut rng)?,
+            analyst: shared(seat::own_engine(&record.variant)?, &mut rng),
             task: None,
             thinker: Thinker::new(tell)?,
+            timeline: Timeline::new(record),
             game,
-            options,
-            variant,
             seats,
             time,
             pace,
-            timeline,
+            shelf,
             rng,
         };
+        session.set_scene();
         session.schedule();
         Ok(session)
     }
@@ -112,41 +144,46 @@ impl Session {
             Command::Play(text) => self.play(&text)?,
             Command::Choose(action) => self.choose(&action)?,
             Command::Resign => self.resign()?,
-            Command::Undo => self.end_at(self.undo_target().ok_or_else(|| nothing_to("undo"))?),
-            Command::Redo => self.end_at(self.redo_target().ok_or_else(|| nothing_to("redo"))?),
-            Command::GoTo(count) if count.min(self.timeline.turns().len()) == self.timeline.cursor() => {}
-            Command::GoTo(count) => {
-                self.timeline.go_to(count);
+            Command::Undo => self.undo()?,
+            Command::Redo => self.redo()?,
+            Command::GoTo(count) => self.go_to(count)?,
+            Command::Step(by) => self.go_to(self.timeline.cursor().saturating_add_signed(by))?,
+            Command::Follow(index) => self.follow(index)?,
+            Command::NextVariation => self.next_variation()?,
+            Command::MainLine => {
+                self.timeline.return_to_main_line()?;
                 self.arrive();
             }
-            Command::Pause => self.is_held = true,
+            Command::Promote => {
+                self.timeline.make_main_line();
+                self.keep();
+            }
+            Command::ShowPart(part) => self.show_part(part)?,
+            Command::Pause => self.hold = Hold::UntilMove,
             Command::Continue => {
-                self.timeline.end_at(self.timeline.cursor());
-                (self.is_held, self.findings.fault) = (false, None);
+                (self.hold, self.is_reviewing, self.findings.fault) = (Hold::No, false, None)
             }
             Command::ToggleDead(text) => self.toggle_dead(&text)?,
-            Command::Resume if self.scene.scoring.is_none() => return Err(not_counting()),
-            Command::Resume => self.take_turn(Event::SetUp(Vec::new()), self.timeline.board().next_player()),
+            Command::Resume => self.resume()?,
             Command::Hint => self.findings.wants_hint = self.check_turn().map(|_| true)?,
             Command::Analyse(is_on) => self.is_analysing = is_on,
-            Command::Seats(seats) => {
-                self.engines = engines(&seats, &self.variant, &mut self.rng)?;
-                self.seats = seats;
-                self.interrupt();
-            }
-            Command::Seconds(seconds) if SECONDS.contains(&seconds) => {
-                self.time = Duration::from_secs_f64(seconds)
-            }
-            Command::Seconds(_) => {
-                return Err(Error::Input(format!("the seconds to think are one of {SECONDS:?}")));
-            }
+            Command::FindMistakes(is_on) => self.is_seeking_mistakes = is_on,
+            Command::Seats(seats) => self.seat_players(seats)?,
+            Command::SwapSides => self.seat_players([1, 0].map(|index| self.seats[index].clone()))?,
+            Command::Seconds(seconds) => self.set_time(seconds)?,
             Command::NewGame { choice, seats } => {
                 let game = Game::find(&self.games, &choice.game)?.clone();
-                self.begin(game.variant(&choice.options())?, seats)?;
-                (self.game, self.options) = (game, choice.options());
+                self.begin(game.clone(), fresh_timeline(game.variant(&choice.options())?), seats)?;
+                self.chosen.insert(game.name(), choice.options());
             }
-            Command::Rematch => self.begin(self.rematch_variant()?, self.seats.clone())?,
+            Command::Rematch => {
+                let timeline = fresh_timeline(self.rematch_variant());
+                self.begin(self.game.clone(), timeline, self.seats.clone())?;
+            }
+            Command::Reopen(id) => self.reopen(id)?,
+            Command::Forget(id) => self.forget(id)?,
             Command::ShowCase(index) => self.show_case(index)?,
+            Command::StepCase(by) => self.step_case(by)?,
             Command::RunSuite(true) => self.run_suite()?,
             Command::RunSuite(false) => self.stop_suite(),
             Command::CloseSuite => self.close_suite(),
@@ -155,126 +192,111 @@ impl Session {
         Ok(())
     }
 
-    /// Clears the board for a game of `variant`.
-    fn begin(&mut self, variant: Variant, seats: [Seat; 2]) -> Result<()> {
-        let analyst = shared(seat::own_engine(&variant)?, &mut self.rng);
-        self.engines = engines(&seats, &variant, &mut self.rng)?;
-        self.suite.take_if(|_| variant.spec() != self.variant.spec());
+    /// Puts another game on the board. The last one is on the shelf already.
+    fn begin(&mut self, game: Game, timeline: Timeline, seats: [Seat; 2]) -> Result<()> {
+        let variant = &timeline.record().variant;
+        let analyst = shared(seat::own_engine(variant)?, &mut self.rng);
+        self.engines = engines(&seats, variant, &mut self.rng)?;
+        self.suite.take_if(|_| variant.spec() != self.timeline.record().variant.spec());
         self.suite.iter_mut().for_each(|suite| suite.current = None);
-        self.timeline = Timeline::new(variant.start());
-        (self.variant, self.seats, self.analyst, self.is_held) = (variant, seats, analyst, false);
-        self.arrive();
+        (self.game, self.seats, self.analyst) = (game, seats, analyst);
+        self.replace_timeline(timeline, Hold::No);
         Ok(())
     }
 
+    fn replace_timeline(&mut self, timeline: Timeline, hold: Hold) {
+        (self.timeline, self.hold, self.place) = (timeline, hold, Place::None);
+        (self.is_seeking_mistakes, self.warning) = (false, None);
+        self.arrive();
+    }
+
     /// The winner opens, where the game lets either side do so.
-    fn rematch_variant(&self) -> Result<Variant> {
-        let last = self.final_scene();
-        let mut options = self.options.clone();
-        if let Some(Outcome::Win(winner)) = last.outcome
+    fn rematch_variant(&mut self) -> Variant {
+        let mut options = self.variant().spec().options.clone();
+        if let Some(Outcome::Win(winner)) = self.final_scene().outcome
             && let Some((key, value)) = self.game.option_to_open(winner)
         {
             options.set(key, value);
         }
-        Ok(self.game.variant(&options).or_else(|_| self.game.variant(&self.options))?)
+        self.game.variant(&options).unwrap_or_else(|_| self.variant().clone())
     }
 
-    fn final_scene(&self) -> Scene {
-        Scene::new(&self.timeline, self.timeline.turns().len())
+    fn final_scene(&mut self) -> Scene {
+        let last = self.timeline.peek(self.timeline.end(), Scene::new);
+        last.unwrap_or_else(|| Scene::new(self.timeline.record()))
+    }
+
+    fn seat_players(&mut self, seats: [Seat; 2]) -> Result<()> {
+        self.engines = engines(&seats, &self.timeline.record().variant, &mut self.rng)?;
+        let [had_person, has_person] = [&self.seats, &seats].map(|seats| seats.iter().any(Seat::is_person));
+        self.hold = match self.hold {
+            Hold::No if had_person && !has_person => Hold::UntilSeated,
+            Hold::UntilSeated if has_person => Hold::No,
+            hold => hold,
+        };
+        self.seats = seats;
+        self.interrupt();
+        self.set_scene();
+        self.keep_if_kept();
+        Ok(())
+    }
+
+    fn set_time(&mut self, seconds: f64) -> Result<()> {
+        if !SECONDS.contains(&seconds) {
+            return Err(Error::Input(format!("the seconds to think are one of {SECONDS:?}")));
+        }
+        self.time = Duration::from_secs_f64(seconds);
+        self.keep_if_kept();
+        Ok(())
+    }
+
+    fn go_to(&mut self, count: usize) -> Result<()> {
+        if count.min(self.timeline.end()) != self.timeline.cursor() {
+            self.timeline.go_to(count)?;
+            self.arrive();
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, index: usize) -> Result<()> {
+        let node = self.timeline.record().tree().node(index);
+        self.timeline.follow(node.ok_or_else(|| Error::input("the game has no such move"))?)?;
+        self.arrive();
+        // Looking at a variation's end is no request to play on from it.
+        self.hold = Hold::UntilMove;
+        Ok(())
+    }
+
+    fn next_variation(&mut self) -> Result<()> {
+        let forks = [self.timeline.alternatives(), self.timeline.continuations()];
+        let fork = forks.iter().find(|fork| !fork.is_empty());
+        let fork = fork.ok_or_else(|| Error::input("there is no variation here"))?;
+        let followed = fork.iter().position(|turn| self.timeline.is_on_line(turn.node));
+        self.follow(fork[followed.map_or(0, |place| (place + 1) % fork.len())].node.index())
     }
 
     /// Follows every change of the position shown.
     fn arrive(&mut self) {
         self.interrupt();
-        self.scene = Scene::new(&self.timeline, self.timeline.cursor());
-        self.findings = Findings::default();
-        self.shown_since = Instant::now();
+        self.set_scene();
+        (self.findings, self.message, self.shown) = (Findings::default(), None, Stopwatch::start());
+        self.is_reviewing = self.timeline.cursor() < self.timeline.end();
+        self.visit += 1;
     }
 
-    fn take_turn(&mut self, event: Event, player: Player) {
-        let time = matches!(event, Event::Move(_)).then(|| self.shown_since.elapsed());
-        self.timeline.push(Turn::new(event, player, time));
-        self.is_held = false;
-        self.arrive();
-    }
-
-    /// The side for which a person may move now. That includes an engine which is not thinking.
-    fn check_turn(&self) -> Result<Player> {
-        let next = self.scene.next.ok_or_else(|| Error::input(MoveError::GameOver))?;
-        match self.is_thinking() {
-            true => Err(Error::Input(format!("wait: {} is thinking", self.scene.name(next)))),
-            false => Ok(next),
+    /// A person who plays an engine has their own army in front of them.
+    fn set_scene(&mut self) {
+        self.scene = Scene::new(self.timeline.record());
+        let far = scene::far_side(self.variant().start());
+        if far.is_some_and(|far| self.seat(far).is_person() && !self.seat(far.opponent()).is_person()) {
+            self.scene.turn_round();
         }
     }
+}
 
-    fn play(&mut self, text: &str) -> Result<()> {
-        let player = self.check_turn()?;
-        let refused =
-            |cause| Error::Input(format!("cannot play {:.60}: {cause}", text.escape_debug().to_string()));
-        let mv = self.timeline.board().read_move(text).map_err(refused)?;
-        self.take_turn(Event::Move(mv), player);
-        Ok(())
-    }
-
-    fn choose(&mut self, action: &str) -> Result<()> {
-        if self.scene.scoring.is_some() {
-            return self.toggle_dead(action);
-        }
-        self.check_turn()?;
-        match self.scene.routes.choose(action) {
-            Progress::Complete(mv) => self.play(mv.as_str()),
-            Progress::Partial => Ok(()),
-            // The game says why not, unless one cell alone is never a move.
-            Progress::Nowhere if self.timeline.board().parse_move(action).is_ok() => self.play(action),
-            Progress::Nowhere => Err(Error::Input(format!("no move starts at {action:.60}"))),
-        }
-    }
-
-    fn resign(&mut self) -> Result<()> {
-        let next = self.scene.next.ok_or_else(|| Error::input(MoveError::GameOver))?;
-        let person = [next, next.opponent()].into_iter().find(|&player| self.seat(player).is_person());
-        self.take_turn(Event::Resignation, person.ok_or_else(|| Error::input("no person is playing"))?);
-        Ok(())
-    }
-
-    /// Undo and redo stop before a person's move or, between engines, before any.
-    fn is_stop(&self, turn: &Turn) -> bool {
-        let has_person = self.seats.iter().any(Seat::is_person);
-        turn.mover().is_some_and(|player| !has_person || self.seat(player).is_person())
-    }
-
-    fn undo_target(&self) -> Option<usize> {
-        self.timeline.turns().iter().rposition(|turn| self.is_stop(turn))
-    }
-
-    fn redo_target(&self) -> Option<usize> {
-        let (_, later) = self.timeline.undone().split_first()?;
-        Some(self.timeline.turns().len() + 1 + later.iter().take_while(|turn| !self.is_stop(turn)).count())
-    }
-
-    fn end_at(&mut self, count: usize) {
-        self.timeline.end_at(count);
-        self.is_held = !self.seats.iter().any(Seat::is_person);
-        self.arrive();
-    }
-
-    fn toggle_dead(&mut self, text: &str) -> Result<()> {
-        let mut dead = self.scene.scoring.as_ref().ok_or_else(not_counting)?.dead.clone();
-        let board = self.timeline.board();
-        let point = board.point_of(board.parse_move(text).map_err(Error::input)?);
-        let stone = point.filter(|&point| board.stone_at(point).is_some());
-        let stone = stone.ok_or_else(|| Error::input("there is no stone on that point"))?;
-        if dead.contains(&stone) {
-            let chain = board.scoring(Some(&[stone])).unwrap_or_default().dead;
-            dead.retain(|point| !chain.contains(point));
-        } else {
-            dead.push(stone);
-        }
-        let notes = self.timeline.notes_mut(self.timeline.cursor());
-        (notes.dead, notes.value) = (Some(dead), None);
-        self.arrive();
-        Ok(())
-    }
+fn fresh_timeline(variant: Variant) -> Timeline {
+    let start = Position::new(variant.start().clone());
+    Timeline::new(RecordedGame::new(variant, start))
 }
 
 fn engines(seats: &[Seat; 2], variant: &Variant, rng: &mut Rng) -> Result<[Option<SharedEngine>; 2]> {
@@ -285,16 +307,4 @@ fn engines(seats: &[Seat; 2], variant: &Variant, rng: &mut Rng) -> Result<[Optio
 fn shared(mut engine: AnyEngine, rng: &mut Rng) -> SharedEngine {
     engine.new_game(rng.u64(..));
     Arc::new(Mutex::new(engine))
-}
-
-fn fresh_seed() -> u64 {
-    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())
-}
-
-fn nothing_to(verb: &str) -> Error {
-    Error::Input(format!("there is nothing to {verb}"))
-}
-
-fn not_counting() -> Error {
-    Error::input("the game is not being counted")
 }

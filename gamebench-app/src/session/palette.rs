@@ -3,7 +3,7 @@
 use gamebench_core::{Look, Player, Surface};
 
 const BLACK: u32 = 0x1c1d20;
-const WHITE: u32 = 0xefede6;
+const WHITE: u32 = 0xf1f0eb;
 const RED: u32 = 0xe0302a;
 const YELLOW: u32 = 0xf8c821;
 
@@ -39,12 +39,11 @@ impl Palette {
             _ => [BLACK, WHITE],
         });
         let board = look.colours.board.unwrap_or(match surface {
-            Surface::Intersections => 0xe6ba70,
+            Surface::Intersections | Surface::Hexagons => 0xe6ba70,
             Surface::Squares => 0x248253,
             Surface::Chequered => 0xac7d52,
-            Surface::Hexagons => 0xe3cb9a,
             Surface::Slots => 0x2459c9,
-            Surface::Pits => 0xc98f4c,
+            Surface::Pits => 0xcd9c52,
         });
         Self { players, board }
     }

@@ -1,13 +1,11 @@
 //! A position as the frontends show it: the game's own look, and what only the session knows.
 
-use std::cmp::Ordering;
-
-use gamebench_core::host::{AnyMove, PieceKind, Point, Scoring, StoneBoard};
-use gamebench_core::{AnyBoard, Appearance, Board, Cell, Grid, Look, Mark, Outcome, Player};
+use gamebench_core::host::{AnyMove, PieceKind, Scoring, StoneBoard};
+use gamebench_core::{AnyBoard, Appearance, Board, Cell, Look, Mark, Outcome, Player, Surface};
+use gamebench_records::{Event, RecordedGame};
 
 use super::Palette;
 use super::routes::{Routes, places_of};
-use super::timeline::{Event, Timeline};
 use crate::board_text::amount_text;
 use crate::commands::show::sorted_moves;
 
@@ -24,31 +22,27 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The position after `count` turns.
-    pub(super) fn new(timeline: &Timeline, count: usize) -> Self {
-        let position = timeline.position_after(count);
-        let board = position.board();
+    /// The position at the record's cursor.
+    pub(super) fn new(record: &RecordedGame) -> Self {
+        let board = record.board();
         let (look, outcome) = (board.look(), board.outcome());
         let routes = Routes::new(&look, &[]);
         let mut scene = Self { look, outcome, next: None, valid_moves: Vec::new(), routes, scoring: None };
-        match timeline.turn_before(count).map(|turn| (&turn.event, turn.player)) {
-            Some((Event::Resignation, loser)) => {
-                scene.outcome = Some(Outcome::Win(loser.opponent()));
-                scene.look.ending = Some(format!("{} resigned", scene.name(loser)));
-                scene.look.notice = None;
-            }
-            Some((&Event::Move(mv), _)) => scene.mark_last_move(board, mv),
-            _ => {}
+        if let (Event::Move(..), Some(&mv)) =
+            (record.event(record.cursor()), record.position().moves().last())
+        {
+            scene.mark_last_move(board, mv);
         }
-        if scene.outcome.is_none() {
+        if let Some(loser) = record.resigner(record.cursor()) {
+            scene.outcome = Some(Outcome::Win(loser.opponent()));
+            scene.look.ending = Some(format!("{} resigned", scene.name(loser)));
+            scene.look.notice = None;
+        } else if scene.outcome.is_none() {
             scene.next = Some(board.next_player());
             scene.valid_moves = sorted_moves(board);
             scene.routes = Routes::new(&scene.look, &scene.valid_moves);
-        } else if board.is_end_position()
-            && !board.is_result_certain()
-            && let Some(scoring) = board.scoring(timeline.notes(count).dead.as_deref())
-        {
-            scene.show_count(scoring);
+        } else if !board.is_result_certain() {
+            scene.scoring = board.scoring(None);
         }
         scene
     }
@@ -105,49 +99,46 @@ impl Scene {
         self.valid_moves.iter().copied().filter(|&mv| !self.routes.has(mv))
     }
 
+    /// Shows the board from the other side.
+    pub(super) fn turn_round(&mut self) {
+        let Some(grid) = &mut self.look.grid else { return };
+        grid.rows.reverse();
+        grid.rows.iter_mut().for_each(|row| row.reverse());
+        grid.column_labels.reverse();
+        grid.row_labels.reverse();
+        // A range of squares, such as `1-4` in draughts, now runs the other way.
+        for label in &mut grid.row_labels {
+            *label = Vec::from_iter(label.rsplit('-')).join("-");
+        }
+    }
+
+    pub(super) fn has_mark(&self, mark: &Mark) -> bool {
+        self.look
+            .grid
+            .iter()
+            .flat_map(|grid| grid.rows.iter().flatten())
+            .any(|cell| cell.marks.contains(mark))
+    }
+
     /// Few boards remember their last move, so this finds its cells for them.
     fn mark_last_move(&mut self, board: &AnyBoard, mv: AnyMove) {
-        let Some(Grid { rows, .. }) = &self.look.grid else { return };
-        if rows.iter().flatten().any(|cell| cell.marks.contains(&Mark::LastMove)) {
+        if self.look.grid.is_none() || self.has_mark(&Mark::LastMove) {
             return;
         }
         let mut before = board.clone();
         before.undo_move(mv);
-        for place in places_of(&before.look(), mv) {
-            self.mark(place, Mark::LastMove);
-        }
-    }
-
-    fn mark(&mut self, (x, y): (usize, usize), mark: Mark) {
-        if let Some(cell) = self.look.grid.as_mut().and_then(|grid| grid.rows.get_mut(y)?.get_mut(x)) {
-            cell.marks.push(mark);
-        }
-    }
-
-    /// Replaces the game's estimate with `scoring`.
-    fn show_count(&mut self, scoring: Scoring) {
-        for cell in self.look.grid.iter_mut().flat_map(|grid| grid.rows.iter_mut().flatten()) {
-            cell.marks.retain(|mark| !matches!(mark, Mark::Dead | Mark::Territory(_)));
-        }
-        let [first, second] = &scoring.territory;
-        let marks = [
-            (&scoring.dead, Mark::Dead),
-            (first, Mark::Territory(Player::First)),
-            (second, Mark::Territory(Player::Second)),
-        ];
-        for (points, mark) in marks {
-            for &Point { x, y } in points {
-                self.mark((x.into(), y.into()), mark.clone());
+        for (x, y) in places_of(&before.look(), mv) {
+            if let Some(cell) = self.look.grid.as_mut().and_then(|grid| grid.rows.get_mut(y)?.get_mut(x)) {
+                cell.marks.push(Mark::LastMove);
             }
         }
-        let ([first, second], names) = (scoring.points, self.look.player_names);
-        self.outcome = Some(match first.total_cmp(&second) {
-            Ordering::Greater => Outcome::Win(Player::First),
-            Ordering::Less => Outcome::Win(Player::Second),
-            Ordering::Equal => Outcome::Draw,
-        });
-        self.look.ending = Some(format!("{} has {first} points and {} {second}", names[0], names[1]));
-        self.look.notice = None;
-        self.scoring = Some(scoring);
     }
+}
+
+/// Whose army starts at the top of a chequered board that looks the same from both sides.
+pub fn far_side(start: &AnyBoard) -> Option<Player> {
+    let grid = start.look().grid.filter(|grid| grid.surface == Surface::Chequered)?;
+    let top = grid.rows.first().filter(|row| (row.len() + grid.rows.len()).is_multiple_of(2))?;
+    let owner = |row: &Vec<Cell>| row.iter().find_map(|cell| cell.piece);
+    owner(top).filter(|&far| grid.rows.last().and_then(owner) == Some(far.opponent()))
 }

@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use gamebench_core::host::AnyMove;
-use gamebench_core::rules::WIN;
-use gamebench_core::{Analysis, AnyBoard, Board, Choice, Limits, Outcome, Player, Position};
+use gamebench_core::{Analysis, Board, Choice, Limits, Mark, Player};
 
-use super::thinker::{Job, News, Report};
-use super::timeline::{Event, Turn};
-use super::{Scene, Session};
+use super::appraisal::Appraisal;
+use super::host::{Job, News, Report};
+use super::{Hold, Session};
 
 /// The lines of live analysis.
 const LINES: usize = 3;
+/// The best move, and the best other one in case that was played.
+const APPRAISED_LINES: usize = 2;
+/// How many times slower an engine answers a line that is about to win, so that its notice can be read.
+const SUSPENSE: u32 = 10;
 /// A first look at the position shown, before the graph is filled in.
 const GLANCE: Duration = Duration::from_millis(300);
 const GRAPH_POINT: Duration = Duration::from_millis(50);
@@ -25,7 +28,9 @@ pub enum Task {
     Hint,
     Glance,
     Suite,
-    /// The value after this many turns.
+    /// A thorough look at the position after this many turns.
+    Review(usize),
+    /// A quick one.
     Graph(usize),
     Study,
 }
@@ -56,15 +61,18 @@ impl Session {
             }
             News::Answer(analysis, time) => self.conclude(task, analysis, time),
             News::SuiteDone => self.stop_suite(),
-            News::Failed(cause) => {
-                self.findings.fault = Some(format!("The engine failed: {cause}"));
-                (self.is_held, self.is_analysing, self.findings.wants_hint) = (true, false, false);
-                self.stop_suite();
-            }
+            News::Failed(cause) => self.fail(&cause),
         }
         self.task = None;
         self.schedule();
         true
+    }
+
+    fn fail(&mut self, cause: &str) {
+        self.findings.fault = Some(format!("The engine failed: {cause}"));
+        (self.hold, self.findings.wants_hint) = (Hold::UntilMove, false);
+        (self.is_analysing, self.is_seeking_mistakes) = (false, false);
+        self.stop_suite();
     }
 
     /// Makes the thinking thread work on the most urgent task.
@@ -89,37 +97,50 @@ impl Session {
     fn most_urgent(&mut self) -> Option<Task> {
         let is_open = self.scene.next.is_some();
         let urgent = [
-            self.engine_to_move().filter(|_| !self.is_held && self.timeline.is_at_end()).map(Task::Move),
+            self.engine_to_move().filter(|_| self.hold == Hold::No && !self.is_reviewing).map(Task::Move),
             self.findings.wants_hint.then_some(Task::Hint),
             (self.is_analysing && is_open && !self.findings.has_glanced).then_some(Task::Glance),
             self.suite.as_ref().is_some_and(|suite| suite.is_running).then_some(Task::Suite),
         ];
-        match urgent.into_iter().flatten().next() {
-            None if self.is_analysing => {
-                let study = (is_open && !self.findings.has_studied).then_some(Task::Study);
-                self.gap_in_graph().map(Task::Graph).or(study)
-            }
-            task => task,
+        if let Some(task) = urgent.into_iter().flatten().next() {
+            return Some(task);
         }
+        if self.is_seeking_mistakes {
+            match self.last_gap(|appraisal| appraisal.is_thorough) {
+                Some(count) => return Some(Task::Review(count)),
+                None => self.is_seeking_mistakes = false,
+            }
+        }
+        if !self.is_analysing {
+            return None;
+        }
+        let study = (is_open && !self.findings.has_studied).then_some(Task::Study);
+        self.last_gap(|_| true).map(Task::Graph).or(study)
     }
 
-    /// The first position without a value. A finished one gets its value here.
-    fn gap_in_graph(&mut self) -> Option<usize> {
-        for count in 0..=self.timeline.turns().len() {
-            if self.timeline.notes(count).value.is_none() {
-                self.timeline.notes_mut(count).value = match Scene::new(&self.timeline, count).outcome {
-                    Some(Outcome::Win(winner)) => Some(WIN * winner.sign()),
-                    Some(Outcome::Draw) => Some(0),
-                    None => return Some(count),
-                };
+    /// The last position that is yet to be searched. Going backwards, the engine's table carries what it
+    /// has proven to the positions before. One that cannot be searched is appraised here.
+    fn last_gap(&mut self, is_enough: fn(&Appraisal) -> bool) -> Option<usize> {
+        for count in (0..=self.timeline.end()).rev() {
+            if self.timeline.notes(count).and_then(|notes| notes.appraisal.as_ref()).is_some_and(is_enough) {
+                continue;
             }
+            // A resignation says nothing of the position.
+            let outcome = self.timeline.peek(count, |record| record.board().outcome());
+            self.timeline.notes_mut(count).appraisal = Some(match outcome {
+                Some(None) => return Some(count),
+                Some(Some(outcome)) => Appraisal::of_end(outcome),
+                None => Appraisal::default().thorough(),
+            });
         }
         None
     }
 
-    fn job(&self, task: Task) -> Option<Job> {
-        let shown = || self.timeline.position().clone();
-        let analyse = |position: Position<AnyBoard>, time, lines| {
+    fn job(&mut self, task: Task) -> Option<Job> {
+        let count =
+            if let Task::Review(count) | Task::Graph(count) = task { count } else { self.timeline.cursor() };
+        let position = self.timeline.peek(count, |record| record.position().clone())?;
+        let analyse = |position, time, lines| {
             let (engine, limits) = (self.analyst.clone(), Limits::time(time));
             Job::Search { engine, position, limits, lines, pace: Duration::ZERO }
         };
@@ -127,16 +148,18 @@ impl Session {
             Task::Move(player) => {
                 let (limits, lines) = self.seats[player.index()].search(self.time);
                 let engine = self.engines[player.index()].clone()?;
-                Job::Search { engine, position: shown(), limits, lines, pace: self.pace }
+                let pace = self.pace * if self.scene.has_mark(&Mark::Pending) { SUSPENSE } else { 1 };
+                Job::Search { engine, position, limits, lines, pace }
             }
-            Task::Hint => analyse(shown(), self.time, 1),
+            Task::Hint => analyse(position, self.time, 1),
             Task::Suite => {
                 let (suite, limits) = (self.suite.as_ref()?.unattempted(), Limits::time(self.time));
-                Job::Suite { variant: self.variant.clone(), suite, limits }
+                Job::Suite { variant: self.variant().clone(), suite, limits }
             }
-            Task::Glance => analyse(shown(), GLANCE, LINES),
-            Task::Graph(count) => analyse(self.timeline.position_after(count), GRAPH_POINT, 1),
-            Task::Study => analyse(shown(), STUDY, LINES),
+            Task::Glance => analyse(position, GLANCE, LINES),
+            Task::Review(_) => analyse(position, self.time, APPRAISED_LINES),
+            Task::Graph(_) => analyse(position, GRAPH_POINT, APPRAISED_LINES),
+            Task::Study => analyse(position, STUDY, LINES),
         })
     }
 
@@ -144,40 +167,50 @@ impl Session {
         let new = analysis.statistics;
         let is_surpassed =
             |old: &Analysis<AnyMove>| old.statistics.nodes <= new.nodes || old.statistics.depth < new.depth;
-        let is_worth_showing = match task {
-            Task::Move(_) | Task::Glance => true,
-            Task::Study => self.findings.analysis.as_ref().is_none_or(is_surpassed),
-            Task::Hint | Task::Suite | Task::Graph(_) => false,
-        };
-        if !is_worth_showing {
-            return;
-        }
-        if !matches!(task, Task::Move(player) if !self.seats[player.index()].is_full()) {
-            let (count, sign) = (self.timeline.cursor(), self.timeline.board().next_player().sign());
-            self.timeline.notes_mut(count).value = analysis.value().map(|value| value * sign);
+        match task {
+            Task::Move(_) => {}
+            Task::Study if !self.findings.analysis.as_ref().is_none_or(is_surpassed) => return,
+            Task::Glance | Task::Study => self.appraise(self.timeline.cursor(), &analysis, false),
+            Task::Hint | Task::Suite | Task::Review(_) | Task::Graph(_) => return,
         }
         self.findings.analysis = Some(analysis);
+    }
+
+    fn appraise(&mut self, count: usize, analysis: &Analysis<AnyMove>, is_thorough: bool) {
+        let mover = self.timeline.peek(count, |record| record.board().next_player()).unwrap_or_default();
+        let found = Appraisal::of_search(analysis, mover);
+        let known = self.timeline.notes_mut(count).appraisal.get_or_insert_default();
+        known.update(if is_thorough { found.thorough() } else { found });
     }
 
     fn conclude(&mut self, task: Task, analysis: Analysis<AnyMove>, time: Duration) {
         self.note(task, analysis.clone());
         match task {
-            Task::Move(player) => {
-                let event = match self.seats[player.index()].choose(&analysis, &mut self.rng) {
-                    Choice::Play(mv) => Event::Move(mv),
-                    Choice::Resign => Event::Resignation,
-                };
-                self.timeline.push(Turn::new(event, player, Some(time)));
-                self.arrive();
-            }
+            Task::Move(player) => self.move_for(player, &analysis, time),
             Task::Hint => (self.findings.hint, self.findings.wants_hint) = (analysis.best_move(), false),
             Task::Glance => self.findings.has_glanced = true,
-            Task::Graph(count) => {
-                let sign = self.timeline.position_after(count).board().next_player().sign();
-                self.timeline.notes_mut(count).value = Some(analysis.value().unwrap_or(0) * sign);
-            }
+            Task::Review(count) => self.appraise(count, &analysis, true),
+            Task::Graph(count) => self.appraise(count, &analysis, false),
             Task::Study => self.findings.has_studied = true,
             Task::Suite => {}
+        }
+    }
+
+    fn move_for(&mut self, player: Player, analysis: &Analysis<AnyMove>, time: Duration) {
+        let seat = &self.seats[player.index()];
+        let is_at_end = self.timeline.cursor() == self.timeline.end();
+        let played = match (seat.choose(analysis, &mut self.rng), analysis.best_move()) {
+            (Choice::Play(mv), _) => self.timeline.play(mv, time, Some(seat.to_string())),
+            // A resignation here would cut off the moves that follow.
+            (Choice::Resign, Some(mv)) if !is_at_end => self.timeline.play(mv, time, Some(seat.to_string())),
+            (Choice::Resign, _) => {
+                self.timeline.resign(player);
+                Ok(())
+            }
+        };
+        match played {
+            Ok(()) => self.play_on(),
+            Err(error) => self.fail(&error.to_string()),
         }
     }
 }

@@ -68,11 +68,6 @@ impl Seat {
         matches!(self, Self::Person)
     }
 
-    /// Whether its values are as good as those of an analysis.
-    pub(super) fn is_full(&self) -> bool {
-        self.name() == Self::FULL.name()
-    }
-
     pub(super) fn engine(&self, variant: &Variant) -> Result<Option<AnyEngine>> {
         match self {
             Self::Person => Ok(None),

@@ -1,12 +1,12 @@
 //! What the frontends read from a session.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gamebench_core::engines::Line;
 use gamebench_core::host::{AnyMove, Options};
-use gamebench_core::rules::MAX_HEURISTIC;
-use gamebench_core::{Appearance, Game, Player, Value, Variant};
+use gamebench_core::{Appearance, Game, Player, Variant};
 
+use super::appraisal::{self, Mistake, Stage};
 use super::routes::places_of;
 use super::schedule::Task;
 use super::suite::OpenSuite;
@@ -14,12 +14,9 @@ use super::timeline::Timeline;
 use super::{Scene, Seat, Session};
 use crate::commands::analyse::cost_text;
 
-/// Keeps small values from filling the graph of an even game.
-const LEAST_GRAPH_SCALE: f64 = 20.0;
-
 /// Live analysis in words.
 pub struct Commentary {
-    /// Who stands better and by how much, with the moves expected.
+    /// Who has the better chances, with the moves expected.
     pub lines: Vec<(String, Vec<AnyMove>)>,
     pub effort: String,
 }
@@ -29,12 +26,13 @@ impl Session {
         &self.games
     }
 
-    pub fn options(&self) -> &Options {
-        &self.options
+    /// The options that a person last chose for `game`.
+    pub fn chosen_options(&self, game: &Game) -> Options {
+        self.chosen.get(game.name()).cloned().unwrap_or_default()
     }
 
     pub fn variant(&self) -> &Variant {
-        &self.variant
+        &self.timeline.record().variant
     }
 
     pub fn seat(&self, player: Player) -> &Seat {
@@ -53,8 +51,22 @@ impl Session {
         &self.scene
     }
 
-    pub fn shown_since(&self) -> Instant {
-        self.shown_since
+    /// How long this position has been shown.
+    pub fn shown_for(&self) -> Duration {
+        self.shown.elapsed()
+    }
+
+    /// Differs whenever another position has been shown, so that a message can end with its cause.
+    pub fn visit(&self) -> u64 {
+        self.visit
+    }
+
+    pub fn take_message(&mut self) -> Option<String> {
+        self.message.take()
+    }
+
+    pub fn rules_text(&self) -> Option<String> {
+        self.variant().start().rules_text()
     }
 
     pub fn suite(&self) -> Option<&OpenSuite> {
@@ -105,12 +117,20 @@ impl Session {
         self.check_turn().is_ok()
     }
 
-    pub fn can_undo(&self) -> bool {
-        self.undo_target().is_some()
+    /// Where the position shown is in the tree, unless it is the end of the main line.
+    pub fn whereabouts(&self) -> Option<String> {
+        let timeline = &self.timeline;
+        let [shown, all] = [timeline.cursor(), timeline.end()].map(|count| timeline.move_count(count));
+        let line = if timeline.is_on_main_line() { "" } else { " in a variation" };
+        match self.is_reviewing {
+            true if shown == 0 => Some(format!("Reviewing the start{line}")),
+            true => Some(format!("Reviewing move {shown} of {all}{line}")),
+            false => (!timeline.is_on_main_line()).then(|| "In a variation".into()),
+        }
     }
 
-    pub fn can_redo(&self) -> bool {
-        self.redo_target().is_some()
+    pub fn is_reviewing(&self) -> bool {
+        self.is_reviewing
     }
 
     pub fn headline(&self) -> String {
@@ -120,12 +140,12 @@ impl Session {
         }
     }
 
-    /// A failure, the reason for the result, a hint and the game's notice: whichever there are.
+    /// Failures, news, the reason for the result, a hint and the game's notice: whichever there are.
     pub fn detail(&self) -> Option<String> {
         let look = &self.scene.look;
         let hint = self.hint().map(|mv| format!("Hint: {mv}"));
-        let parts = [self.fault(), look.ending.as_deref(), hint.as_deref(), look.notice.as_deref()];
-        parts.into_iter().flatten().map(String::from).reduce(|all, part| all + " · " + &part)
+        let parts = [&self.findings.fault, &self.warning, &self.message, &look.ending, &hint, &look.notice];
+        parts.into_iter().flatten().cloned().reduce(|all, part| all + " · " + &part)
     }
 
     /// What the game says of a move at the place written `text`.
@@ -137,11 +157,12 @@ impl Session {
         let analysis = self.findings.analysis.as_ref().filter(|_| self.is_analysing)?;
         let next = self.scene.next?;
         let verdict = |line: &Line<AnyMove>| {
-            let leader = self.scene.name(if line.value < 0 { next.opponent() } else { next });
+            let is_ahead = line.win_in.map_or(line.expected >= 0.5, |plies| plies > 0);
+            let leader = self.scene.name(if is_ahead { next } else { next.opponent() });
             match line.win_in {
                 Some(plies) => format!("{leader} wins in {}", plies.abs()),
-                None if line.value == 0 => "Even".into(),
-                None => format!("{leader} +{}", line.value.abs()),
+                // Only a proof is certain.
+                None => format!("{leader} {}", percent(line.expected.max(1.0 - line.expected).min(0.99))),
             }
         };
         Some(Commentary {
@@ -150,17 +171,53 @@ impl Session {
         })
     }
 
-    /// The value for `First` in each position of the game, from -1 (lost) to 1 (won). Heuristics share
-    /// no unit, so estimates are scaled by their mean size.
+    /// The result that `First` can expect in each position of the line, from 0 to 1.
     pub fn graph(&self) -> Vec<Option<f64>> {
-        let values = || (0..=self.timeline.turns().len()).map(|count| self.timeline.notes(count).value);
-        let sizes: Vec<f64> =
-            values().flatten().map(Value::abs).filter(|&size| size <= MAX_HEURISTIC).map(f64::from).collect();
-        let scale = LEAST_GRAPH_SCALE + 2.0 * sizes.iter().sum::<f64>() / sizes.len().max(1) as f64;
-        let height = |value: Value| match value.abs() > MAX_HEURISTIC {
-            true => f64::from(value.signum()),
-            false => f64::from(value) / (f64::from(value.abs()) + scale),
-        };
-        values().map(|value| value.map(height)).collect()
+        appraisal::outlooks(&self.stages()).into_iter().map(|outlook| Some(outlook?.first)).collect()
     }
+
+    /// For each turn of the line, what was wrong with it.
+    pub fn mistakes(&self) -> Vec<Option<Mistake>> {
+        appraisal::mistakes(&self.stages())
+    }
+
+    pub fn is_seeking_mistakes(&self) -> bool {
+        self.is_seeking_mistakes
+    }
+
+    /// How far the search for mistakes has come, or what it has found.
+    pub fn review_text(&self) -> Option<String> {
+        let stages = self.stages();
+        let done = stages.iter().filter(|stage| stage.is_thorough()).count();
+        if self.is_seeking_mistakes {
+            return Some(format!("Looking for mistakes: {done} of {} positions", stages.len()));
+        }
+        let mistakes = appraisal::mistakes(&stages);
+        let found = Player::BOTH.map(|player| {
+            let movers =
+                self.timeline.turns().zip(&mistakes).filter_map(|(turn, it)| it.as_ref().and(turn.mover));
+            format!("{} {}", self.scene.name(player), movers.filter(|&mover| mover == player).count())
+        });
+        (done == stages.len() && done > 1).then(|| format!("Mistakes: {}", found.join(", ")))
+    }
+
+    fn stages(&self) -> Vec<Stage<'_>> {
+        let stage = |count| Stage {
+            appraisal: self.timeline.notes(count).and_then(|notes| notes.appraisal.as_ref()),
+            played: self.timeline.turn_before(count + 1).and_then(|turn| Some((turn.mover?, turn.text))),
+        };
+        (0..=self.timeline.end()).map(stage).collect()
+    }
+}
+
+impl Mistake {
+    /// Such as "better was 4 (62% against 8%)".
+    pub fn advice(&self) -> String {
+        let [with_better, as_played] = self.chances.map(percent);
+        format!("better was {} ({with_better} against {as_played})", self.better)
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
 }

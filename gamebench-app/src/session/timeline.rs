@@ -1,158 +1,382 @@
-//! The turns of a game, with those that have been taken back.
+//! A record's tree, with the one line through it that is followed.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use gamebench_core::host::{AnyMove, Point, StoneBoard};
-use gamebench_core::{AnyBoard, Board, Player, Position, Value};
+use gamebench_core::host::{AnyMove, Options, Point};
+use gamebench_core::{AnyBoard, Game, Player};
+use gamebench_records::{Event, NodeId, Record, RecordedGame};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Event {
-    Move(AnyMove),
-    Resignation,
-    /// Stones are put down or cleared, and the turn's player moves next. Without any, play resumes.
-    SetUp(Vec<(Point, Option<Player>)>),
-}
+use super::appraisal::Appraisal;
+use crate::error::{Error, Result};
 
+/// A node of the tree, as a list of moves shows it.
 #[derive(Clone, Debug)]
 pub struct Turn {
-    pub event: Event,
-    pub player: Player,
+    pub node: NodeId,
+    pub text: String,
+    /// Nobody plays a set-up or a note.
+    pub mover: Option<Player>,
     pub time: Option<Duration>,
-    after: Notes,
+    pub has_alternatives: bool,
 }
 
-/// What is known of a position beyond its board.
+/// What the record does not hold of a node.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
-    /// An engine's value, for `First`.
-    pub value: Option<Value>,
-    /// The dead stones, once a person has corrected the estimate.
-    pub dead: Option<Vec<Point>>,
+    pub time: Option<Duration>,
+    /// The engine that made the move.
+    pub engine: Option<String>,
+    pub appraisal: Option<Appraisal>,
 }
 
-impl Turn {
-    pub fn new(event: Event, player: Player, time: Option<Duration>) -> Self {
-        Self { event, player, time, after: Notes::default() }
-    }
-
-    pub fn text(&self) -> &str {
-        match &self.event {
-            Event::Move(mv) => mv.as_str(),
-            Event::Resignation => "resign",
-            Event::SetUp(changes) if changes.is_empty() => "play on",
-            Event::SetUp(_) => "set-up",
-        }
-    }
-
-    /// Who played it. Nobody plays a set-up.
-    pub fn mover(&self) -> Option<Player> {
-        (!matches!(self.event, Event::SetUp(_))).then_some(self.player)
-    }
-
-    fn apply(&self, position: &mut Position<AnyBoard>) {
-        match &self.event {
-            Event::Move(mv) => position.play_unchecked(*mv),
-            Event::Resignation => {}
-            Event::SetUp(changes) => {
-                let mut board = position.board().clone();
-                if board.set_up(changes, self.player).is_ok() {
-                    *position = Position::new(board);
-                }
-            }
-        }
-    }
+/// Finds the line again in the same tree, read anew.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Bookmark {
+    /// For each node, its place among its siblings and the milliseconds that its move took.
+    line: Vec<(usize, Option<u64>)>,
+    is_cut: bool,
 }
 
-/// The game is the first `end` turns, and the position shown follows the first `cursor` of them.
+/// How things stood before an undo.
+#[derive(Debug)]
+struct Undone {
+    line: Vec<NodeId>,
+    cursor: NodeId,
+    is_cut: bool,
+    resignation: Option<String>,
+}
+
+/// A position is named by its count: the turns that lead to it along the line.
 #[derive(Debug)]
 pub struct Timeline {
-    start: AnyBoard,
-    start_notes: Notes,
-    turns: Vec<Turn>,
-    end: usize,
-    cursor: usize,
-    position: Position<AnyBoard>,
+    record: RecordedGame,
+    /// From the root on. The record's cursor is on it.
+    line: Vec<NodeId>,
+    /// Whether what follows the line has been taken back. The next new move takes its place.
+    is_cut: bool,
+    undone: Vec<Undone>,
+    notes: HashMap<NodeId, Notes>,
+    /// Which game of its file this is, and how many that holds.
+    part: (usize, usize),
 }
 
 impl Timeline {
-    pub fn new(start: &AnyBoard) -> Self {
-        let (start_notes, turns, end, cursor) = Default::default();
-        Self { start: start.clone(), position: Position::new(start.clone()), start_notes, turns, end, cursor }
+    pub fn new(record: RecordedGame) -> Self {
+        let line = record.tree().path(record.tree().end_of(record.cursor()));
+        Self { record, line, is_cut: false, undone: Vec::new(), notes: HashMap::new(), part: (0, 1) }
     }
 
-    /// The turns of the game.
-    pub fn turns(&self) -> &[Turn] {
-        &self.turns[..self.end]
+    /// The game numbered `part` in `record`, from 0.
+    pub fn open(record: &Record, part: usize, game: &Game, options: &Options) -> Result<Self> {
+        let opened = record.select(part).and_then(|part| part.open(game, options)).map_err(Error::input)?;
+        Ok(Self { part: (part, record.game_count()), ..Self::new(opened) })
     }
 
-    /// The turns that have been taken back.
-    pub fn undone(&self) -> &[Turn] {
-        &self.turns[self.end..]
-    }
-
-    pub fn cursor(&self) -> usize {
-        self.cursor
-    }
-
-    pub fn is_at_end(&self) -> bool {
-        self.cursor == self.end
-    }
-
-    /// The position shown.
-    pub fn position(&self) -> &Position<AnyBoard> {
-        &self.position
+    /// The tree, with its cursor on the position shown.
+    pub fn record(&self) -> &RecordedGame {
+        &self.record
     }
 
     pub fn board(&self) -> &AnyBoard {
-        self.position.board()
+        self.record.board()
     }
 
-    /// The turn that led to the position after `count` turns.
-    pub fn turn_before(&self, count: usize) -> Option<&Turn> {
-        self.turns.get(count.checked_sub(1)?)
+    pub fn part(&self) -> (usize, usize) {
+        self.part
     }
 
-    pub fn notes(&self, count: usize) -> &Notes {
-        self.turn_before(count).map_or(&self.start_notes, |turn| &turn.after)
+    /// The count of the position shown.
+    pub fn cursor(&self) -> usize {
+        self.record.tree().depth(self.record.cursor())
+    }
+
+    /// The count of the line's last position.
+    pub fn end(&self) -> usize {
+        self.line.len() - 1
+    }
+
+    pub fn is_on_main_line(&self) -> bool {
+        self.record.tree().is_main_line(self.last())
+    }
+
+    fn last(&self) -> NodeId {
+        self.line[self.end()]
+    }
+
+    pub fn turns(&self) -> impl DoubleEndedIterator<Item = Turn> + ExactSizeIterator {
+        self.line[1..].iter().map(|&node| self.turn(node))
+    }
+
+    /// The turn that led to a position.
+    pub fn turn_before(&self, count: usize) -> Option<Turn> {
+        self.line.get(count).filter(|_| count > 0).map(|&node| self.turn(node))
+    }
+
+    /// How many of the first `count` turns are moves.
+    pub fn move_count(&self, count: usize) -> usize {
+        self.turns().take(count).filter_map(|turn| turn.mover).count()
+    }
+
+    fn turn(&self, node: NodeId) -> Turn {
+        let (mover, text) = match self.record.event(node) {
+            Event::Move(player, text) => (Some(player), text),
+            Event::SetUp => (None, "set-up".into()),
+            Event::Resume => (None, "play on".into()),
+            Event::Nothing => (None, "note".into()),
+        };
+        let time = self.notes.get(&node).and_then(|notes| notes.time);
+        Turn { node, text, mover, time, has_alternatives: self.siblings(node).len() > 1 }
+    }
+
+    fn siblings(&self, node: NodeId) -> &[NodeId] {
+        let tree = self.record.tree();
+        tree.parent(node).map_or(&[], |parent| tree.children(parent))
+    }
+
+    /// The last turn shown and those in its place, if there is a choice.
+    pub fn alternatives(&self) -> Vec<Turn> {
+        self.fork(self.siblings(self.record.cursor()))
+    }
+
+    /// The turns that follow the position shown, if there is a choice.
+    pub fn continuations(&self) -> Vec<Turn> {
+        self.fork(self.record.tree().children(self.record.cursor()))
+    }
+
+    fn fork(&self, nodes: &[NodeId]) -> Vec<Turn> {
+        nodes.iter().filter(|_| nodes.len() > 1).map(|&node| self.turn(node)).collect()
+    }
+
+    pub fn is_on_line(&self, node: NodeId) -> bool {
+        self.line.get(self.record.tree().depth(node)) == Some(&node)
+    }
+
+    pub fn notes(&self, count: usize) -> Option<&Notes> {
+        self.notes.get(self.line.get(count)?)
     }
 
     pub fn notes_mut(&mut self, count: usize) -> &mut Notes {
-        let turn = count.checked_sub(1).and_then(|index| self.turns.get_mut(index));
-        turn.map_or(&mut self.start_notes, |turn| &mut turn.after)
+        self.notes.entry(self.line[count]).or_default()
     }
 
-    pub fn position_after(&self, count: usize) -> Position<AnyBoard> {
-        let (mut position, done) = match count >= self.cursor {
-            true => (self.position.clone(), self.cursor),
-            false => (Position::new(self.start.clone()), 0),
+    /// Looks at the record with its cursor on another position. `None` if the way there is illegal.
+    pub fn peek<T>(&mut self, count: usize, look: impl FnOnce(&RecordedGame) -> T) -> Option<T> {
+        let shown = self.record.cursor();
+        self.record.go_to(*self.line.get(count)?).ok()?;
+        let seen = look(&self.record);
+        self.record.go_to(shown).ok().map(|()| seen)
+    }
+
+    pub fn go_to(&mut self, count: usize) -> Result<()> {
+        self.record.go_to(self.line[count.min(self.end())]).map_err(Error::input)
+    }
+
+    /// Shows `node`, and follows the line through it.
+    pub fn follow(&mut self, node: NodeId) -> Result<()> {
+        self.record.go_to(node).map_err(Error::input)?;
+        if !self.is_on_line(node) {
+            self.follow_to_end(node);
+        }
+        Ok(())
+    }
+
+    fn follow_to_end(&mut self, node: NodeId) {
+        self.line = self.record.tree().path(self.record.tree().end_of(node));
+        self.is_cut = false;
+        self.undone.clear();
+    }
+
+    /// Follows the main line, from where the line shown has left it.
+    pub fn return_to_main_line(&mut self) -> Result<()> {
+        let tree = self.record.tree();
+        let main = tree.path(tree.end_of(tree.root()));
+        let shared = main.iter().zip(&self.line).take_while(|(one, other)| one == other).count();
+        self.go_to(self.cursor().min(shared - 1))?;
+        self.follow_to_end(main[0]);
+        Ok(())
+    }
+
+    pub fn make_main_line(&mut self) {
+        self.record.promote(self.last());
+    }
+
+    /// Plays a move in the position shown. Whatever followed there stays, as another variation.
+    pub fn play(&mut self, mv: AnyMove, time: Duration, engine: Option<String>) -> Result<()> {
+        let followers = self.record.tree().children(self.record.cursor()).to_vec();
+        let node = self.record.play(mv).map_err(Error::input)?;
+        if !followers.contains(&node) {
+            self.notes.insert(node, Notes { time: Some(time), engine, appraisal: None });
+        }
+        self.take_up(node);
+        Ok(())
+    }
+
+    /// Plays on in a game that passes have ended.
+    pub fn resume(&mut self) -> Result<()> {
+        let node = self.record.resume().map_err(Error::input)?;
+        self.take_up(node);
+        Ok(())
+    }
+
+    fn take_up(&mut self, node: NodeId) {
+        let tree = self.record.tree();
+        self.undone.clear();
+        if self.is_cut && tree.parent(node) == Some(self.last()) {
+            self.is_cut = !tree.children(node).is_empty();
+            if self.is_on_main_line() {
+                self.record.promote(node);
+            }
+            self.line.push(node);
+        } else if !self.is_on_line(node) {
+            self.follow_to_end(node);
+        }
+    }
+
+    /// Ends the line at the position shown.
+    pub fn resign(&mut self, loser: Player) {
+        self.record.resign(loser);
+        self.undone.clear();
+        self.forget_appraisal();
+    }
+
+    pub fn set_dead(&mut self, dead: &[Point]) -> Result<()> {
+        self.record.set_dead(dead).map_err(Error::input)?;
+        self.forget_appraisal();
+        Ok(())
+    }
+
+    fn forget_appraisal(&mut self) {
+        self.notes_mut(self.cursor()).appraisal = None;
+    }
+
+    /// The result that the record gives the line.
+    pub fn result(&self) -> Option<String> {
+        self.record.result_at(self.last())
+    }
+
+    /// Who has resigned in the position shown.
+    pub fn resigner(&self) -> Option<Player> {
+        self.record.resigner(self.record.cursor())
+    }
+
+    /// Goes back to an earlier position. From the line's end, that takes the turns back.
+    pub fn undo_to(&mut self, count: usize) -> Result<()> {
+        let before = self.standing();
+        let was_at_end = before.cursor == self.last();
+        let was_on_main_line = self.is_on_main_line();
+        self.go_to(count)?;
+        let shown = self.record.cursor();
+        if was_at_end && !was_on_main_line && self.record.tree().is_main_line(shown) {
+            self.line = self.record.tree().path(self.record.tree().end_of(shown));
+            self.is_cut = false;
+        } else if was_at_end {
+            self.line.truncate(count + 1);
+            self.is_cut = true;
+        }
+        self.undone.push(before);
+        Ok(())
+    }
+
+    pub fn undo_resignation(&mut self) {
+        let resignation = self.record.result_at(self.record.cursor());
+        self.undone.push(Undone { resignation, ..self.standing() });
+        self.record.set_result(None);
+        self.forget_appraisal();
+    }
+
+    fn standing(&self) -> Undone {
+        Undone {
+            line: self.line.clone(),
+            cursor: self.record.cursor(),
+            is_cut: self.is_cut,
+            resignation: None,
+        }
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    pub fn redo(&mut self) -> Result<()> {
+        let undone = self.undone.pop().ok_or_else(|| Error::input("there is nothing to redo"))?;
+        self.record.go_to(undone.cursor).map_err(Error::input)?;
+        (self.line, self.is_cut) = (undone.line, undone.is_cut);
+        if let Some(result) = undone.resignation {
+            self.record.set_result(Some(&result));
+            self.forget_appraisal();
+        }
+        Ok(())
+    }
+
+    /// The record's own names, or else that of an engine which made all of a side's moves.
+    pub fn players(&self) -> [Option<String>; 2] {
+        let tree = self.record.tree();
+        let main = if self.is_on_main_line() { &self.line } else { &tree.path(tree.end_of(tree.root())) };
+        let mut names = self.record.players();
+        for player in Player::BOTH {
+            let own = main.iter().filter(|&&node| self.turn(node).mover == Some(player));
+            let mut engines = own.map(|node| self.notes.get(node).and_then(|notes| notes.engine.as_ref()));
+            let sole = engines.next().flatten().filter(|&first| engines.all(|other| other == Some(first)));
+            names[player.index()] = names[player.index()].take().or(sole.cloned());
+        }
+        names
+    }
+
+    /// Everything, with what has been taken back.
+    pub fn whole_record(&self) -> RecordedGame {
+        let mut record = self.record.clone();
+        for ((player, name), own) in Player::BOTH.into_iter().zip(self.players()).zip(self.record.players()) {
+            if let (Some(name), None) = (name, own) {
+                record.set_player(player, &name);
+            }
+        }
+        record
+    }
+
+    /// Everything but what has been taken back at the end of the line.
+    pub fn record_to_save(&self) -> RecordedGame {
+        let mut record = self.whole_record();
+        if self.is_cut {
+            self.record.tree().children(self.last()).iter().for_each(|&node| record.remove(node));
+        }
+        record
+    }
+
+    /// The line alone.
+    pub fn line_as_record(&self) -> RecordedGame {
+        let mut record = self.record_to_save();
+        let others =
+            self.line.iter().flat_map(|&node| self.siblings(node)).filter(|&&it| !self.is_on_line(it));
+        others.for_each(|&node| record.remove(node));
+        record
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        let step = |Turn { node, time, .. }| {
+            let place = self.siblings(node).iter().position(|&sibling| sibling == node).unwrap_or_default();
+            (place, time.map(|time| time.as_millis() as u64))
         };
-        self.turns[done..count].iter().for_each(|turn| turn.apply(&mut position));
-        position
+        Bookmark { line: self.turns().map(step).collect(), is_cut: self.is_cut }
     }
 
-    /// Plays a legal turn in the position shown, in place of any that followed it.
-    pub fn push(&mut self, turn: Turn) {
-        turn.apply(&mut self.position);
-        self.turns.truncate(self.cursor);
-        self.turns.push(turn);
-        self.cursor += 1;
-        self.end = self.cursor;
-    }
-
-    /// [`push`](Self::push) for a move of the side to move.
-    pub fn play(&mut self, mv: AnyMove, time: Option<Duration>) {
-        self.push(Turn::new(Event::Move(mv), self.board().next_player(), time));
-    }
-
-    pub fn go_to(&mut self, count: usize) {
-        let count = count.min(self.end);
-        self.position = self.position_after(count);
-        self.cursor = count;
-    }
-
-    /// Takes turns back, or restores them, until the game has `count`.
-    pub fn end_at(&mut self, count: usize) {
-        self.end = count.min(self.turns.len());
-        self.go_to(self.end);
+    /// Shows the end of the bookmarked line, if the tree has it.
+    pub fn restore(&mut self, bookmark: &Bookmark) {
+        let mut node = self.record.tree().root();
+        for &(place, millis) in &bookmark.line {
+            let Some(&child) = self.record.tree().children(node).get(place) else { return };
+            self.notes.entry(child).or_default().time = millis.map(Duration::from_millis);
+            node = child;
+        }
+        if self.record.go_to(node).is_err() {
+            return;
+        }
+        self.follow_to_end(node);
+        if bookmark.is_cut && node != self.last() {
+            self.undone.push(Undone { cursor: self.last(), ..self.standing() });
+            self.line.truncate(self.cursor() + 1);
+            self.is_cut = true;
+        }
     }
 }

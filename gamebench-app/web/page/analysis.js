@@ -1,23 +1,24 @@
-// The engine's lines, the graph of its values, and its results on a suite.
+// The engine's lines, and the graph of the winning chances.
 
-import { send } from "./api.js";
-import { element, find, html, LongList, redraw, setText, svg, timeText } from "./dom.js";
-import { offer } from "./panel.js";
+import { offer, send } from "./api.js";
+import { element, find, html, redraw, setText, svg } from "./dom.js";
+import { showChoice } from "./panel.js";
 
-/** @import { Case, View } from "./types.js" */
+/** @import { View } from "./types.js" */
 
 const [WIDTH, HEIGHT] = [320, 64];
 /** A game shorter than this does not fill the graph's width. */
 const SHORTEST_AXIS = 12;
 
-const caseList = new LongList(element("#cases"), describeCase, (index) => send({ showCase: index }));
-
 /** @param {View} view */
 export function showAnalysis(view) {
   const toggle = find("#analyse", HTMLInputElement);
-  if (element("#analysis").hidden === view.analysing) toggle.checked = view.analysing;
+  showChoice(toggle, view.analysing);
   toggle.onchange = () => send({ analyse: toggle.checked });
   element("#analysis").hidden = !view.analysing;
+  offer("#find-mistakes", { findMistakes: !view.seekingMistakes }, view.end > 0);
+  setText("#find-mistakes", view.seekingMistakes ? "Stop" : "Find mistakes");
+  setText("#review", view.review ?? "");
   setText("#effort", view.analysis?.effort ?? "");
   const lines = view.analysis?.lines ?? [];
   redraw(element("#lines"), lines, () =>
@@ -29,16 +30,18 @@ export function showAnalysis(view) {
 }
 
 /** @param {View} view */
-function showGraph({ graph, cursor, end }) {
+function showGraph({ graph, cursor, end, history }) {
   const picture = find("#graph", SVGSVGElement);
+  picture.toggleAttribute("hidden", graph.length === 0);
+  const mistakes = history.flatMap(({ mistake }, index) => (mistake ? index + 1 : []));
   const step = WIDTH / Math.max(end, SHORTEST_AXIS);
   picture.onclick = (event) => {
     const { left, width } = picture.getBoundingClientRect();
     send({ goTo: Math.min(end, Math.round((((event.clientX - left) / width) * WIDTH) / step)) });
   };
-  redraw(picture, [graph, cursor], () => {
+  redraw(picture, [graph, cursor, mistakes], () => {
     const known = graph.flatMap((value, ply) =>
-      value === null ? [] : [{ x: ply * step, y: (HEIGHT / 2) * (1 - value) }],
+      value === null ? [] : [{ ply, x: ply * step, y: HEIGHT * (1 - value) }],
     );
     const curve = known.map(({ x, y }) => `L${x} ${y}`).join("");
     /** @type {(side: string, edge: number) => Element} */
@@ -49,37 +52,9 @@ function showGraph({ graph, cursor, end }) {
       area("second", 0),
       svg("path", { class: "level", d: `M0 ${HEIGHT / 2}h${WIDTH}` }),
       svg("path", { class: "now", d: `M${cursor * step} 0v${HEIGHT}` }),
+      ...known
+        .filter(({ ply }) => mistakes.includes(ply))
+        .map(({ x, y }) => svg("circle", { cx: x, cy: y, r: 3 })),
     ];
   });
-}
-
-/** @param {View} view */
-export function showSuite({ suite }) {
-  element("#suite").hidden = !suite;
-  if (!suite) return;
-  const { cases, current, running } = suite;
-  const attempts = cases.flatMap(({ attempt }) => attempt ?? []);
-  const passed = attempts.filter(({ solved }) => solved).length;
-  setText(
-    "#suite-score",
-    attempts.length > 0 ? `${passed} of ${attempts.length} passed` : `${cases.length} positions`,
-  );
-  setText("#suite-run", running ? "Stop" : "Run");
-  const next = (current ?? -1) + 1;
-  offer("#suite-run", { runSuite: !running }, true);
-  offer("#suite-back", { showCase: next - 2 }, next > 1);
-  offer("#suite-on", { showCase: next }, next < cases.length);
-  offer("#suite-close", "closeSuite", true);
-  caseList.show(cases, current ?? -1);
-}
-
-/** @param {Case} problem */
-function describeCase({ name, rightMoves, attempt }) {
-  const verdict = attempt ? (attempt.solved ? "pass" : "fail") : "";
-  const answer = attempt && (attempt.fault ?? `${attempt.best_move} in ${timeText(attempt.seconds)}`);
-  return [
-    html("span", {}, name),
-    html("small", {}, `${rightMoves.join(" ")}${answer ? ` · played ${answer}` : ""}`),
-    html("b", { class: verdict }, verdict),
-  ];
 }

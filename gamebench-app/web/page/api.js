@@ -1,6 +1,6 @@
 // The server holds the game. The page sends commands, and draws each view that comes back.
 
-import { messageOf, setText, toast } from "./dom.js";
+import { button, messageOf, setText, toast } from "./dom.js";
 
 /** @import { Command, View } from "./types.js" */
 
@@ -8,8 +8,23 @@ const RETRY_MS = 1000;
 /** Analysis has news far more often than anyone can read it, and each view is the whole game. */
 const ANALYSIS_MS = 200;
 
-/** Called when the server has answered something that may have changed the game. */
-let onPosted = () => {};
+/** Tells of a `change` on the server, and of a command that it has `refused`. */
+export const news = new EventTarget();
+/** The latest that the server has spoken of, or 0 if it must be asked. */
+let revision = 0;
+/** Cuts short the rest between two views. */
+let onAccepted = () => {};
+
+/** @param {number} latest */
+function announce(latest) {
+  revision = latest && Math.max(revision, latest);
+  news.dispatchEvent(new Event("change"));
+}
+
+/** @param {string} name */
+const next = (name) => new Promise((resolve) => news.addEventListener(name, resolve, { once: true }));
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Rejects with the server's own explanation.
@@ -20,19 +35,22 @@ export async function request(path, init) {
   const response = await fetch(`api/${path}`, init).catch(() => {
     throw new Error("the server does not answer");
   });
-  if (init?.method === "POST") onPosted();
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
 
 /**
  * @param {string} path
+ * @param {RequestInit} [init]
+ */
+export const get = async (path, init) => (await request(path, init)).json();
+
+/**
+ * @param {string} path
  * @param {unknown} body
  */
-export function post(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  return request(path, { method: "POST", headers, body: JSON.stringify(body) });
-}
+export const post = (path, body) =>
+  get(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
 /**
  * Runs `task` and shows its failure.
@@ -50,26 +68,75 @@ let lastSent = Promise.resolve();
  * Commands go one at a time, so that they arrive in order.
  * @param {Command} command
  */
-export function send(command) {
-  lastSent = lastSent.then(() => attempt(() => post("command", command)));
+export function order(command) {
+  const answer = lastSent.then(async () => announce(await post("command", command)));
+  lastSent = answer.then(
+    () => onAccepted(),
+    () => news.dispatchEvent(new Event("refused")),
+  );
+  return answer;
+}
+
+/** @param {Command} command */
+export const send = (command) => void attempt(() => order(command));
+
+/**
+ * Makes a button send `command`. An unavailable one is not `disabled`, which would take the keyboard's
+ * focus from it. It still sends, in silence, since a command on its way may have made it available.
+ * @param {string} selector
+ * @param {Command} command
+ * @param {boolean} isAvailable
+ */
+export function offer(selector, command, isAvailable) {
+  button(selector).ariaDisabled = String(!isAvailable);
+  button(selector).onclick = () => (isAvailable ? send(command) : order(command).catch(() => {}));
 }
 
 /**
- * Calls `show` with every change of the game, and `lost` while there is no server.
- * @param {(view: View) => void} show
- * @param {() => void} lost
+ * Waits for changes on behalf of all tabs. A browser opens only six connections to a server, so only
+ * the visible tab that has the lock may keep one waiting.
  */
-export async function follow(show, lost) {
-  for (let revision = 0; ;) {
-    const posted = new Promise((resolve) => (onPosted = () => resolve(null)));
+function watch() {
+  const tabs = new BroadcastChannel("revisions");
+  tabs.onmessage = ({ data }) => announce(data);
+  let turn = new AbortController();
+  const takeTurn = () => {
+    turn.abort();
+    if (document.hidden) return;
+    const { signal } = (turn = new AbortController());
+    const wait = async () => {
+      for (let seen = 0; ;) {
+        seen = await get(`change/${seen}`, { signal }).catch(() => 0);
+        if (signal.aborted) return;
+        tabs.postMessage(seen);
+        announce(seen);
+        if (seen === 0) await sleep(RETRY_MS);
+      }
+    };
+    navigator.locks.request("revisions", { signal }, wait).catch(() => {});
+    announce(0);
+  };
+  document.addEventListener("visibilitychange", takeTurn);
+  takeTurn();
+}
+
+/**
+ * Calls `show` with every change of the game, and with `null` while there is no server.
+ * @param {(view: View | null) => void} show
+ */
+export async function follow(show) {
+  watch();
+  for (;;) {
+    const accepted = new Promise((resolve) => (onAccepted = () => resolve(null)));
+    // A restarted server counts from the start again.
+    revision = 0;
     /** @type {View | null} */
-    const view = await request(`view/${revision}`)
-      .then((response) => response.json())
-      .catch(() => null);
-    revision = view?.revision ?? 0;
-    if (view) show(view);
-    else lost();
-    const rest = view ? (view.analysing && !view.thinking && !view.hinting ? ANALYSIS_MS : 0) : RETRY_MS;
-    if (rest > 0) await Promise.race([posted, new Promise((resolve) => setTimeout(resolve, rest))]);
+    const view = await get("view").catch(() => null);
+    show(view);
+    revision = view ? revision || view.revision : 0;
+    const isBusy = view && (view.analysing || view.seekingMistakes) && !view.thinking && !view.hinting;
+    if (isBusy) await Promise.race([accepted, sleep(ANALYSIS_MS)]);
+    if (!view) await next("change");
+    while (view && revision !== 0 && revision <= view.revision) await next("change");
   }
 }

@@ -1,7 +1,8 @@
 // Moves, records and suites on their way in and out. The server gets contents, never paths.
 
 import { attempt, request } from "./api.js";
-import { button, find, FormDialog, html, toast } from "./dom.js";
+import { FormDialog } from "./dialog.js";
+import { button, find, html, toast } from "./dom.js";
 
 const dialog = new FormDialog("import", "Import");
 const pasted = find("#import-text", HTMLTextAreaElement);
@@ -10,10 +11,7 @@ const pasted = find("#import-text", HTMLTextAreaElement);
  * @param {string} path
  * @param {Blob | string} body
  */
-async function upload(path, body) {
-  const response = await request(path, { method: "POST", body });
-  toast(await response.text());
-}
+const upload = (path, body) => request(path, { method: "POST", body });
 
 async function copyMoves() {
   const text = request("moves").then(

@@ -1,14 +1,18 @@
 // Joins the parts of the page.
 
-import { showAnalysis, showSuite } from "./analysis.js";
-import { follow, post, request } from "./api.js";
+import { showAnalysis } from "./analysis.js";
+import { follow, get, news, post, send } from "./api.js";
 import { Board } from "./board.js";
-import { button, element, setText } from "./dom.js";
+import { element, setText } from "./dom.js";
+import { setUpEarlierGames } from "./earlier.js";
 import { setUpFiles } from "./files.js";
-import { askForNewGame } from "./new-game.js";
-import { setUpPanel, showPanel } from "./panel.js";
+import { showMoves } from "./moves.js";
+import { offerNewGame } from "./new-game.js";
+import { forgetChoices, setUpPanel, showPanel } from "./panel.js";
+import { showRules } from "./rules.js";
+import { showSuite } from "./suite.js";
 
-/** @import { Menu, View } from "./types.js" */
+/** @import { View } from "./types.js" */
 
 /** @type {Record<string, string | undefined>} */
 const SHORTCUTS = {
@@ -17,6 +21,9 @@ const SHORTCUTS = {
   r: "#redo",
   h: "#hint",
   a: "#analyse",
+  m: "#find-mistakes",
+  e: "#earlier",
+  "?": "#rules",
   "[": "#back",
   "]": "#on",
   home: "#to-start",
@@ -25,29 +32,32 @@ const SHORTCUTS = {
 
 /** @type {View | null} */
 let view = null;
+let isLost = false;
 let captioned = "";
 const board = new Board(showCaption);
 
 /** Names the place under the cursor, and during analysis adds the game's report on it. */
 async function showCaption() {
   const cell = board.aimedCell;
-  const subject = JSON.stringify([cell, view?.cursor, view?.analysing, view?.counting]);
+  const subject = JSON.stringify([cell, board.awaitsTap, view?.visit, view?.analysing]);
   if (subject === captioned) return;
   captioned = subject;
-  if (view?.counting) return setText("#caption", "Choose stones to mark them as dead or alive.");
+  element("#caption").classList.toggle("prompt", board.awaitsTap && cell !== undefined);
+  if (view?.counting) {
+    const verb = board.awaitsTap ? "Tap again" : "Choose stones";
+    return setText("#caption", `${verb} to mark them as dead or alive.`);
+  }
   if (!view || cell?.action === undefined) return setText("#caption", "");
   const { action, piece, kind, forbidden, label } = cell;
   const content =
     piece === undefined ? label : [view.names[piece], kind?.name ?? label ?? ""].join(" ").trim();
   const name = content ? `${action}: ${content}` : action;
-  setText("#caption", forbidden === undefined ? name : `${action} is forbidden: ${forbidden}`);
+  const prompt = board.awaitsTap && cell.legal && view.canPlay ? [`Tap again to play ${action}.`] : [];
+  setText("#caption", prompt[0] ?? (forbidden === undefined ? name : `${action} is forbidden: ${forbidden}`));
   if (!view.analysing || piece !== undefined) return;
   /** @type {string[]} */
-  const report = await post("report", action).then(
-    (response) => response.json(),
-    () => [],
-  );
-  if (subject === captioned && report.length > 0) setText("#caption", report.join("\n"));
+  const report = await post("report", action).catch(() => []);
+  if (subject === captioned && report.length > 0) setText("#caption", [...prompt, ...report].join("\n"));
 }
 
 /** @param {KeyboardEvent} event */
@@ -57,29 +67,37 @@ function pressShortcut(event) {
   // Some keyboards need AltGr or Option for the brackets.
   const isModified =
     (event.ctrlKey && !event.altKey) || event.metaKey || (event.altKey && /\w/.test(event.key));
-  if (!target || isTyping || isModified) return;
+  if (isTyping || isModified) return;
+  if (event.key.toLowerCase() === "v") send("nextVariation");
+  if (!target) return;
   event.preventDefault();
   element(target).click();
 }
 
-/** @type {Menu} */
-const menu = await (await request("menu")).json();
-setUpPanel(menu);
-setUpFiles();
-button("#new").onclick = () => view && askForNewGame(menu, view);
-document.addEventListener("keydown", pressShortcut);
-
-await follow(
-  (latest) => {
-    view = latest;
+function draw() {
+  if (view) {
     board.show(view);
-    showAnalysis(view);
-    showSuite(view);
-    showPanel(view);
+    for (const show of [showPanel, showMoves, showAnalysis, showSuite, showRules, offerNewGame]) show(view);
     void showCaption();
-  },
-  () => {
+  }
+  if (isLost) {
     setText("#status", "The server has stopped");
     setText("#detail", "Start it again, and this page will find it.");
-  },
-);
+  }
+}
+
+setUpPanel(await get("menu"));
+setUpFiles();
+setUpEarlierGames();
+document.addEventListener("keydown", pressShortcut);
+news.addEventListener("refused", () => {
+  forgetChoices();
+  draw();
+});
+
+await follow((latest) => {
+  // A message ends with the position, or the outage, that it was about.
+  if (latest && (isLost || latest.visit !== view?.visit)) setText("#toast", "");
+  [view, isLost] = [latest ?? view, latest === null];
+  draw();
+});

@@ -1,98 +1,86 @@
 // The dialog that chooses a game, its options and its players.
 
-import { post } from "./api.js";
-import { capitalised, element, FormDialog, html, setText } from "./dom.js";
-import { PLAYERS, seatMenus } from "./panel.js";
+import { attempt, get, order, post } from "./api.js";
+import { FormDialog } from "./dialog.js";
+import { button, capitalised, element, html, select, setText, titleOf } from "./dom.js";
+import { PLAYERS, seatFields } from "./panel.js";
+import { ruleList } from "./rules.js";
 
-/** @import { GameInfo, Menu, Options, View } from "./types.js" */
+/** @import { Field, GameInfo, Menu, Options, Preview, View } from "./types.js" */
 
 const dialog = new FormDialog("new", "Start");
-const optionMenus = () => [...element("#options").querySelectorAll("select")];
-let questions = 0;
+/** What the dialog has come to, once the server has answered the last change. */
+let choice = Promise.resolve({ game: "", options: /** @type {Options} */ ({}) });
+
+/** @param {View} view */
+export function offerNewGame(view) {
+  button("#new").onclick = () => attempt(async () => ask(await get("menu"), view));
+}
 
 /**
  * @param {Menu} menu
  * @param {View} view
  */
-export function askForNewGame(menu, view) {
-  const { menus, seats } = seatMenus("new-seat", menu);
-  const seatFields = PLAYERS.map((player) => {
-    menus[player].value = view.seats[player];
-    return html("label", {}, html("span", { id: `new-name-${player}` }), menus[player]);
-  });
-  element("#new-seats").replaceChildren(...seatFields);
-
-  let picked = view.game;
-  /** @param {GameInfo} game */
-  const pick = (game) => {
-    picked = game.name;
-    showOptions(game, game.name === view.game ? view.options : {});
-    void preview(game);
-    element("#options").onchange = () => preview(game);
-  };
+function ask(menu, view) {
+  const { fields, seats } = seatFields("new-seat", menu);
+  element("#new-seats").replaceChildren(...fields);
+  for (const player of PLAYERS) select(`#new-seat-${player}`).value = view.seats[player];
 
   const cards = menu.games.map((game) => {
     const radio = html("input", { type: "radio", name: "game", value: game.name });
-    radio.onchange = () => pick(game);
+    radio.onchange = () => pick(game, game.chosen);
     radio.autofocus = radio.checked = game.name === view.game;
-    if (radio.checked) pick(game);
-    return html(
-      "label",
-      {},
-      radio,
-      html("b", {}, capitalised(game.name)),
-      html("small", {}, capitalised(game.about)),
-    );
+    if (radio.checked) pick(game, game.chosen);
+    return html("label", {}, radio, titleOf(game.name));
   });
   element("#games").replaceChildren(...cards);
   dialog.open(
-    () => post("command", { newGame: { game: picked, options: chosenOptions(), seats: seats() } }),
+    async () => order({ newGame: { ...(await choice), seats: seats() } }),
     () => element("#board").focus({ preventScroll: true }),
   );
 }
 
 /**
+ * Defaults depend on the other options, and some options do not go together: the game says how.
  * @param {GameInfo} game
- * @param {Options} chosen
+ * @param {Options} wanted
  */
-function showOptions(game, chosen) {
-  const fields = game.options.map(({ name, about, choices }) => {
-    const values = new Set([...choices, chosen[name] ?? ""]);
-    values.delete("");
-    const menu = html(
-      "select",
-      { name },
-      new Option("default", ""),
-      ...[...values].map((value) => new Option(value)),
-    );
-    menu.value = chosen[name] ?? "";
-    return html("label", { title: about }, capitalised(name), menu);
-  });
-  element("#options").replaceChildren(...fields);
-}
-
-function chosenOptions() {
-  return Object.fromEntries(optionMenus().flatMap(({ name, value }) => (value ? [[name, value]] : [])));
+function pick(game, wanted) {
+  const asked = post("variant", { game: game.name, options: wanted }).then(
+    (/** @type {Preview} */ preview) => {
+      if (asked === choice) show(game, preview);
+      const options = preview.fields.flatMap(({ name, value }) => (value === null ? [] : [[name, value]]));
+      return { game: game.name, options: Object.fromEntries(options) };
+    },
+  );
+  choice = asked;
+  asked.catch((error) => asked === choice && dialog.complain(error));
 }
 
 /**
- * Defaults depend on the other options, and some options do not go together: the game says how.
  * @param {GameInfo} game
+ * @param {Preview} preview
  */
-async function preview(game) {
-  const question = ++questions;
-  try {
-    const response = await post("variant", { game: game.name, options: chosenOptions() });
-    /** @type {{settings: Options, names: [string, string]}} */
-    const { settings, names } = await response.json();
-    if (question !== questions) return;
-    dialog.complain("");
-    PLAYERS.forEach((player) => setText(`#new-name-${player}`, names[player]));
-    for (const { name, value, options } of optionMenus()) {
-      const setting = value ? undefined : settings[name];
-      if (options[0]) options[0].text = setting ? `${setting} (default)` : "default";
-    }
-  } catch (error) {
-    if (question === questions) dialog.complain(error);
-  }
+function show(game, { fields, names, rules }) {
+  PLAYERS.forEach((player) => setText(`#new-seat-name-${player}`, names[player]));
+  element("#new-rules").replaceChildren(html("b", {}, capitalised(game.about)), ruleList(rules));
+  const options = element("#options");
+  const focused = options.querySelector("select:focus")?.getAttribute("name");
+  options.replaceChildren(...fields.map(optionField));
+  const menus = [...options.querySelectorAll("select")];
+  menus.find(({ name }) => name === focused)?.focus();
+  options.onchange = () =>
+    pick(game, Object.fromEntries(menus.flatMap(({ name, value }) => (value ? [[name, value]] : []))));
+}
+
+/** @param {Field} field */
+function optionField({ name, about, choices, value, usual }) {
+  const menu = html(
+    "select",
+    { name },
+    new Option(usual === null ? "default" : `${usual} (default)`, ""),
+    ...choices.map((choice) => new Option(choice)),
+  );
+  menu.value = value ?? "";
+  return html("label", { title: about }, capitalised(name), menu);
 }

@@ -1,60 +1,50 @@
-// The state of the game in words, the players, the history and the buttons that act on them.
+// The state of the game in words, the players, and the buttons that act on them.
 
-import { send } from "./api.js";
-import { button, capitalised, element, html, LongList, redraw, select, setText, timeText } from "./dom.js";
+import { offer, order, send } from "./api.js";
+import { FormDialog } from "./dialog.js";
+import { button, capitalised, element, html, redraw, select, setText, timeText, titleOf } from "./dom.js";
 import { sideOf } from "./pieces.js";
 
-/** @import { Command, Menu, Player, Turn, View } from "./types.js" */
+/** @import { Command, Menu, Player, View } from "./types.js" */
 /** @typedef {{label: string, command: Command, style: string, isAvailable: boolean}} Action */
 
 export const PLAYERS = /** @type {const} */ ([0, 1]);
 
+const resignation = new FormDialog("resign", "Resign");
+
 /**
- * A menu for each player of who may play that side, and a function that reads both.
+ * A field for each player of who may play that side, and a function that reads both.
  * @param {string} prefix What their ids start with.
  * @param {Menu} menu
  */
-export function seatMenus(prefix, menu) {
+export function seatFields(prefix, menu) {
   const choices = () =>
     menu.seats.map((seat) => new Option(seat === "person" ? "Person" : `Engine: ${seat}`, seat));
-  const menus = /** @type {[HTMLSelectElement, HTMLSelectElement]} */ (
-    PLAYERS.map((player) => html("select", { id: `${prefix}-${player}` }, ...choices()))
+  const fields = PLAYERS.map((player) =>
+    html(
+      "label",
+      {},
+      html("span", { id: `${prefix}-name-${player}` }),
+      html("select", { id: `${prefix}-${player}` }, ...choices()),
+    ),
   );
   /** @type {() => [string, string]} */
-  const seats = () => [menus[0].value, menus[1].value];
-  return { menus, seats };
+  const seats = () => [select(`#${prefix}-0`).value, select(`#${prefix}-1`).value];
+  return { fields, seats };
 }
 
-/** @param {Player | null} player */
-const chip = (player) => html("i", { class: player === null ? "" : `chip ${sideOf(player)}` });
-
-/** @type {LongList<Turn & {number: number}>} */
-const turns = new LongList(
-  element("#history"),
-  ({ text, player, seconds, number }) => [
-    html("small", {}, player === null ? "" : String(number)),
-    chip(player),
-    html("b", {}, text),
-    html("small", {}, seconds === null ? "" : timeText(seconds)),
-  ],
-  (index) => send({ goTo: index + 1 }),
-);
+/** @param {Player | undefined} player */
+export const chip = (player) => html("i", { class: player === undefined ? "" : `chip ${sideOf(player)}` });
 
 /** @param {Menu} menu */
 export function setUpPanel(menu) {
-  const { menus, seats } = seatMenus("seat", menu);
   const cards = PLAYERS.map((player) =>
-    html(
-      "div",
-      { class: "player", id: `player-${player}` },
-      chip(player),
-      html("b"),
-      menus[player],
-      html("small"),
-    ),
+    html("div", { class: "player", id: `player-${player}` }, chip(player), html("b"), html("small")),
   );
   element("#players").replaceChildren(...cards);
-  element("#players").onchange = () => send({ seats: seats() });
+  const { fields, seats } = seatFields("seat", menu);
+  element("#seats").replaceChildren(...fields);
+  element("#seats").onchange = () => send({ seats: seats() });
   const seconds = select("#seconds");
   seconds.replaceChildren(...menu.seconds.map((time) => new Option(`${time} s`, String(time))));
   seconds.onchange = () => send({ seconds: Number(seconds.value) });
@@ -63,48 +53,42 @@ export function setUpPanel(menu) {
 /** @param {View} view */
 export function showPanel(view) {
   document.title = `${view.status} · gamebench`;
-  setText("#title", capitalised(view.game));
-  const settings = Object.entries(view.settings).flatMap(([key, value]) =>
-    value === "false" || value === "0" ? [] : `${capitalised(key)}: ${value}`,
-  );
-  setText("#settings", settings.join(" · "));
+  setText("#title", titleOf(view.game));
   setText("#status", view.status);
+  setText("#whereabouts", view.whereabouts ?? "");
   setText("#detail", view.detail ?? "");
   element("#banner").classList.toggle("over", view.next === null);
+  element("#table").classList.toggle("reviewing", view.reviewing);
   element("#board-text").hidden = view.grid !== null || view.text === null;
   setText("#board-text", view.text ?? "");
-  choose("#seconds", String(view.seconds));
+  showChoice(select("#seconds"), String(view.seconds));
   offer("#undo", "undo", view.canUndo);
   offer("#redo", "redo", view.canRedo);
   offer("#hint", "hint", view.canPlay && !view.hinting);
   offer("#to-start", { goTo: 0 }, view.cursor > 0);
-  offer("#back", { goTo: view.cursor - 1 }, view.cursor > 0);
-  offer("#on", { goTo: view.cursor + 1 }, view.cursor < view.end);
-  offer("#to-end", { goTo: view.end }, view.cursor < view.end);
+  offer("#back", { step: -1 }, view.cursor > 0);
+  offer("#on", { step: 1 }, view.cursor < view.end);
+  offer("#to-end", { goTo: Number.MAX_SAFE_INTEGER }, view.cursor < view.end);
+  offer("#swap-sides", "swapSides", view.seats[0] !== view.seats[1]);
   PLAYERS.forEach((player) => showPlayer(view, player));
+  offerResignation(view);
   showActions(view);
-  showHistory(view);
 }
 
 /**
- * An unavailable button is not `disabled`, which would take the keyboard's focus from it.
- * @param {string} selector
- * @param {Command} command
- * @param {boolean} isAvailable
+ * Leaves a control alone until its value changes, since someone may be using it.
+ * @param {HTMLSelectElement | HTMLInputElement} control
+ * @param {string | boolean} value
  */
-export function offer(selector, command, isAvailable) {
-  button(selector).ariaDisabled = String(!isAvailable);
-  button(selector).onclick = isAvailable ? () => send(command) : null;
+export function showChoice(control, value) {
+  if (control.dataset.shown === String(value)) return;
+  control.dataset.shown = String(value);
+  Object.assign(control, typeof value === "boolean" ? { checked: value } : { value });
 }
 
-/**
- * Leaves a menu alone until its value changes, since someone may have it open.
- * @param {string} selector
- * @param {string} value
- */
-function choose(selector, value) {
-  const menu = select(selector);
-  if (menu.dataset.shown !== value) menu.value = menu.dataset.shown = value;
+/** Makes the next view set every control, since one may hold what the server has never accepted. */
+export function forgetChoices() {
+  for (const control of document.querySelectorAll("[data-shown]")) control.removeAttribute("data-shown");
 }
 
 /**
@@ -116,13 +100,25 @@ function showPlayer(view, player) {
   const isNext = view.next === player;
   element(card).classList.toggle("next", isNext);
   element(card).classList.toggle("thinking", isNext && (view.thinking || view.hinting));
-  setText(`${card} b`, view.names[player]);
-  select(`#seat-${player}`).ariaLabel = `Who plays ${view.names[player]}`;
-  choose(`#seat-${player}`, view.seats[player]);
+  const name = view.players[player] ?? view.names[player];
+  setText(`${card} b`, name);
+  element(card).title = name;
+  setText(`#seat-name-${player}`, view.names[player]);
+  showChoice(select(`#seat-${player}`), view.seats[player]);
   const seconds = view.history.slice(0, view.cursor).findLast((turn) => turn.player === player)?.seconds;
   const facts = view.counts[player].map(capitalised);
-  if (typeof seconds === "number") facts.push(timeText(seconds));
+  if (seconds !== undefined) facts.push(timeText(seconds));
   setText(`${card} small`, facts.join(" · "));
+}
+
+/** @param {View} view */
+function offerResignation({ resigner, names }) {
+  button("#resign").ariaDisabled = String(resigner === null);
+  button("#resign").onclick = () => {
+    if (resigner === null) return;
+    setText("#resign-heading", `Resign the game for ${names[resigner]}?`);
+    resignation.open(() => order("resign"));
+  };
 }
 
 /**
@@ -130,34 +126,27 @@ function showPlayer(view, player) {
  * @param {View} view
  */
 function showActions(view) {
-  const hasPerson = view.seats.includes("person");
   /** @type {(label: string, command: Command, style?: string, isAvailable?: boolean) => Action} */
   const action = (label, command, style = "", isAvailable = true) => ({ label, command, style, isAvailable });
   const actions = [
     view.waiting && action("Continue", "continue", "primary"),
-    view.thinking && !hasPerson && action("Pause", "pause"),
+    view.thinking && !view.seats.includes("person") && action("Pause", "pause"),
     view.counting && action("Resume play", "resume"),
     view.next === null && action("Rematch", "rematch", "primary"),
     ...view.otherMoves.map((play) =>
-      action(view.grid && /^[a-z]+$/.test(play) ? capitalised(play) : play, { play }, "", view.canPlay),
+      action(/^[a-z]{3,}$/.test(play) ? capitalised(play) : play, { play }, "", view.canPlay),
     ),
-    hasPerson && action("Resign", "resign", "quiet", view.next !== null && view.cursor === view.end),
+    view.inVariation && action("Main line", "mainLine", "quiet"),
+    view.inVariation && action("Make this main", "promote", "quiet"),
   ].filter((offered) => offered !== false);
   redraw(element("#actions"), actions, () =>
     actions.map(({ label, command, style, isAvailable }) => {
       const shown = html("button", { class: style, "aria-disabled": String(!isAvailable) }, label);
-      // The second half of a double click may land on a button that the first has brought up.
-      shown.onclick = (event) => isAvailable && event.detail < 2 && send(command);
+      shown.onclick = (event) => {
+        // The second half of a double click may land on a button that the first has brought up.
+        if (isAvailable && event.detail < 2) send(command);
+      };
       return shown;
     }),
   );
-}
-
-/** @param {View} view */
-function showHistory({ history, cursor }) {
-  let number = 0;
-  const numbered = history.map((turn) =>
-    Object.assign(turn, { number: turn.player === null ? 0 : ++number }),
-  );
-  turns.show(numbered, cursor - 1);
 }

@@ -20,7 +20,7 @@ const MARGINS = {
   intersections: { side: 22, top: 22, bottom: 22 },
   squares: { side: 18, top: 18, bottom: 18 },
   chequered: { side: 16, top: 16, bottom: 16 },
-  hexagons: { side: 26, top: 26, bottom: 26 },
+  hexagons: { side: 54, top: 32, bottom: 36 },
   slots: { side: 14, top: 44, bottom: 26 },
   pits: { side: 52, top: 18, bottom: 18 },
 };
@@ -139,15 +139,29 @@ export function drawSurface(grid) {
           svg("text", { class: "name", x: cx - 15.5, y: cy - 16 }, cell.action ?? ""),
         ),
       ];
-      return { behind: [...behind, ...labels(grid, 8)], front: [] };
+      return { behind: [...behind, ...(named.length > 0 ? [] : labels(grid, 8))], front: [] };
     }
     case "hexagons": {
       const outlines = cells.map((place) => `M${corners(place, 0, 1, 2, 3, 4, 5)}z`);
       const names = [
-        ...grid.columnLabels.map((name, x) => label(name, x * CELL - 19, -35)),
+        ...grid.columnLabels.map((name, x) => label(name, x * CELL - 20, -38)),
         ...grid.rowLabels.map((name, y) => label(name, y * HALF - 41, y * 1.5 * HEXAGON_RADIUS)),
       ];
-      const behind = [...edges(grid), svg("path", { class: "hexagons", d: outlines.join("") }), ...names];
+      const [right, bottom] = [widthOf(grid) - 0.15, grid.rows.length - 0.15];
+      const plate = [
+        { x: -1, y: -1 },
+        { x: right, y: -1 },
+        { x: right, y: bottom },
+        { x: -1, y: bottom },
+      ]
+        .map((corner) => centreOf("hexagons", corner))
+        .map(({ x, y }) => `${x} ${y}`);
+      const behind = [
+        svg("path", { class: "plate", d: `M${plate.join(" ")}z` }),
+        ...edges(grid),
+        svg("path", { class: "hexagons", d: outlines.join("") }),
+        ...names,
+      ];
       return { behind, front: [] };
     }
     case "slots": {

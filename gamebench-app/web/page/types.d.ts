@@ -1,4 +1,4 @@
-// What the server sends and takes. Its side is src/serve/view.rs and src/session/command.rs.
+// What the server sends and takes. Its side is src/serve/{view,menu}.rs and src/session/command.rs.
 
 export type Player = 0 | 1;
 export type Surface = "squares" | "chequered" | "hexagons" | "intersections" | "slots" | "pits";
@@ -42,8 +42,17 @@ export interface Grid {
 
 export interface Turn {
   text: string;
-  player: Player | null;
-  seconds: number | null;
+  player?: Player;
+  seconds?: number;
+  forks?: true;
+  commented?: true;
+  mistake?: { better: string; advice: string };
+}
+
+export interface Branch {
+  node: number;
+  text: string;
+  followed: boolean;
 }
 
 export interface Analysis {
@@ -65,8 +74,10 @@ export interface Suite {
 
 export interface View {
   revision: number;
+  /** Differs whenever another position has been shown. */
+  visit: number;
   game: string;
-  options: Options;
+  rules: string | null;
   settings: Options;
   names: [string, string];
   grid: Grid | null;
@@ -84,9 +95,23 @@ export interface View {
   seats: [string, string];
   seconds: number;
   history: Turn[];
+  alternatives: Branch[];
+  continuations: Branch[];
+  whereabouts: string | null;
+  reviewing: boolean;
+  inVariation: boolean;
+  /** The names that the record gives. */
+  players: [string | null, string | null];
+  facts: [string, string][];
+  comment: string | null;
+  /** Which game of its record this is, and how many that holds. */
+  part: [number, number];
+  review: string | null;
+  seekingMistakes: boolean;
+  resigner: Player | null;
   cursor: number;
   end: number;
-  /** For the first player, from -1 to 1, in each position up to `end`. */
+  /** What the first player can expect, from 0 to 1, in each position up to `end`. */
   graph: (number | null)[];
   thinking: boolean;
   waiting: boolean;
@@ -103,7 +128,26 @@ export interface View {
 export interface GameInfo {
   name: string;
   about: string;
-  options: { name: string; about: string; choices: string[] }[];
+  chosen: Options;
+}
+
+export interface Field {
+  name: string;
+  about: string;
+  choices: string[];
+  value: string | null;
+  usual: string | null;
+}
+
+export interface Preview {
+  fields: Field[];
+  names: [string, string];
+  rules: string | null;
+}
+
+export interface EarlierGame {
+  id: number;
+  summary: { game: string; players: [string, string]; moves: number; status: string; changed: number };
 }
 
 export interface Menu {
@@ -122,6 +166,17 @@ export type Command =
   | "continue"
   | "rematch"
   | "closeSuite"
+  | "swapSides"
+  | "nextVariation"
+  | "mainLine"
+  | "promote"
+  | { step: number }
+  | { follow: number }
+  | { showPart: number }
+  | { findMistakes: boolean }
+  | { reopen: number }
+  | { forget: number }
+  | { stepCase: number }
   | { play: string }
   | { choose: string }
   | { goTo: number }

@@ -46,7 +46,7 @@ pub enum News {
     Failed(String),
 }
 
-/// News of a job, for [`Session::hear`](super::Session::hear).
+/// News of a job, for [`Session::hear`](crate::session::Session::hear).
 pub struct Report {
     ticket: u64,
     news: News,
