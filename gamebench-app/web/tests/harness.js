@@ -3,14 +3,19 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 /** @import { View } from "../page/types.js" */
 /** @typedef {{after: (cleanUp: () => unknown) => void}} Scope */
+
+/** Generous, since a machine that runs tests is often busy. */
+export const PATIENCE_MS = 120_000;
 
 /** @param {string} name */
 export function program(name) {
@@ -18,14 +23,53 @@ export function program(name) {
   return path.resolve(folder, name);
 }
 
+/** @param {string} name */
+function findProgram(name) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return folders.map((folder) => path.join(folder, name)).find(existsSync);
+}
+
 export function launchBrowser() {
-  const candidates = (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .map((folder) => path.join(folder, "chromium"));
-  return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? candidates.find(existsSync),
-    args: ["--disable-gpu"],
-  });
+  const executablePath = process.env.CHROMIUM ?? findProgram("chromium");
+  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
+}
+
+/** The channel is the one that drives an ordinary Firefox, over WebDriver BiDi. */
+export function launchFirefox() {
+  const executablePath = process.env.FIREFOX ?? findProgram("firefox-esr");
+  return firefox.launch({ executablePath, channel: "moz-firefox" });
+}
+
+/** The program as a server, which keeps its games in a folder of the test's own. */
+export class Server {
+  data = mkdtempSync(path.join(tmpdir(), "gamebench-"));
+  url = "";
+  stop = async () => {};
+
+  /** @param {Scope} scope */
+  constructor(scope) {
+    scope.after(() => this.stop().then(() => rmSync(this.data, { recursive: true })));
+  }
+
+  /**
+   * Starts it, on the port that it had before.
+   * @param {string[]} args
+   */
+  async start(...args) {
+    const port = this.url ? new URL(this.url).port : "0";
+    const server = spawn(program("gamebench"), ["serve", ...args, "--port", port, "--no-open"], {
+      stdio: ["ignore", "pipe", "ignore"],
+      env: { ...process.env, GAMEBENCH_DATA: this.data },
+    });
+    const ended = once(server, "exit").then(() => ["the server ended"]);
+    this.stop = async () => {
+      server.kill("SIGKILL");
+      await ended;
+    };
+    [this.url] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
+    assert.match(this.url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
+    return this.url;
+  }
 }
 
 /**
@@ -33,16 +77,22 @@ export function launchBrowser() {
  * @param {string} game
  * @returns {Promise<string>} The server's address.
  */
-export async function serve(scope, game, name = "gamebench") {
-  const server = spawn(program(name), ["serve", game, "--port", "0", "--no-open"], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  scope.after(() => server.kill());
-  const ended = once(server, "exit").then(() => ["the server ended"]);
-  const [url] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
-  assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
-  return url;
+export const serve = (scope, game) => new Server(scope).start(game);
+
+/**
+ * A game between two people.
+ * @param {Scope} scope
+ * @param {Browser} browser
+ * @param {string} game
+ * @param {{context?: BrowserContextOptions}} how
+ */
+export async function sitDown(scope, browser, game, { context } = {}) {
+  const table = await Table.open(scope, browser, await serve(scope, game), context);
+  await table.seat("person", "person");
+  return table;
 }
+
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true };
 
 /** The page, driven as a person would drive it. */
 export class Table {
@@ -60,6 +110,7 @@ export class Table {
       permissions,
       ...options,
     });
+    context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     /** @type {Error[]} */
     const errors = [];
@@ -82,7 +133,7 @@ export class Table {
 
   /** @returns {Promise<View>} */
   async view() {
-    return (await fetch(`${this.url}api/view/0`)).json();
+    return (await fetch(`${this.url}api/view`)).json();
   }
 
   /**
@@ -113,6 +164,77 @@ export class Table {
     await Promise.all([this.page.waitForResponse("**/api/command"), act()]);
   }
 
+  /**
+   * Waits for the moves listed, separated by spaces.
+   * @param {string} moves
+   */
+  async lists(moves) {
+    const check = (/** @type {string} */ wanted) =>
+      [...document.querySelectorAll("#history b")].map((turn) => turn.firstChild?.textContent).join(" ") ===
+      wanted;
+    await this.page.locator("#history").scrollIntoViewIfNeeded();
+    await this.page.waitForFunction(check, moves);
+  }
+
+  /**
+   * Waits until every one of these elements lies within the window.
+   * @param {string[]} selectors
+   */
+  async showsWhole(...selectors) {
+    const check = (/** @type {string} */ selector) => {
+      const shown = document.querySelector(selector);
+      if (!shown) return false;
+      const { top, bottom, left, right, height } = shown.getBoundingClientRect();
+      const isCut = shown.scrollHeight > height + 1 && getComputedStyle(shown).overflowY !== "visible";
+      return height > 0 && !isCut && top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth;
+    };
+    for (const selector of selectors) await this.page.waitForFunction(check, selector);
+  }
+
+  /**
+   * @param {string} game
+   * @param {Record<string, string>} options
+   */
+  async newGame(game, options = {}) {
+    await this.page.click("#new");
+    await this.page.click(`#games label:has([value=${game}])`);
+    for (const [name, value] of Object.entries(options)) await this.setOption(name, value);
+    await this.command(() => this.page.click("#new-submit"));
+    await this.sees("#title", new RegExp(`^${game.replaceAll("-", " ")}$`, "i"));
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} value
+   */
+  async setOption(name, value) {
+    const menu = await this.page.waitForSelector(`#options [name=${name}]`);
+    await menu.selectOption(value);
+    await menu.waitForElementState("hidden");
+  }
+
+  async resign() {
+    await this.page.click("#resign");
+    await this.command(() => this.page.click("#resign-submit"));
+  }
+
+  /**
+   * @param {"record" | "suite"} kind
+   * @param {string} text
+   */
+  async upload(kind, text) {
+    const file = { name: kind, mimeType: "text/plain", buffer: Buffer.from(text) };
+    await Promise.all([
+      this.page.waitForResponse(`**/api/${kind}`),
+      this.page.setInputFiles(`#${kind}-file`, file),
+    ]);
+  }
+
+  async save() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click("#save")]);
+    return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+  }
+
   /** @param {string[]} seats */
   async seat(...seats) {
     // The second goes first, so that two engines never play by accident.
@@ -130,6 +252,7 @@ export class Table {
     const y = rows.findIndex((row) => row.some((cell) => cell.action === move));
     const x = rows[y]?.findIndex((cell) => cell.action === move);
     assert.ok(x !== undefined, `no cell stands for ${move}`);
+    await this.page.waitForSelector(`body[data-surface=${surface}]`);
     return this.page.locator("#board svg").evaluate(
       (/** @type {SVGSVGElement} */ picture, cell) => {
         const { x, y } = new DOMPoint(cell.x * 40, cell.y * 40).matrixTransform(
@@ -160,6 +283,7 @@ export class Table {
     await this.page.click("#import");
     await this.page.fill("#import-text", text);
     await Promise.all([this.page.waitForResponse("**/api/record"), this.page.click("#import-submit")]);
+    await this.page.waitForFunction(() => !document.querySelector("#import-dialog[open] .error:empty"));
   }
 
   async copy() {

@@ -1,31 +1,12 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { launchBrowser, serve, Table } from "./harness.js";
-
-/** @import { BrowserContextOptions } from "playwright-core" */
-/** @import { Scope } from "./harness.js" */
+import { launchBrowser, serve, sitDown, Table } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-/**
- * A game between two people.
- * @param {Scope} scope
- * @param {string} game
- * @param {{program?: string, context?: BrowserContextOptions}} how
- */
-async function sitDown(scope, game, { program, context } = {}) {
-  const table = await Table.open(scope, browser, await serve(scope, game, program), context);
-  await table.seat("person", "person");
-  return table;
-}
-
-/** @type {(name: string, text: string) => {name: string, mimeType: string, buffer: Buffer}} */
-const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-
 test("Connect Four: a whole game, its history, and a reload", async (t) => {
-  const table = await sitDown(t, "connect4");
+  const table = await sitDown(t, browser, "connect4");
   await table.page.click("#copy");
   await table.sees("#toast", "No moves have been played yet");
   await table.click("4 5 4 5 4 5 4");
@@ -38,7 +19,9 @@ test("Connect Four: a whole game, its history, and a reload", async (t) => {
   await table.counts(".piece", 7);
   await table.page.click("#history button >> nth=1");
   await table.counts(".piece", 2);
-  assert.equal(await table.copy(), "4,5,4,5,4,5,4");
+  assert.match(await table.copy(), /connect4[^]*4.5.4.5.4.5.4/);
+  await table.page.click("#to-end");
+  await table.counts(".piece", 7);
   await table.page.click("#undo");
   await table.counts("#history button", 6);
   await table.page.click("#redo");
@@ -46,7 +29,7 @@ test("Connect Four: a whole game, its history, and a reload", async (t) => {
 });
 
 test("a long game's history is drawn only where it is in sight", async (t) => {
-  const table = await sitDown(t, "go");
+  const table = await sitDown(t, browser, "go");
   const { page } = table;
   const points = [..."ABCDEFGHJKLMNOPQRST"].flatMap((column) =>
     Array.from({ length: 19 }, (_, row) => `${column}${row + 1}`),
@@ -74,7 +57,9 @@ test("a long game's history is drawn only where it is in sight", async (t) => {
 test("the keyboard alone chooses a game and plays against the engine", async (t) => {
   const table = await Table.open(t, browser, await serve(t, "go"));
   const { keyboard } = table.page;
-  for (const key of ["n", "ArrowLeft", "ArrowLeft"]) await keyboard.press(key);
+  await keyboard.press("n");
+  await table.page.waitForSelector("#games :focus");
+  for (const key of ["ArrowLeft", "ArrowLeft"]) await keyboard.press(key);
   await table.sees("#options", "7 (default)");
   await keyboard.press("Enter");
   await table.sees("#status", "Red to move");
@@ -96,32 +81,26 @@ test("undo and a new game cancel the search", async (t) => {
   await table.page.click("#undo");
   await table.counts(".piece", 0);
   await table.click("Q16");
-  await table.page.click("#new");
-  await table.page.check("#games input[value=gomoku]", { force: true });
-  await table.page.selectOption("#options [name=rules]", "renju");
-  await table.sees("#options", "15 (default)");
-  await table.page.selectOption("#options [name=opens]", "white");
-  await table.sees("#new-error", "Black always opens in renju");
-  await table.page.selectOption("#options [name=opens]", "");
-  await table.page.click("#new-submit");
+  await table.newGame("gomoku", { rules: "renju" });
   await table.sees("#settings", "Rules: renju · Size: 15");
   const { history, thinking } = await table.view();
   assert.deepEqual({ history, thinking }, { history: [], thinking: false });
 });
 
 test("two engines play each other, pause and go on to the end", async (t) => {
-  const table = await sitDown(t, "connect4");
+  const table = await sitDown(t, browser, "connect4");
   await table.seat("full", "full");
+  await table.page.click("#actions >> text=Continue");
   await table.page.click("#actions >> text=Pause");
   await table.sees("#actions", "Continue");
   await table.import("4 4 5 5");
   await table.seat("full", "beginner");
-  await table.page.click("text=Continue");
+  await table.page.click("#actions >> text=Continue");
   await table.sees("#status", "Red wins!");
 });
 
 test("Gomoku: a capture, a forbidden move, a win for White, and the rematch", async (t) => {
-  const table = await sitDown(t, "gomoku");
+  const table = await sitDown(t, browser, "gomoku");
   await table.click("J9 J10 A0 J11");
   await table.page.evaluate(() => {
     const blinks = new Set();
@@ -156,7 +135,7 @@ test("Gomoku: a capture, a forbidden move, a win for White, and the rematch", as
 });
 
 test("Gomoku: a breakable five, analysis, and the report on a point", async (t) => {
-  const table = await sitDown(t, "gomoku");
+  const table = await sitDown(t, browser, "gomoku");
   await table.import("I9,H8,H10,J8,G11,I8,G8,H7,H6,H9,G7,G6,J7,F5,E4,J9,J10,J9,G10,I8");
   await table.sees("#detail", "White has five in a row, but Black can still break it");
   await table.counts(".pending", 5);
@@ -171,54 +150,59 @@ test("Gomoku: a breakable five, analysis, and the report on a point", async (t) 
 });
 
 test("a bad list is explained as text and changes nothing", async (t) => {
-  const table = await sitDown(t, "gomoku");
+  const table = await sitDown(t, browser, "gomoku");
   await table.click("J9");
   await table.import("A1 A2 A1");
   await table.sees("#import-error", "move 3 (A1)");
   await table.page.fill("#import-text", "A1 <b>A2</b>");
+  await table.counts("#import-error:empty", 1);
   await table.page.click("#import-submit");
   await table.sees("#import-error", "<b>A2</b>");
   await table.page.fill("#import-text", " ");
   await table.page.click("#import-submit");
   await table.sees("#import-error", "no moves");
   await table.page.click("#import-cancel");
-  assert.equal(await table.copy(), "J9");
+  await table.lists("J9");
 });
 
 test("Go: counting, dead stones, playing on, resigning, and the record", async (t) => {
-  const table = await sitDown(t, "go:size=5,komi=0.5");
+  const table = await sitDown(t, browser, "go:size=5,komi=0.5");
   await table.import("C1 D1 C2 D2 C3 D3 C4 D4 C5 D5");
   for (const status of ["White to move", "wins!"]) {
     await table.page.click("#actions >> text=Pass");
     await table.sees("#status", status);
   }
-  await table.sees("#banner", /Black wins!\s*Black has 10 points and White 5.5/);
+  await table.sees("#banner", /Black wins!\s*Black has 10 points and White 5.5, a margin of 4.5/);
+  await table.sees(
+    "#detail",
+    "Black: 10 territory + 0 prisoners. White: 5 territory + 0 prisoners + 0.5 komi.",
+  );
   await table.counts(".territory.first", 10);
   await table.click("C3");
   await table.counts(".dead", 5);
   await table.sees("#banner", /White wins!\s*Black has 0 points and White 25.5/);
+  await table.sees("#detail", "White: 20 territory + 5 prisoners + 0.5 komi.");
   await table.click("C1");
   await table.counts(".dead", 0);
 
   await table.page.click("text=Resume play");
   await table.click("A1");
-  await table.page.click("text=Resign");
+  await table.resign();
   await table.sees("#banner", /Black wins!\s*White resigned/);
-  const [download] = await Promise.all([table.page.waitForEvent("download"), table.page.click("#save")]);
-  assert.equal(download.suggestedFilename(), "go.sgf");
-  const record = await readFile(await download.path(), "utf8");
+  const { name, text: record } = await table.save();
+  assert.equal(name, "go.sgf");
   assert.match(record, /RE\[B\+R\]/);
 
   const other = await Table.open(t, browser, await serve(t, "connect4"));
-  await other.page.setInputFiles("#record-file", file("go.sgf", record));
-  await other.sees("#banner", /Black wins!\s*White resigned/);
+  await other.upload("record", record);
+  await other.sees("#banner", /Black wins!.*White resigned/s);
   await other.counts(".piece", 11);
 });
 
 test("a suite is stepped through and run", async (t) => {
-  const table = await sitDown(t, "connect4");
+  const table = await sitDown(t, browser, "connect4");
   const rows = ["name;moves;best_moves", "<i>three</i>;454545;4", "wrong on purpose;121212;7"];
-  await table.page.setInputFiles("#suite-file", file("suite.csv", `\ufeff${rows.join("\r\n")}`));
+  await table.upload("suite", `\ufeff${rows.join("\r\n")}`);
   await table.sees("#cases", "<i>three</i>");
   await table.page.click("#suite-on");
   await table.counts(".piece", 6);
@@ -229,24 +213,25 @@ test("a suite is stepped through and run", async (t) => {
 
 test("on a phone the page fits, and a finger aims before it plays", async (t) => {
   const context = { viewport: { width: 320, height: 640 }, hasTouch: true };
-  const table = await sitDown(t, "go", { context });
+  const table = await sitDown(t, browser, "go", { context });
   assert.equal(await table.page.evaluate(() => document.documentElement.scrollWidth), 320);
   const { x, y } = await table.spot("Q16");
   await table.page.touchscreen.tap(x, y);
   await table.counts(".preview", 1);
+  await table.sees("#caption", "Tap again to play Q16.");
   assert.equal((await table.view()).end, 0);
   await table.page.touchscreen.tap(x, y);
   await table.counts(".piece", 1);
 });
 
 test("Othello and Kalah are drawn and played", async (t) => {
-  const othello = await sitDown(t, "othello");
+  const othello = await sitDown(t, browser, "othello");
   await othello.counts(".legal", 4);
   await othello.click("e6 f4 e3 f6 g5 d6 e7 f5 c5");
   await othello.sees("#status", "Black wins!");
   await othello.sees("#player-0", "Discs 13");
 
-  const kalah = await sitDown(t, "kalah");
+  const kalah = await sitDown(t, browser, "kalah");
   await kalah.counts(".seed", 48);
   await kalah.click((await kalah.view()).grid?.rows[1]?.[2]?.action ?? "");
   await kalah.sees("#player-0", "Store 1");

@@ -32,7 +32,7 @@ async function post(url, body) {
 test("a foreign Host or Origin is refused", async (t) => {
   const url = await serve(t, "connect4");
   const { port, origin } = new URL(url);
-  for (const path of ["", "api/view/0"]) {
+  for (const path of ["", "api/view"]) {
     assert.equal(await statusWith(url + path, { origin }), 200);
     assert.equal(await statusWith(url + path, { host: `localhost:${port}` }), 200);
     for (const host of [`other.test:${port}`, "localhost.other.test", "localhost:1@other.test"]) {
@@ -56,8 +56,12 @@ test("requests are limited in size and time, and name no engine or file", async 
     assert.match(await send({ seats: [engine, "person"] }), /^422 .*unknown player/);
   }
   assert.match(await send({ showCase: 0 }), /^400 no suite/);
+  assert.match(await send({ reopen: 1 }), /^400 that game is no longer there/);
+  assert.match(await send({ reopen: "../games" }), /^422/);
+  assert.match(await send({ follow: 7 }), /^400 the game has no such move/);
+  assert.match(await send({ showPart: 7 }), /^400/);
   assert.match(await send({ goTo: 2 ** 40 }), /^200/);
-  const { revision, history, seats, seconds } = await (await fetch(`${api}/view/0`)).json();
+  const { revision, history, seats, seconds } = await (await fetch(`${api}/view`)).json();
   assert.deepEqual([revision, history, seats, seconds], [2, [], ["person", "full"], 0.5]);
 });
 

@@ -7,11 +7,9 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { program } from "./harness.js";
+import { PATIENCE_MS, program } from "./harness.js";
 
 /** @import { Scope } from "./harness.js" */
-
-const PATIENCE_MS = 30_000;
 
 /**
  * Starts a game in 80x24. When it ends, the shell says whether the terminal's modes are as before.
@@ -27,7 +25,17 @@ function play(scope, ...args) {
     });
   const script = `modes=$(stty -g); sh -c 'echo $$ > pid; exec "$@"' sh "$@"; code=$?
     [ "$modes" = "$(stty -g)" ] && echo "restored after $code"; read line`;
-  const command = ["sh", "-c", script, "sh", program("gamebench"), "play", ...args];
+  const command = [
+    "sh",
+    "-c",
+    script,
+    "sh",
+    "env",
+    `GAMEBENCH_DATA=${folder}`,
+    program("gamebench"),
+    "play",
+    ...args,
+  ];
   tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", folder, ...command);
   scope.after(() => {
     tmux("kill-session");
@@ -70,7 +78,7 @@ test("19x19 fits, and takes keys, typed moves and clicks", async (t) => {
   assert.match(terminal.read("go-1.sgf"), /;B\[ii\]\s*;W\[dp\]\s*\)/);
   terminal.press("C-c");
   await terminal.endsRestored(0);
-  await terminal.sees(/J11,D4/);
+  await terminal.sees(/J11 D4/);
 });
 
 test("the menu seats an engine, and hint and analysis show", async (t) => {
@@ -81,10 +89,10 @@ test("the menu seats an engine, and hint and analysis show", async (t) => {
   terminal.press("F6", "Down", "Left", "Enter");
   await terminal.sees(/Yellow: engine \(full\)[^]*6 Yellow 4 /);
   terminal.press("F8");
-  await terminal.sees(/Enter clears the board/);
+  await terminal.sees(/Enter starts a rematch/);
   terminal.press("F9");
   await terminal.endsRestored(0);
-  await terminal.sees(/4,5,4,5,4,4/);
+  await terminal.sees(/4 5 4 5 4 4/);
 });
 
 test("a large board scrolls, a tiny window is survived, and a signal restores the terminal", async (t) => {
@@ -100,4 +108,30 @@ test("a large board scrolls, a tiny window is survived, and a signal restores th
   await terminal.sees(/\n25 ┌[^]*\n 1 └/);
   process.kill(Number(terminal.read("pid")), "SIGTERM");
   await terminal.endsRestored(143);
+});
+
+test("rules, variations and earlier games are at hand", async (t) => {
+  const terminal = play(t, "gomoku", "--second", "person");
+  await terminal.sees(/0 of 5 pairs/);
+  terminal.press("rules", "Enter");
+  await terminal.sees(/captured pairs win too/);
+  terminal.press("J9", "Enter", "J10", "Enter", "PPage");
+  await terminal.sees(/Reviewing move 1 of 2/);
+  terminal.press("A0", "Enter");
+  await terminal.sees(/In a variation[^]*J10 \[A0\]/);
+  terminal.press("Tab");
+  await terminal.sees(/\[J10\] A0/);
+  terminal.press("new", "Enter", "games", "Enter");
+  await terminal.sees(/1\. Black - White, 2 moves/);
+  terminal.press("reopen 1", "Enter");
+  await terminal.sees(/1 Black +J9 /);
+});
+
+test("a pawn is promoted by choosing its cells and then the piece", async (t) => {
+  const terminal = play(t, "chess", "fen 7k/4P3/8/8/8/8/8/K7 w - - 0 1", "--second", "person");
+  await terminal.sees(/White to move/);
+  terminal.press("Up", "Up", "Up", "Enter", "Up", "Enter");
+  await terminal.sees(/bishop +knight +queen +rook/);
+  terminal.click(77, 22);
+  await terminal.sees(/1 White +e7e8r/);
 });
