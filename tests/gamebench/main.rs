@@ -6,6 +6,7 @@ mod examples;
 mod guide;
 mod heuristics;
 mod limits;
+mod opponents;
 mod outside;
 mod play;
 mod positions;

@@ -63,6 +63,16 @@ impl Limits {
         }
     }
 
+    /// The lower of each limit.
+    pub(crate) fn least(self, other: Self) -> Self {
+        Self {
+            time: self.time.into_iter().chain(other.time).min(),
+            depth: self.depth.into_iter().chain(other.depth).min(),
+            nodes: self.nodes.into_iter().chain(other.nodes).min(),
+            clocks: self.clocks.or(other.clocks),
+        }
+    }
+
     /// These limits, or half a second for the move if none is set.
     #[must_use]
     pub fn or_usual_time(self) -> Self {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::any::{AnyEngine, Playable, erase_engine};
 use super::catalog::Catalog;
-use super::options::{OptionError, Options};
-use super::variant::EngineKind;
+use super::options::{OptionError, Options, Spec};
+use super::variant::{EngineKind, Variant};
 use crate::EngineError;
 use crate::engines::{
-    AlphaBetaConfig, Decision, GameGuide, Heuristic, MAX_TABLE_MB, MAX_THREADS, Mcts, Random, Solver,
-    SolverConfig, Weight,
+    AlphaBetaConfig, Decision, Engine, GameGuide, Heuristic, Level, MAX_TABLE_MB, MAX_THREADS, Mcts,
+    Opponent, Random, Solver, SolverConfig, Weight,
 };
 use crate::guides::{MctsGuide, MctsSettings};
 use crate::rules::MAX_PLY;
@@ -62,7 +62,30 @@ pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<En
         EngineKind::new("random", "uniformly random moves", &["seed"], |_, options| {
             Ok(erase_engine::<B>(Random::new(seed(options)?.unwrap_or(0))))
         }),
+        EngineKind::new(
+            "opponent",
+            "the game's default engine at a level, with varied play",
+            &["level", "carelessness", "candidates", "variety", "seed"],
+            opponent,
+        ),
     ]
+}
+
+fn opponent(variant: &Variant, options: &Options) -> Result<AnyEngine, EngineError> {
+    let level = options.choice("level", &Level::ALL.map(|level| (level.name, level)))?.unwrap_or(Level::FULL);
+    let level = Level {
+        carelessness: options.number("carelessness", 0.0..=1.0)?.unwrap_or(level.carelessness),
+        candidates: options.number("candidates", 1..=100)?.unwrap_or(level.candidates),
+        variety: options.number("variety", 0.0..=1.0)?.unwrap_or(level.variety),
+        ..level
+    };
+    let default: Spec = variant.default_engine().parse()?;
+    if default.name.eq_ignore_ascii_case("opponent") {
+        return Err(OptionError::Conflict("opponent cannot be the game's default engine".into()).into());
+    }
+    let mut opponent = Opponent::new(variant.engine(&default, &[])?, level);
+    opponent.new_game(seed(options)?.unwrap_or(0));
+    Ok(Box::new(opponent))
 }
 
 fn alpha_beta<B: Playable>(

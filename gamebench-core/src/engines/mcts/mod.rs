@@ -23,7 +23,7 @@ use worker::Worker;
 use super::engine::{Analysis, Engine, Request, Statistics};
 use super::game_guide::GameGuide;
 use super::heuristic::{Heuristic, scale_of};
-use super::limits::{Limits, StopHandle};
+use super::limits::StopHandle;
 use super::mixed::Mixed;
 use super::watch::Watch;
 use super::{table, threads};
@@ -66,6 +66,8 @@ pub struct Mcts<B: Board, G = GameGuide> {
     workers: Vec<Worker<B, G>>,
     /// Where the roots of the trees are.
     root: Option<Position<B>>,
+    /// The playouts of the last search and of the slices that it has gone on from.
+    playouts: u64,
     /// The source of the workers' seeds, once the game's first search has begun.
     rng: Option<Rng>,
 }
@@ -108,9 +110,22 @@ impl MctsSettings {
 
 impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
     fn of(guide: G, settings: Option<MctsSettings>, cpu: Cpu) -> Self {
-        let (in_force, seed, workers, root, rng) = Default::default();
+        let (in_force, seed, workers, root, playouts, rng) = Default::default();
         let (heuristic, decision, scale) = Default::default();
-        Self { guide, heuristic, decision, scale, settings, in_force, seed, cpu, workers, root, rng }
+        Self {
+            guide,
+            heuristic,
+            decision,
+            scale,
+            settings,
+            in_force,
+            seed,
+            cpu,
+            workers,
+            root,
+            playouts,
+            rng,
+        }
     }
 
     /// This engine with `guide` in place of the game's own.
@@ -223,9 +238,15 @@ impl<B: Board, G: MctsGuide<B>> Mcts<B, G> {
             .filter(|last| ptr::eq(last.start(), position.start()))
             .filter(|_| !position.board().history().is_some_and(|history| history.is_near_repetition()))
             .and_then(|last| position.moves().strip_prefix(last.moves()));
+        if moves_since.is_none_or(|moves| !moves.is_empty()) {
+            self.playouts = 0;
+        }
         let rng = self.rng.get_or_insert_with(|| Rng::with_seed(self.seed.unwrap_or(settings.seed)));
         for worker in &mut self.workers {
             worker.rng = rng.fork();
+            if self.playouts == 0 {
+                worker.tree.head_starts.clear();
+            }
             match moves_since {
                 Some(moves) => moves.iter().for_each(|&mv| worker.tree.advance(mv)),
                 None => {
@@ -249,13 +270,22 @@ impl<B: Board + Send + Sync, G: MctsGuide<B>> Engine<B> for Mcts<B, G> {
         position: &Position<B>,
         request: Request<'_, B::Move>,
     ) -> Result<Analysis<B::Move>, EngineError> {
+        self.playouts = 0;
+        self.think_on(position, request)
+    }
+
+    fn think_on(
+        &mut self,
+        position: &Position<B>,
+        request: Request<'_, B::Move>,
+    ) -> Result<Analysis<B::Move>, EngineError> {
         let Request { limits, lines, stop, mut progress } = request;
         let board = position.board();
         super::engine::require_choice(position.board())?;
-        let depth_nodes = limits.depth.map(|depth| u64::from(depth) * PLAYOUTS_PER_PLY);
-        let limits = Limits { nodes: limits.nodes.into_iter().chain(depth_nodes).min(), ..limits };
         let watch = Watch::start(&limits, board.next_player(), stop.as_ref());
         self.prepare(position)?;
+        let by_depth = limits.depth.map_or(u64::MAX, |depth| u64::from(depth) * PLAYOUTS_PER_PLY);
+        let watch = watch.until(by_depth.saturating_sub(self.playouts));
         let settings = self.in_force;
         let scale = self.hand_out_heuristic(position.start(), &watch);
         let minimax = self.decision.zip(scale).map(|(decision, scale)| Minimax { decision, scale });
@@ -288,7 +318,7 @@ impl<B: Board + Send + Sync, G: MctsGuide<B>> Engine<B> for Mcts<B, G> {
                     .inspect(progress);
             }
         })?;
-        self.root = Some(position.clone());
+        (self.root, self.playouts) = (Some(position.clone()), self.playouts + job.playouts.load(Relaxed));
         let trees = self.workers.iter().map(|worker| &worker.tree);
         Ok(report::analysis(trees, (&settings, minimax), &natural, (lines, job.max_depth), statistics())
             .ok_or(ContractError::NoMoves)?)

@@ -3,6 +3,7 @@ use std::time::Instant;
 use super::block::{Block, NO_BLOCK};
 use super::*;
 use crate::Choice;
+use crate::Limits;
 use crate::guides::{Guide, Natural, Omitted, Order, Prior, SearchGuide, SolverGuide};
 use crate::host::built_in::mcts_settings;
 use crate::rules::{Key, MoveList, Outcome, Player};

@@ -131,7 +131,9 @@ impl<B: Board, G: MctsGuide<B>> Worker<B, G> {
         self.choose(Portable.simd(), root);
         self.evaluator.iter_mut().for_each(|evaluator| evaluator.heuristic.reset(board));
         self.revise(board, root);
-        self.tree.head_starts = self.tree.edges(root).map(|edge| self.tree.counts(edge)).collect();
+        if self.tree.head_starts.is_empty() {
+            self.tree.head_starts = self.tree.edges(root).map(|edge| self.tree.counts(edge)).collect();
+        }
         let lanes = |id| {
             let moves = self.tree.block(id).moves.into_iter().rev();
             (id, moves.fold(0, |lanes, mv| lanes << 1 | u8::from(natural.contains(&mv))))
