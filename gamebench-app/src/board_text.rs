@@ -1,6 +1,7 @@
 //! A position's look as plain text.
 
 use gamebench_core::{Cell, Grid, Look, Mark, Outcome, Player, Surface};
+use gamebench_session::text::amount_text;
 
 /// The character for a plain piece of `player` on this kind of board.
 fn piece_symbol(surface: Surface, player: Player) -> char {
@@ -9,13 +10,6 @@ fn piece_symbol(surface: Surface, player: Player) -> char {
         (_, Player::First) => 'X',
         (_, Player::Second) => 'O',
     }
-}
-
-/// What `player` has of a counter, such as "4 of 5 pairs". `None` if it has no unit.
-pub fn amount_text(look: &Look, counter: usize, player: Player) -> Option<String> {
-    let (count, unit) = (look.counters.get(counter)?.values[player.index()], look.units.get(counter)?);
-    let noun = if unit.goal.unwrap_or(count) == 1 { unit.one } else { unit.many };
-    Some(unit.goal.map_or_else(|| format!("{count} {noun}"), |goal| format!("{count} of {goal} {noun}")))
 }
 
 /// The dice on the table, if there are any.

@@ -24,6 +24,9 @@ enum Command {
     /// Play or analyse a game in the terminal
     #[cfg(feature = "play")]
     Play(commands::play::Args),
+    /// Build the browser's page as a static site, which needs no server
+    #[cfg(feature = "serve")]
+    Site(commands::site::Args),
     /// Show a board and its state
     Show(commands::show::Args),
     /// Search for the best move
@@ -55,6 +58,8 @@ impl Cli {
             Command::Serve(args) => args.run(games),
             #[cfg(feature = "play")]
             Command::Play(args) => args.run(games),
+            #[cfg(feature = "serve")]
+            Command::Site(args) => args.run(),
             Command::Show(args) => args.run(games),
             Command::Analyse(args) => args.run(games),
             Command::Solve(args) => args.run(games),

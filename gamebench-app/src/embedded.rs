@@ -6,14 +6,13 @@ use clap::{Command, FromArgMatches};
 use gamebench_arena::{Evaluation, Run, Runner};
 use gamebench_core::Game;
 use gamebench_core::engines::StopHandle;
+pub use gamebench_session::Palette;
 
 pub use crate::arguments::engine::EngineChoice;
 pub use crate::board_text::{board_text, status_text};
 pub use crate::commands::report::spare_log;
 use crate::commands::{evaluate, matches, tune};
 use crate::error::{Error, Result};
-#[cfg(any(feature = "play", feature = "serve"))]
-pub use crate::session::Palette;
 
 fn parse<A: clap::Args + FromArgMatches>(flags: Vec<OsString>) -> Result<A> {
     let command = A::augment_args(Command::new("gamebench")).no_binary_name(true).disable_help_flag(true);

@@ -9,6 +9,7 @@ use gamebench_core::EngineError;
 use gamebench_core::host::OptionError;
 use gamebench_core::rules::MoveListError;
 use gamebench_records::output::OutputError;
+use gamebench_session::Error as SessionError;
 use thiserror::Error;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -83,11 +84,17 @@ impl From<MoveListError> for Error {
     }
 }
 
+impl From<SessionError> for Error {
+    fn from(error: SessionError) -> Self {
+        match error {
+            SessionError::Input(cause) => Self::Input(cause),
+            SessionError::Failed(cause) => Self::Failed(cause),
+        }
+    }
+}
+
 impl From<EngineError> for Error {
     fn from(error: EngineError) -> Self {
-        match error {
-            EngineError::Unsupported(_) | EngineError::GameOver => Self::input(error),
-            _ => Self::Failed(error.to_string()),
-        }
+        SessionError::from(error).into()
     }
 }

@@ -14,14 +14,14 @@ mod cli;
 mod commands;
 pub mod embedded;
 mod error;
+#[cfg(any(feature = "play", feature = "serve"))]
+mod host;
 mod interrupt;
 #[cfg(feature = "play")]
 mod play;
 mod progress;
 #[cfg(feature = "serve")]
 mod serve;
-#[cfg(any(feature = "play", feature = "serve"))]
-mod session;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

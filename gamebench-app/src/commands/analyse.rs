@@ -1,12 +1,12 @@
 //! `analyse`
 
-use gamebench_core::engines::{Line, Statistics};
+use gamebench_core::engines::Line;
 use gamebench_core::host::{AnyEngine, AnyMove};
 use gamebench_core::rules::WIN;
 use gamebench_core::{Analysis, AnyBoard, Board, Choice, Game, Limits, Outcome, Position, Request, Value};
+use gamebench_session::text::{cost_text, names};
 use serde::Serialize;
 
-use super::show::names;
 use crate::answers::{Form, Manner, Question, answer_each, json_line};
 use crate::arguments::engine::EngineArgs;
 use crate::arguments::position::PositionArgs;
@@ -169,9 +169,4 @@ fn as_text(analysis: &Analysis<AnyMove>) -> String {
         text += &format!("{}: {}\n", verdict(line), names(&line.moves).join(" "));
     }
     text + &format!("depth {}, {}", analysis.statistics.depth, cost_text(&analysis.statistics))
-}
-
-/// The nodes and the time of a search.
-pub fn cost_text(statistics: &Statistics) -> String {
-    format!("{} nodes in {:.3} s", indicatif::HumanCount(statistics.nodes), statistics.elapsed.as_secs_f64())
 }

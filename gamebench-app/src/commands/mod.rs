@@ -12,6 +12,8 @@ pub mod report;
 #[cfg(feature = "serve")]
 pub mod serve;
 pub mod show;
+#[cfg(feature = "serve")]
+pub mod site;
 pub mod solve;
 pub mod suite;
 pub mod tune;

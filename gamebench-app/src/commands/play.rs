@@ -8,13 +8,14 @@ use std::time::Duration;
 use gamebench_core::host::Spec;
 use gamebench_core::{Game, Position, Variant};
 use gamebench_records::RecordedGame;
+use gamebench_session::{ChosenEngine, Opening, Seat, Session};
 
 use crate::arguments::duration;
 use crate::arguments::engine::EngineChoice;
 use crate::arguments::position::open_record;
 use crate::error::Result;
+use crate::host::{Thinker, user_shelf};
 use crate::play;
-use crate::session::{Opening, PACE, Seat, Session, Shelf};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -26,7 +27,7 @@ pub struct Args {
     /// Go on with the game in a record
     #[arg(long, value_name = "RECORD", conflicts_with = "moves")]
     file: Option<PathBuf>,
-    /// Who plays first: person, a strength (beginner, easy, medium, hard, full) or an ENGINE
+    /// Who plays first: person, a level (beginner, easy, medium, hard, full) or an ENGINE
     #[arg(long, value_name = "PLAYER", default_value = "person")]
     first: String,
     /// Who plays second [default: full, or person if the first is an engine]
@@ -63,11 +64,12 @@ impl Args {
             seats: [first, second],
             time: self.time,
             // A script neither waits nor leaves games behind.
-            pace: if is_terminal { PACE } else { Duration::ZERO },
-            shelf: if is_terminal { Shelf::of_user() } else { Shelf::default() },
+            pace: if is_terminal { Opening::PACE } else { Duration::ZERO },
+            shelf: user_shelf().filter(|_| is_terminal),
         };
         let (reporter, reports) = mpsc::channel();
-        let mut session = Session::new(games, opening, move |report| drop(reporter.send(report)))?;
+        let thinker = Thinker::new(move |report| drop(reporter.send(report)))?;
+        let mut session = Session::new(games, opening, thinker)?;
         if is_terminal && self.file.is_some() {
             session.tell_of_record();
         }
@@ -79,5 +81,9 @@ impl Args {
 }
 
 fn seat(text: &str, variant: &Variant, games: &[Game]) -> Result<Seat> {
-    Seat::named(text).map_or_else(|| Ok(Seat::Chosen(EngineChoice::parse(text, variant, games)?)), Ok)
+    if let Some(seat) = Seat::named(text) {
+        return Ok(seat);
+    }
+    let EngineChoice { name, limits, spec, weights } = EngineChoice::parse(text, variant, games)?;
+    Ok(Seat::Chosen(ChosenEngine { name, limits, spec, weights }))
 }

@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
-use std::time::Duration;
 
+use gamebench_core::Game;
 use gamebench_core::host::Spec;
-use gamebench_core::{Game, Position};
-use gamebench_records::RecordedGame;
+use gamebench_session::Opening;
 
 use crate::error::{Error, Result, warn};
-use crate::session::{Opening, PACE, SECONDS, Seat, Shelf};
+use crate::host::user_shelf;
 
 const USUAL_PORT: u16 = 7419;
 
@@ -29,17 +28,8 @@ impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
         let spec: Spec =
             self.game.as_deref().or(games.first().map(Game::name)).unwrap_or_default().parse()?;
-        let game = Game::find(games, &spec.name)?.clone();
-        let variant = game.variant(&spec.options)?;
-        let opening = Opening {
-            game,
-            record: RecordedGame::new(variant.clone(), Position::new(variant.start().clone())),
-            options: spec.options,
-            seats: [Seat::Person, Seat::FULL],
-            time: Duration::from_secs_f64(SECONDS[0]),
-            pace: PACE,
-            shelf: Shelf::of_user(),
-        };
+        let opening = Opening::new(Game::find(games, &spec.name)?, spec.options)?;
+        let opening = Opening { shelf: user_shelf(), ..opening };
         let listener = self.listen()?;
         let url = format!("http://{}/", listener.local_addr()?);
         crate::serve::run(games, opening, self.game.is_some(), listener, || {

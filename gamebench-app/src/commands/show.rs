@@ -1,7 +1,7 @@
 //! `show`
 
-use gamebench_core::host::AnyMove;
 use gamebench_core::{AnyBoard, Appearance, Board, Game, Look, Mark, Notation, Outcome};
+use gamebench_session::text::{names, sorted_moves};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -117,27 +117,4 @@ fn as_json(question: &Question<'_>, look: &Look, report: Option<Vec<String>>) ->
         valid_moves: names(&sorted_moves(board)),
         details,
     })
-}
-
-/// The moves as text.
-pub fn names(moves: &[AnyMove]) -> Vec<&str> {
-    moves.iter().map(AnyMove::as_str).collect()
-}
-
-/// The valid moves in the order that a reader expects, with `A9` before `A10`.
-pub fn sorted_moves(board: &AnyBoard) -> Vec<AnyMove> {
-    let moves = board.valid_moves();
-    // Comparing the first eight bytes as one number settles nearly every case.
-    let head = |mv| sort_key(mv).chain([0; 8]).take(8).fold(0, |head, byte| head << 8 | u64::from(byte));
-    let mut order: Vec<(u64, &AnyMove)> = moves.iter().map(|mv| (head(mv), mv)).collect();
-    order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| sort_key(a.1).cmp(sort_key(b.1))));
-    order.into_iter().map(|(_, &mv)| mv).collect()
-}
-
-/// The move's text, with the length of its closing number put before that number.
-fn sort_key(mv: &AnyMove) -> impl Iterator<Item = u8> {
-    let name = mv.as_str().as_bytes();
-    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    let (stem, number) = name.split_at(name.len() - digits);
-    stem.iter().copied().chain([0, digits as u8]).chain(number.iter().copied())
 }

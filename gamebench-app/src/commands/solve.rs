@@ -3,10 +3,9 @@
 use gamebench_core::engines::{Progress, Solution, SolveRequest, SolverConfig};
 use gamebench_core::host::{AnyMove, AnySolver};
 use gamebench_core::{Board, EngineError, Game, Outcome, Value};
+use gamebench_session::text::{cost_text, sorted_moves};
 use serde::Serialize;
 
-use super::analyse::cost_text;
-use super::show::sorted_moves;
 use crate::answers::{Form, Manner, Question, answer_each, json_line};
 use crate::arguments::position::PositionArgs;
 use crate::error::{Error, Result, warn};

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use gamebench_core::{Cell, Grid, Mark, Player, Surface};
+use gamebench_session::{Palette, Scene};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 
 use super::screen::Target;
 use crate::board_text::{column_names, widest};
-use crate::session::{Palette, Scene};
 
 const BLACK: Color = Color::Indexed(16);
 const WHITE: u32 = 0xffffff;

@@ -1,6 +1,7 @@
 //! The full screen's parts: the board, the panel beside it, and three lines below.
 
 use gamebench_core::{Mark, Player};
+use gamebench_session::text::names;
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
@@ -12,7 +13,6 @@ use super::board::{self, Highlights};
 use super::screen::{KEYS, Overlay, Screen, Target};
 use super::typed::{HELP, fork_lines, printable};
 use crate::board_text::dice_text;
-use crate::commands::show::names;
 
 const PANEL_WIDTH: u16 = 30;
 const MAX_MOVE_BUTTONS: usize = 4;

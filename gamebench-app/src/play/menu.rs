@@ -1,9 +1,9 @@
 //! The menu in which players and time are chosen.
 
 use gamebench_core::Player;
+use gamebench_session::{Command, SECONDS, Seat, Session};
 
 use crate::error::Result;
-use crate::session::{Command, SECONDS, Seat, Session};
 
 /// A row for each player, and one for the time.
 pub const ROWS: usize = 3;
@@ -41,7 +41,7 @@ impl Menu {
         if self.seconds() != session.time().as_secs_f64() {
             session.apply(Command::Seconds(self.seconds()))?;
         }
-        session.apply(Command::Seats(Player::BOTH.map(|player| self.seat(player).clone())))
+        Ok(session.apply(Command::Seats(Player::BOTH.map(|player| self.seat(player).clone())))?)
     }
 
     fn seat(&self, player: Player) -> &Seat {

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::Receiver;
 
+use gamebench_session::text::names;
+use gamebench_session::{Command, Report, Session};
+
 use super::typed::{HELP, Reply, fork_lines, obey, printable};
 use crate::arguments::batch::Batch;
 use crate::board_text::board_text;
-use crate::commands::show::names;
 use crate::error::{Error, Result, warn};
-use crate::session::{Command, Report, Session};
 
 /// A refused line is reported and skipped, and makes the exit code 2.
 pub fn line_by_line(mut session: Session, reports: &Receiver<Report>) -> Result<()> {
@@ -86,7 +87,7 @@ impl<W: Write> Printer<W> {
             }
             writeln!(self.out, "{}", commentary.effort)?;
         }
-        session.apply(Command::Analyse(false))
+        Ok(session.apply(Command::Analyse(false))?)
     }
 
     fn list_mistakes(&mut self, session: &Session) -> io::Result<()> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use gamebench_core::host::AnyMove;
 use gamebench_core::{Cell, Surface};
+use gamebench_session::{Command, Report, Session};
 use ratatui::crossterm::event::{
     self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -15,7 +16,6 @@ use super::menu::{self, Menu};
 use super::terminal::Taken;
 use super::typed::{Reply, obey, printable};
 use crate::error::{Error, Result};
-use crate::session::{Command, Report, Session};
 
 /// How soon an engine's answer is seen.
 const TICK: Duration = Duration::from_millis(25);
@@ -225,7 +225,7 @@ impl Screen {
 
     fn choose(&mut self) -> Result<()> {
         let action = self.cell_at_cursor().and_then(|cell| cell.action.clone());
-        action.map_or(Ok(()), |action| self.session.apply(Command::Choose(action)))
+        action.map_or(Ok(()), |action| Ok(self.session.apply(Command::Choose(action))?))
     }
 
     fn enter(&mut self, line: &str) -> Result<()> {

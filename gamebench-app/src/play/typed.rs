@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use gamebench_core::host::OptionError;
 use gamebench_core::{Notation, Player};
 use gamebench_records::{Record, RecordError, output};
+use gamebench_session::{Command, Seat, Session, Turn};
 
 use crate::error::{Error, Result};
-use crate::session::{Command, Seat, Session, Turn};
 
 pub const HELP: &str = "\
 rules, info      how to play; the record's names and comment
@@ -50,7 +50,7 @@ pub fn obey(session: &mut Session, line: &str) -> Result<Reply> {
         _ if is_move => Command::Play(line.into()),
         ("help" | "?", "") => return Ok(Reply::Help),
         ("quit" | "exit" | "q", "") => return Ok(Reply::Quit),
-        ("moves", "") => return session.moves_text().map(Reply::Say),
+        ("moves", "") => return Ok(Reply::Say(session.moves_text()?)),
         ("save", name) => return save(session, name.trim_matches('"'), false).map(Reply::Say),
         ("save!", name) => return save(session, name.trim_matches('"'), true).map(Reply::Say),
         ("open", "") => return Err(Error::input("say which file, as in `open game.sgf`")),
@@ -95,7 +95,7 @@ pub fn obey(session: &mut Session, line: &str) -> Result<Reply> {
             None => Command::Play(line.into()),
         },
     };
-    session.apply(command).map(|()| Reply::Done)
+    Ok(session.apply(command).map(|()| Reply::Done)?)
 }
 
 /// Reads a number that counts from 1.
@@ -155,7 +155,7 @@ fn open(session: &mut Session, path: &Path) -> Result<()> {
     let record = File::open(path).map_err(RecordError::Io).and_then(Record::read);
     record
         .map_err(Error::input)
-        .and_then(|record| session.open(&record))
+        .and_then(|record| Ok(session.open(&record)?))
         .map_err(|error| Error::in_file(path, error))
 }
 

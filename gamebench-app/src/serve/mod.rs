@@ -1,38 +1,33 @@
 //! The browser frontend: a server on the loopback interface, with one game and the page that shows it.
 
 mod api;
-mod assets;
+pub mod assets;
 mod guard;
-mod menu;
-mod view;
 
 use std::net::TcpListener;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::{Router, middleware};
 use gamebench_core::Game;
+use gamebench_session::page::Page;
+use gamebench_session::{Opening, Session};
 use tokio::sync::{mpsc, watch};
 
 use crate::error::{Error, Result};
-use crate::session::{Opening, Session};
+use crate::host::Thinker;
 
-/// The game, and a number that rises with each change to it.
 struct Table {
-    session: Mutex<Session>,
+    page: Mutex<Page>,
+    /// The page's own, for requests that wait for it to change.
     revision: watch::Sender<u64>,
 }
 
 impl Table {
-    fn session(&self) -> MutexGuard<'_, Session> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn announce(&self) {
-        self.revision.send_modify(|revision| *revision += 1);
-    }
-
-    fn change<T>(&self, change: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
-        change(&mut self.session()).inspect(|_| self.announce())
+    fn with<T>(&self, act: impl FnOnce(&mut Page) -> T) -> T {
+        let mut page = self.page.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = act(&mut page);
+        self.revision.send_if_modified(|seen| std::mem::replace(seen, page.revision()) != page.revision());
+        result
     }
 }
 
@@ -45,9 +40,11 @@ pub fn run(
     on_ready: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let (reporter, mut reports) = mpsc::unbounded_channel();
-    let mut session = Session::new(games, opening, move |report| drop(reporter.send(report)))?;
+    let thinker = Thinker::new(move |report| drop(reporter.send(report)))?;
+    let mut session = Session::new(games, opening, thinker)?;
     session.reopen_latest(is_game_named);
-    let table = Arc::new(Table { session: Mutex::new(session), revision: watch::Sender::new(1) });
+    let page = Page::new(session);
+    let table = Arc::new(Table { revision: watch::Sender::new(page.revision()), page: Mutex::new(page) });
     let router = Router::new()
         .nest("/api", api::routes().with_state(table.clone()))
         .merge(assets::routes())
@@ -56,9 +53,7 @@ pub fn run(
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
     runtime.spawn(async move {
         while let Some(report) = reports.recv().await {
-            if table.session().hear(report) {
-                table.announce();
-            }
+            table.with(|page| page.hear(report));
         }
     });
     on_ready()?;

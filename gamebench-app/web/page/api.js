@@ -1,16 +1,16 @@
-// The server holds the game. The page sends commands, and draws each view that comes back.
+// A session holds the game. The page sends commands, and draws each view that comes back.
 
 import { button, messageOf, setText, toast } from "./dom.js";
+import { ask, watch } from "./link.js";
 
 /** @import { Command, View } from "./types.js" */
 
-const RETRY_MS = 1000;
 /** Analysis has news far more often than anyone can read it, and each view is the whole game. */
 const ANALYSIS_MS = 200;
 
-/** Tells of a `change` on the server, and of a command that it has `refused`. */
+/** Tells of a `change` in the session, and of a command that it has `refused`. */
 export const news = new EventTarget();
-/** The latest that the server has spoken of, or 0 if it must be asked. */
+/** The latest that the session has spoken of, or 0 if it must be asked. */
 let revision = 0;
 /** Cuts short the rest between two views. */
 let onAccepted = () => {};
@@ -27,30 +27,24 @@ const next = (name) => new Promise((resolve) => news.addEventListener(name, reso
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
- * Rejects with the server's own explanation.
+ * Rejects with the session's own explanation.
  * @param {string} path
- * @param {RequestInit} [init]
+ * @param {Blob | string} [body]
  */
-export async function request(path, init) {
-  const response = await fetch(`api/${path}`, init).catch(() => {
-    throw new Error("the server does not answer");
-  });
+export async function request(path, body) {
+  const response = await ask(path, body);
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
 
-/**
- * @param {string} path
- * @param {RequestInit} [init]
- */
-export const get = async (path, init) => (await request(path, init)).json();
+/** @param {string} path */
+export const get = async (path) => (await request(path)).json();
 
 /**
  * @param {string} path
  * @param {unknown} body
  */
-export const post = (path, body) =>
-  get(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+export const post = async (path, body) => (await request(path, JSON.stringify(body))).json();
 
 /**
  * Runs `task` and shows its failure.
@@ -93,39 +87,11 @@ export function offer(selector, command, isAvailable) {
 }
 
 /**
- * Waits for changes on behalf of all tabs. A browser opens only six connections to a server, so only
- * the visible tab that has the lock may keep one waiting.
- */
-function watch() {
-  const tabs = new BroadcastChannel("revisions");
-  tabs.onmessage = ({ data }) => announce(data);
-  let turn = new AbortController();
-  const takeTurn = () => {
-    turn.abort();
-    if (document.hidden) return;
-    const { signal } = (turn = new AbortController());
-    const wait = async () => {
-      for (let seen = 0; ;) {
-        seen = await get(`change/${seen}`, { signal }).catch(() => 0);
-        if (signal.aborted) return;
-        tabs.postMessage(seen);
-        announce(seen);
-        if (seen === 0) await sleep(RETRY_MS);
-      }
-    };
-    navigator.locks.request("revisions", { signal }, wait).catch(() => {});
-    announce(0);
-  };
-  document.addEventListener("visibilitychange", takeTurn);
-  takeTurn();
-}
-
-/**
- * Calls `show` with every change of the game, and with `null` while there is no server.
+ * Calls `show` with every change of the game, and with `null` while the session does not answer.
  * @param {(view: View | null) => void} show
  */
 export async function follow(show) {
-  watch();
+  watch(announce);
   for (;;) {
     const accepted = new Promise((resolve) => (onAccepted = () => resolve(null)));
     // A restarted server counts from the start again.

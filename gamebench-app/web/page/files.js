@@ -1,17 +1,12 @@
-// Moves, records and suites on their way in and out. The server gets contents, never paths.
+// Moves, records and suites on their way in and out. The session gets contents, never paths.
 
 import { attempt, request } from "./api.js";
 import { FormDialog } from "./dialog.js";
 import { button, find, html, toast } from "./dom.js";
+import { READS_SUITES } from "./link.js";
 
 const dialog = new FormDialog("import", "Import");
 const pasted = find("#import-text", HTMLTextAreaElement);
-
-/**
- * @param {string} path
- * @param {Blob | string} body
- */
-const upload = (path, body) => request(path, { method: "POST", body });
 
 async function copyMoves() {
   const text = request("moves").then(
@@ -39,7 +34,7 @@ function offerUpload(opener, kind) {
   button(opener).onclick = () => chooser.click();
   chooser.onchange = async () => {
     const file = chooser.files?.[0];
-    if (file) await attempt(() => upload(kind, file));
+    if (file) await attempt(() => request(kind, file));
     // Otherwise the same file could not be chosen twice in a row.
     chooser.value = "";
   };
@@ -50,8 +45,9 @@ export function setUpFiles() {
   button("#save").onclick = () => attempt(saveRecord);
   offerUpload("#open", "record");
   offerUpload("#open-suite", "suite");
+  button("#open-suite").hidden = !READS_SUITES;
   button("#import").onclick = () => {
-    dialog.open(() => upload("record", pasted.value));
+    dialog.open(() => request("record", pasted.value));
     pasted.select();
   };
 }

@@ -6,6 +6,7 @@ import { Board } from "./board.js";
 import { element, setText } from "./dom.js";
 import { setUpEarlierGames } from "./earlier.js";
 import { setUpFiles } from "./files.js";
+import { OUTAGE } from "./link.js";
 import { showMoves } from "./moves.js";
 import { offerNewGame } from "./new-game.js";
 import { forgetChoices, setUpPanel, showPanel } from "./panel.js";
@@ -81,12 +82,17 @@ function draw() {
     void showCaption();
   }
   if (isLost) {
-    setText("#status", "The server has stopped");
-    setText("#detail", "Start it again, and this page will find it.");
+    setText("#status", OUTAGE.status);
+    setText("#detail", OUTAGE.detail);
   }
 }
 
-setUpPanel(await get("menu"));
+const menu = await get("menu").catch((error) => {
+  isLost = true;
+  draw();
+  throw error;
+});
+setUpPanel(menu);
 setUpFiles();
 setUpEarlierGames();
 document.addEventListener("keydown", pressShortcut);

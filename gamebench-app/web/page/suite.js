@@ -31,7 +31,7 @@ export function showSuite({ suite }) {
 /** @param {Case} problem */
 function describeCase({ name, rightMoves, attempt }) {
   const verdict = attempt ? (attempt.solved ? "pass" : "fail") : "";
-  const answer = attempt && (attempt.fault ?? `${attempt.best_move} in ${timeText(attempt.seconds)}`);
+  const answer = attempt && `${attempt.played} in ${timeText(attempt.seconds)}`;
   return [
     html("span", {}, name),
     html("small", {}, `${rightMoves.join(" ")}${answer ? ` · played ${answer}` : ""}`),

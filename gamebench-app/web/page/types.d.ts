@@ -1,4 +1,4 @@
-// What the server sends and takes. Its side is src/serve/{view,menu}.rs and src/session/command.rs.
+// What the session sends and takes. Its side is src/page and src/session/command.rs in gamebench-session.
 
 export type Player = 0 | 1;
 export type Surface = "squares" | "chequered" | "hexagons" | "intersections" | "slots" | "pits";
@@ -63,7 +63,7 @@ export interface Analysis {
 export interface Case {
   name: string;
   rightMoves: string[];
-  attempt: { solved: boolean; best_move: string | null; seconds: number; fault: string | null } | null;
+  attempt: { solved: boolean; played: string | null; seconds: number } | null;
 }
 
 export interface Suite {

@@ -5,6 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -78,6 +79,32 @@ export class Server {
  * @returns {Promise<string>} The server's address.
  */
 export const serve = (scope, game) => new Server(scope).start(game);
+
+const MEDIA_TYPES = new Map([
+  [".html", "text/html"],
+  [".css", "text/css"],
+  [".js", "text/javascript"],
+  [".svg", "image/svg+xml"],
+  [".wasm", "application/wasm"],
+]);
+
+/**
+ * Serves the files of the static site that GAMEBENCH_SITE names and nothing else, below a folder as file hosts do.
+ * @param {Scope} scope
+ * @returns {Promise<string>} The site's address.
+ */
+export async function serveSite(scope) {
+  const folder = process.env.GAMEBENCH_SITE ?? assert.fail("GAMEBENCH_SITE names no folder");
+  const server = createServer(async ({ url = "" }, response) => {
+    const name = /^\/games\/([\w.-]*)(\?|$)/.exec(url)?.[1]?.replace(/^$/, "index.html") ?? "";
+    const content = await readFile(path.join(folder, name)).catch(() => null);
+    response.writeHead(content ? 200 : 404, { "Content-Type": MEDIA_TYPES.get(path.extname(name)) ?? "" });
+    response.end(content);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  scope.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/games/`;
+}
 
 /**
  * A game between two people.

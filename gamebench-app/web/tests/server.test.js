@@ -49,15 +49,15 @@ test("requests are limited in size and time, and name no engine or file", async 
   /** @param {unknown} command */
   const send = (command) => post(`${api}/command`, JSON.stringify(command));
   assert.match(await send({ seconds: 3.5 }), /^400 the seconds to think/);
-  assert.match(await send({ play: "4".repeat(20_000) }), /^413/);
+  assert.match(await send({ play: "4".repeat(20_000) }), /^400 the request is larger than 16 KiB/);
   assert.match(await post(`${api}/suite`, "4".repeat(2 ** 20 + 1)), /^400 the file is larger than 1 MiB/);
   assert.match(await post(`${api}/record`, "4".repeat(2 ** 23 + 1)), /^400 the file is larger than 8 MiB/);
   for (const engine of ["ugi:cmd=no-such-program", "alphabeta:weights=no-such-file"]) {
-    assert.match(await send({ seats: [engine, "person"] }), /^422 .*unknown player/);
+    assert.match(await send({ seats: [engine, "person"] }), /^400 .*unknown player/);
   }
   assert.match(await send({ showCase: 0 }), /^400 no suite/);
   assert.match(await send({ reopen: 1 }), /^400 that game is no longer there/);
-  assert.match(await send({ reopen: "../games" }), /^422/);
+  assert.match(await send({ reopen: "../games" }), /^400 invalid type/);
   assert.match(await send({ follow: 7 }), /^400 the game has no such move/);
   assert.match(await send({ showPart: 7 }), /^400/);
   assert.match(await send({ goTo: 2 ** 40 }), /^200/);

@@ -12,48 +12,55 @@ use super::schedule::Task;
 use super::suite::OpenSuite;
 use super::timeline::Timeline;
 use super::{Scene, Seat, Session};
-use crate::commands::analyse::cost_text;
+use crate::text::cost_text;
 
 /// Live analysis in words.
 pub struct Commentary {
     /// Who has the better chances, with the moves expected.
     pub lines: Vec<(String, Vec<AnyMove>)>,
+    /// The depth, the nodes and the time.
     pub effort: String,
 }
 
 impl Session {
+    /// The games on offer.
     pub fn games(&self) -> &[Game] {
         &self.games
     }
 
     /// The options that a person last chose for `game`.
-    pub fn chosen_options(&self, game: &Game) -> Options {
+    pub(crate) fn chosen_options(&self, game: &Game) -> Options {
         self.chosen.get(game.name()).cloned().unwrap_or_default()
     }
 
+    /// The game in hand, with its settings.
     pub fn variant(&self) -> &Variant {
         &self.timeline.record().variant
     }
 
+    /// Who plays a side.
     pub fn seat(&self, player: Player) -> &Seat {
         &self.seats[player.index()]
     }
 
+    /// The thinking time.
     pub fn time(&self) -> Duration {
         self.time
     }
 
+    /// The moves.
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
     }
 
+    /// The position shown.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
     /// How long this position has been shown.
     pub fn shown_for(&self) -> Duration {
-        self.shown.elapsed()
+        self.host.now().saturating_sub(self.shown)
     }
 
     /// Differs whenever another position has been shown, so that a message can end with its cause.
@@ -61,18 +68,21 @@ impl Session {
         self.visit
     }
 
+    /// News that has not been told, such as what was opened.
     pub fn take_message(&mut self) -> Option<String> {
         self.message.take()
     }
 
+    /// How to play, a sentence or two on each line.
     pub fn rules_text(&self) -> Option<String> {
         self.variant().start().rules_text()
     }
 
-    pub fn suite(&self) -> Option<&OpenSuite> {
+    pub(crate) fn suite(&self) -> Option<&OpenSuite> {
         self.suite.as_ref()
     }
 
+    /// The move that has been suggested.
     pub fn hint(&self) -> Option<AnyMove> {
         self.findings.hint
     }
@@ -82,6 +92,7 @@ impl Session {
         self.hint().map(|mv| places_of(&self.scene.look, mv)).unwrap_or_default()
     }
 
+    /// How an engine has failed in this position.
     pub fn fault(&self) -> Option<&str> {
         self.findings.fault.as_deref()
     }
@@ -100,6 +111,7 @@ impl Session {
         self.engine_to_move().is_some() && !self.is_thinking()
     }
 
+    /// Whether a hint is on its way.
     pub fn is_seeking_hint(&self) -> bool {
         self.findings.wants_hint
     }
@@ -109,10 +121,12 @@ impl Session {
         self.task == Some(Task::Glance)
     }
 
+    /// Whether live analysis is on.
     pub fn is_analysing(&self) -> bool {
         self.is_analysing
     }
 
+    /// Whether a person may move now.
     pub fn can_play(&self) -> bool {
         self.check_turn().is_ok()
     }
@@ -129,10 +143,11 @@ impl Session {
         }
     }
 
-    pub fn is_reviewing(&self) -> bool {
+    pub(crate) fn is_reviewing(&self) -> bool {
         self.is_reviewing
     }
 
+    /// Who is thinking or to move, or who has won.
     pub fn headline(&self) -> String {
         match self.task {
             Some(Task::Move(player)) => format!("{} is thinking…", self.scene.name(player)),
@@ -140,11 +155,11 @@ impl Session {
         }
     }
 
-    /// Failures, news, the reason for the result, a hint and the game's notice: whichever there are.
+    /// Failures, the reason for the result, news, a hint and the game's notice: whichever there are.
     pub fn detail(&self) -> Option<String> {
         let look = &self.scene.look;
         let hint = self.hint().map(|mv| format!("Hint: {mv}"));
-        let parts = [&self.findings.fault, &self.warning, &self.message, &look.ending, &hint, &look.notice];
+        let parts = [&self.findings.fault, &self.warning, &look.ending, &self.message, &hint, &look.notice];
         parts.into_iter().flatten().cloned().reduce(|all, part| all + " · " + &part)
     }
 
@@ -153,6 +168,7 @@ impl Session {
         self.scene.next.and_then(|_| self.timeline.board().move_report(text)).unwrap_or_default()
     }
 
+    /// What live analysis has found.
     pub fn commentary(&self) -> Option<Commentary> {
         let analysis = self.findings.analysis.as_ref().filter(|_| self.is_analysing)?;
         let next = self.scene.next?;
@@ -181,6 +197,7 @@ impl Session {
         appraisal::mistakes(&self.stages())
     }
 
+    /// Whether the search for mistakes is under way.
     pub fn is_seeking_mistakes(&self) -> bool {
         self.is_seeking_mistakes
     }

@@ -24,14 +24,12 @@ const RANKS: [&str; 2] = ["BR", "WR"];
 impl Session {
     /// Puts a record's first game on the board, where the engines wait. A record that names no game is of
     /// the game in hand, with the options that a person last chose for it.
+    ///
+    /// # Errors
+    ///
+    /// If the game refuses its settings or a move, or it holds neither.
     pub fn open(&mut self, record: &Record) -> Result<()> {
-        let (game, options) = match record.game_among(&self.games) {
-            Some(_) if record.may_be_of(self.variant()) => {
-                (self.game.clone(), self.variant().spec().options.clone())
-            }
-            Some(named) => (named.clone(), Options::default()),
-            None => (self.game.clone(), self.chosen_options(&self.game)),
-        };
+        let (game, options) = self.game_of(record);
         let timeline = Timeline::open(record, 0, &game, &options)?;
         if record.game_among(&self.games).is_none() && timeline.end() == 0 {
             return Err(Error::input("there are no moves in that"));
@@ -46,13 +44,22 @@ impl Session {
     pub(super) fn show_part(&mut self, part: usize) -> Result<()> {
         let record =
             Record::parse(self.timeline.whole_record().save().text.as_bytes()).map_err(Error::input)?;
-        let selected = record.select(part).map_err(Error::input)?;
-        let game = selected.game_among(&self.games).unwrap_or(&self.game).clone();
-        let (timeline, place) = (Timeline::open(&record, part, &game, &Options::default())?, self.place);
+        let (game, options) = self.game_of(&record.select(part).map_err(Error::input)?);
+        let (timeline, place) = (Timeline::open(&record, part, &game, &options)?, self.place);
         self.load(game, timeline)?;
         self.place = place;
         self.keep();
         Ok(())
+    }
+
+    fn game_of(&self, record: &Record) -> (Game, Options) {
+        match record.game_among(&self.games) {
+            Some(_) if record.may_be_of(self.variant()) => {
+                (self.game.clone(), self.variant().spec().options.clone())
+            }
+            Some(named) => (named.clone(), Options::default()),
+            None => (self.game.clone(), self.chosen_options(&self.game)),
+        }
     }
 
     fn load(&mut self, game: Game, timeline: Timeline) -> Result<()> {
@@ -76,6 +83,10 @@ impl Session {
     }
 
     /// The line followed, as text that names its game and settings.
+    ///
+    /// # Errors
+    ///
+    /// If nothing has been played.
     pub fn moves_text(&self) -> Result<String> {
         match self.timeline.end() == 0 && self.timeline.resigner().is_none() {
             true => Err(Error::input("no moves have been played yet")),

@@ -50,7 +50,7 @@ impl Session {
     }
 
     /// The person who would resign now.
-    pub fn resigner(&self) -> Result<Player> {
+    pub(crate) fn resigner(&self) -> Result<Player> {
         let next = self.scene.next.ok_or_else(|| Error::input(MoveError::GameOver))?;
         if self.timeline.cursor() < self.timeline.end() {
             return Err(Error::input("go to the last move to resign"));
@@ -108,7 +108,7 @@ impl Session {
         self.timeline.resigner().is_some_and(|loser| self.is_stop(loser))
     }
 
-    pub fn can_undo(&self) -> bool {
+    pub(crate) fn can_undo(&self) -> bool {
         self.can_undo_resignation() || self.undo_target().is_some()
     }
 

@@ -1,13 +1,8 @@
-//! A game in progress: its players, its tree of moves and its result. `serve` and `play` both show one.
-//!
-//! A frontend sends [`Command`]s and passes on the [`Report`]s of the thinking thread. Neither waits
-//! for a search. Only [`host`] touches threads, files and clocks.
-#![cfg_attr(not(all(feature = "play", feature = "serve")), allow(dead_code, unused_imports))]
+//! A game in progress: its players, its tree of moves and its result.
 
 mod appraisal;
 mod command;
 mod earlier;
-mod host;
 mod palette;
 mod records;
 mod routes;
@@ -23,40 +18,67 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use gamebench_core::engines::StopHandle;
 use gamebench_core::host::{AnyEngine, Options};
 use gamebench_core::{Game, Outcome, Position, Rng, Variant};
 use gamebench_records::RecordedGame;
 
+pub use self::appraisal::Mistake;
 pub use self::command::{Command, GameChoice};
-use self::earlier::Place;
-pub use self::host::{Report, Shelf};
-use self::host::{SharedEngine, Stopwatch, Thinker};
+pub use self::earlier::Summary;
+use self::earlier::{Earlier, Place};
 pub use self::palette::Palette;
 pub use self::scene::Scene;
 use self::schedule::{Findings, Task};
-pub use self::seat::Seat;
+pub use self::seat::{ChosenEngine, Seat};
+pub use self::status::Commentary;
+pub use self::suite::Case;
 use self::suite::OpenSuite;
-use self::timeline::Timeline;
-pub use self::timeline::Turn;
+pub use self::timeline::{Timeline, Turn};
 use crate::error::{Error, Result};
+use crate::host::{Host, SharedEngine, Shelf};
 
 /// The thinking times that menus offer, in seconds.
 pub const SECONDS: [f64; 6] = [0.5, 1.0, 1.5, 2.0, 2.5, 3.0];
 
-/// Long enough to see a move land before the reply comes.
-pub const PACE: Duration = Duration::from_millis(400);
-
 /// How a session begins.
 pub struct Opening {
+    /// The game on the board.
     pub game: Game,
     /// The options as a person chose them.
     pub options: Options,
+    /// What has been played so far.
     pub record: RecordedGame,
+    /// Who plays, by [`Player::index`](gamebench_core::Player::index).
     pub seats: [Seat; 2],
+    /// The time for an engine's move or a hint.
     pub time: Duration,
     /// The least time between a move and an engine's reply.
     pub pace: Duration,
-    pub shelf: Shelf,
+    /// Without one, earlier games last as long as the session.
+    pub shelf: Option<Box<dyn Shelf>>,
+}
+
+impl Opening {
+    /// Long enough to see a move land before the reply comes.
+    pub const PACE: Duration = Duration::from_millis(400);
+
+    /// A new game, in which a person moves first against the full engine.
+    ///
+    /// # Errors
+    ///
+    /// If the game refuses the options.
+    pub fn new(game: &Game, options: Options) -> Result<Self> {
+        Ok(Self {
+            game: game.clone(),
+            record: fresh_record(game.variant(&options)?),
+            options,
+            seats: [Seat::Person, Seat::FULL],
+            time: Duration::from_secs_f64(SECONDS[0]),
+            pace: Self::PACE,
+            shelf: None,
+        })
+    }
 }
 
 /// Why the engines do not move. A person's move or `Continue` always lets them.
@@ -68,6 +90,8 @@ enum Hold {
     UntilMove,
 }
 
+/// A game in progress. A frontend sends it [`Command`]s, and passes on the [`Report`](crate::Report)s of the
+/// searches that its [`Host`] runs. Neither waits for a search.
 pub struct Session {
     games: Vec<Game>,
     game: Game,
@@ -78,7 +102,8 @@ pub struct Session {
     pace: Duration,
     timeline: Timeline,
     scene: Scene,
-    shown: Stopwatch,
+    /// When the position was first shown.
+    shown: Duration,
     /// Rises whenever another position is shown.
     visit: u64,
     hold: Hold,
@@ -92,25 +117,31 @@ pub struct Session {
     /// Why the game is not being kept.
     warning: Option<String>,
     suite: Option<OpenSuite>,
-    shelf: Shelf,
+    earlier: Earlier,
     place: Place,
     engines: [Option<SharedEngine>; 2],
     analyst: SharedEngine,
     task: Option<Task>,
-    thinker: Thinker,
+    /// Cancels the task's job.
+    stop: StopHandle,
+    host: Box<dyn Host>,
     rng: Rng,
 }
 
 impl Session {
-    /// `tell` is called on another thread, with what must be passed to [`hear`](Self::hear).
-    pub fn new(games: &[Game], opening: Opening, tell: impl Fn(Report) + Send + 'static) -> Result<Self> {
+    /// A session that offers `games`. The time at which it begins is its seed.
+    ///
+    /// # Errors
+    ///
+    /// If an engine cannot be started.
+    pub fn new(games: &[Game], opening: Opening, host: impl Host + 'static) -> Result<Self> {
         let Opening { game, options, record, seats, time, pace, shelf } = opening;
-        let mut rng = Rng::with_seed(host::fresh_seed());
+        let mut rng = Rng::with_seed(host.now().as_nanos() as u64);
         let mut session = Self {
             games: games.into(),
             chosen: [(game.name(), options)].into(),
             scene: Scene::new(&record),
-            shown: Stopwatch::start(),
+            shown: host.now(),
             visit: 0,
             hold: Hold::No,
             is_reviewing: false,
@@ -124,13 +155,14 @@ impl Session {
             engines: engines(&seats, &record.variant, &mut rng)?,
             analyst: shared(seat::own_engine(&record.variant)?, &mut rng),
             task: None,
-            thinker: Thinker::new(tell)?,
+            stop: StopHandle::new(),
+            host: Box::new(host),
             timeline: Timeline::new(record),
             game,
             seats,
             time,
             pace,
-            shelf,
+            earlier: Earlier::new(shelf),
             rng,
         };
         session.set_scene();
@@ -138,7 +170,11 @@ impl Session {
         Ok(session)
     }
 
-    /// Carries out `command`. If it is refused, nothing changes.
+    /// Carries out `command`.
+    ///
+    /// # Errors
+    ///
+    /// If it is refused. Nothing has changed then.
     pub fn apply(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Play(text) => self.play(&text)?,
@@ -173,11 +209,15 @@ impl Session {
             Command::Seconds(seconds) => self.set_time(seconds)?,
             Command::NewGame { choice, seats } => {
                 let game = Game::find(&self.games, &choice.game)?.clone();
-                self.begin(game.clone(), fresh_timeline(game.variant(&choice.options())?), seats)?;
+                self.begin(
+                    game.clone(),
+                    Timeline::new(fresh_record(game.variant(&choice.options())?)),
+                    seats,
+                )?;
                 self.chosen.insert(game.name(), choice.options());
             }
             Command::Rematch => {
-                let timeline = fresh_timeline(self.rematch_variant());
+                let timeline = Timeline::new(fresh_record(self.rematch_variant()));
                 self.begin(self.game.clone(), timeline, self.seats.clone())?;
             }
             Command::Reopen(id) => self.reopen(id)?,
@@ -279,7 +319,7 @@ impl Session {
     fn arrive(&mut self) {
         self.interrupt();
         self.set_scene();
-        (self.findings, self.message, self.shown) = (Findings::default(), None, Stopwatch::start());
+        (self.findings, self.message, self.shown) = (Findings::default(), None, self.host.now());
         self.is_reviewing = self.timeline.cursor() < self.timeline.end();
         self.visit += 1;
     }
@@ -294,9 +334,15 @@ impl Session {
     }
 }
 
-fn fresh_timeline(variant: Variant) -> Timeline {
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.stop.stop();
+    }
+}
+
+fn fresh_record(variant: Variant) -> RecordedGame {
     let start = Position::new(variant.start().clone());
-    Timeline::new(RecordedGame::new(variant, start))
+    RecordedGame::new(variant, start)
 }
 
 fn engines(seats: &[Seat; 2], variant: &Variant, rng: &mut Rng) -> Result<[Option<SharedEngine>; 2]> {

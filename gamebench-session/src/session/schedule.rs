@@ -6,8 +6,8 @@ use gamebench_core::host::AnyMove;
 use gamebench_core::{Analysis, Board, Choice, Limits, Mark, Player};
 
 use super::appraisal::Appraisal;
-use super::host::{Job, News, Report};
-use super::{Hold, Session};
+use super::{Hold, Session, seat, shared};
+use crate::host::{Job, News, Report};
 
 /// The lines of live analysis.
 const LINES: usize = 3;
@@ -27,7 +27,8 @@ pub enum Task {
     Move(Player),
     Hint,
     Glance,
-    Suite,
+    /// The suite's case with this index.
+    Suite(usize),
     /// A thorough look at the position after this many turns.
     Review(usize),
     /// A quick one.
@@ -47,20 +48,15 @@ pub struct Findings {
 }
 
 impl Session {
-    /// Takes in what the thinking thread has sent. Returns whether it was still of use.
+    /// Takes in the news of a job. Returns whether it was still of use.
     pub fn hear(&mut self, report: Report) -> bool {
-        let (Some(task), Some(news)) = (self.task, self.thinker.news(report)) else { return false };
-        match news {
+        let Some(task) = self.task.filter(|_| !report.stop.is_stopped()) else { return false };
+        match report.news {
             News::Progress(analysis) => {
                 self.note(task, analysis);
                 return true;
             }
-            News::Attempt(attempt) => {
-                self.suite.iter_mut().for_each(|suite| suite.attempts.push(attempt.clone()));
-                return true;
-            }
-            News::Answer(analysis, time) => self.conclude(task, analysis, time),
-            News::SuiteDone => self.stop_suite(),
+            News::Answer(analysis) => self.conclude(task, analysis),
             News::Failed(cause) => self.fail(&cause),
         }
         self.task = None;
@@ -75,22 +71,22 @@ impl Session {
         self.stop_suite();
     }
 
-    /// Makes the thinking thread work on the most urgent task.
+    /// Makes the host work on the most urgent task.
     pub(super) fn schedule(&mut self) {
         let task = self.most_urgent();
         if task != self.task {
             self.task = task;
-            match task.and_then(|task| self.job(task)) {
-                Some(job) => self.thinker.start(job),
-                None => self.thinker.cancel(),
+            std::mem::take(&mut self.stop).stop();
+            if let Some(job) = task.and_then(|task| self.job(task)) {
+                self.host.assign(job);
             }
         }
     }
 
     /// Drops the search that is running, because its position or its engine has changed.
     pub(super) fn interrupt(&mut self) {
-        if self.task.take_if(|task| *task != Task::Suite).is_some() {
-            self.thinker.cancel();
+        if self.task.take_if(|task| !matches!(task, Task::Suite(_))).is_some() {
+            std::mem::take(&mut self.stop).stop();
         }
     }
 
@@ -100,7 +96,10 @@ impl Session {
             self.engine_to_move().filter(|_| self.hold == Hold::No && !self.is_reviewing).map(Task::Move),
             self.findings.wants_hint.then_some(Task::Hint),
             (self.is_analysing && is_open && !self.findings.has_glanced).then_some(Task::Glance),
-            self.suite.as_ref().is_some_and(|suite| suite.is_running).then_some(Task::Suite),
+            self.suite
+                .as_ref()
+                .filter(|suite| suite.is_running)
+                .map(|suite| Task::Suite(suite.attempts.len())),
         ];
         if let Some(task) = urgent.into_iter().flatten().next() {
             return Some(task);
@@ -140,27 +139,27 @@ impl Session {
         let count =
             if let Task::Review(count) | Task::Graph(count) = task { count } else { self.timeline.cursor() };
         let position = self.timeline.peek(count, |record| record.position().clone())?;
-        let analyse = |position, time, lines| {
-            let (engine, limits) = (self.analyst.clone(), Limits::time(time));
-            Job::Search { engine, position, limits, lines, pace: Duration::ZERO }
-        };
-        Some(match task {
+        let job = Job::new(self.analyst.clone(), position, Limits::time(self.time), &self.stop);
+        let (time, lines) = match task {
             Task::Move(player) => {
-                let (limits, lines) = self.seats[player.index()].search(self.time);
+                let limits = self.seats[player.index()].limits(self.time);
                 let engine = self.engines[player.index()].clone()?;
                 let pace = self.pace * if self.scene.has_mark(&Mark::Pending) { SUSPENSE } else { 1 };
-                Job::Search { engine, position, limits, lines, pace }
+                return Some(Job { engine, limits, pace, ..job });
             }
-            Task::Hint => analyse(position, self.time, 1),
-            Task::Suite => {
-                let (suite, limits) = (self.suite.as_ref()?.unattempted(), Limits::time(self.time));
-                Job::Suite { variant: self.variant().clone(), suite, limits }
+            Task::Suite(index) => {
+                let (suite, variant) = (self.suite.as_mut()?, &self.timeline.record().variant);
+                suite.settled = None;
+                let engine = shared(seat::own_engine(variant).ok()?, &mut self.rng);
+                return Some(Job { engine, position: suite.position(index, variant).ok()?, ..job });
             }
-            Task::Glance => analyse(position, GLANCE, LINES),
-            Task::Review(_) => analyse(position, self.time, APPRAISED_LINES),
-            Task::Graph(_) => analyse(position, GRAPH_POINT, APPRAISED_LINES),
-            Task::Study => analyse(position, STUDY, LINES),
-        })
+            Task::Hint => (self.time, 1),
+            Task::Glance => (GLANCE, LINES),
+            Task::Review(_) => (self.time, APPRAISED_LINES),
+            Task::Graph(_) => (GRAPH_POINT, APPRAISED_LINES),
+            Task::Study => (STUDY, LINES),
+        };
+        Some(Job { limits: Limits::time(time), lines, ..job })
     }
 
     fn note(&mut self, task: Task, analysis: Analysis<AnyMove>) {
@@ -171,7 +170,8 @@ impl Session {
             Task::Move(_) => {}
             Task::Study if !self.findings.analysis.as_ref().is_none_or(is_surpassed) => return,
             Task::Glance | Task::Study => self.appraise(self.timeline.cursor(), &analysis, false),
-            Task::Hint | Task::Suite | Task::Review(_) | Task::Graph(_) => return,
+            Task::Suite(_) => return self.suite.iter_mut().for_each(|suite| suite.note(&analysis)),
+            Task::Hint | Task::Review(_) | Task::Graph(_) => return,
         }
         self.findings.analysis = Some(analysis);
     }
@@ -183,23 +183,23 @@ impl Session {
         known.update(if is_thorough { found.thorough() } else { found });
     }
 
-    fn conclude(&mut self, task: Task, analysis: Analysis<AnyMove>, time: Duration) {
+    fn conclude(&mut self, task: Task, analysis: Analysis<AnyMove>) {
         self.note(task, analysis.clone());
         match task {
-            Task::Move(player) => self.move_for(player, &analysis, time),
+            Task::Move(player) => self.move_for(player, &analysis),
             Task::Hint => (self.findings.hint, self.findings.wants_hint) = (analysis.best_move(), false),
             Task::Glance => self.findings.has_glanced = true,
             Task::Review(count) => self.appraise(count, &analysis, true),
             Task::Graph(count) => self.appraise(count, &analysis, false),
             Task::Study => self.findings.has_studied = true,
-            Task::Suite => {}
+            Task::Suite(_) => self.suite.iter_mut().for_each(|suite| suite.conclude(&analysis)),
         }
     }
 
-    fn move_for(&mut self, player: Player, analysis: &Analysis<AnyMove>, time: Duration) {
-        let seat = &self.seats[player.index()];
+    fn move_for(&mut self, player: Player, analysis: &Analysis<AnyMove>) {
+        let (seat, time) = (&self.seats[player.index()], analysis.statistics.elapsed);
         let is_at_end = self.timeline.cursor() == self.timeline.end();
-        let played = match (seat.choose(analysis, &mut self.rng), analysis.best_move()) {
+        let played = match (analysis.choice, analysis.best_move()) {
             (Choice::Play(mv), _) => self.timeline.play(mv, time, Some(seat.to_string())),
             // A resignation here would cut off the moves that follow.
             (Choice::Resign, Some(mv)) if !is_at_end => self.timeline.play(mv, time, Some(seat.to_string())),

@@ -6,15 +6,18 @@ use gamebench_records::{Event, RecordedGame};
 
 use super::Palette;
 use super::routes::{Routes, places_of};
-use crate::board_text::amount_text;
-use crate::commands::show::sorted_moves;
+use crate::text::{amount_text, sorted_moves};
 
+/// A position as a frontend shows it.
 #[derive(Debug)]
 pub struct Scene {
+    /// The game's own look, with the last move marked.
     pub look: Look,
+    /// The result, by the rules or by resignation.
     pub outcome: Option<Outcome>,
     /// The side to move, until the game is over.
     pub next: Option<Player>,
+    /// The legal moves, in a reader's order.
     pub valid_moves: Vec<AnyMove>,
     pub(super) routes: Routes,
     /// The count, while dead stones can be corrected.
@@ -47,10 +50,12 @@ impl Scene {
         scene
     }
 
+    /// What the game calls a side.
     pub fn name(&self, player: Player) -> &'static str {
         self.look.player_names[player.index()]
     }
 
+    /// Whose turn it is, or who has won.
     pub fn headline(&self) -> String {
         match (self.next, self.outcome) {
             (Some(next), _) => format!("{} to move", self.name(next)),
@@ -59,6 +64,7 @@ impl Scene {
         }
     }
 
+    /// The colours to draw it in.
     pub fn palette(&self) -> Palette {
         Palette::of(&self.look)
     }

@@ -1,5 +1,7 @@
 //! Every game goes on the shelf as it is played, so that nothing that replaces it can lose it.
 
+use std::collections::BTreeMap;
+use std::io;
 use std::time::Duration;
 
 use gamebench_core::host::Spec;
@@ -8,16 +10,60 @@ use gamebench_records::Record;
 use serde::{Deserialize, Serialize};
 
 use super::timeline::{Bookmark, Timeline};
-use super::{Hold, SECONDS, Seat, Session, host};
+use super::{Hold, SECONDS, Seat, Session};
 use crate::error::{Error, Result};
+use crate::host::{GameId, Shelf};
 
 const VERSION: u32 = 1;
 
-/// The microseconds from 1970 to the first change since the game was put on the board.
-pub type GameId = u64;
+/// The shelf, and the games that it has not taken.
+pub struct Earlier {
+    shelf: Option<Box<dyn Shelf>>,
+    unkept: BTreeMap<GameId, KeptGame>,
+}
+
+impl Earlier {
+    pub fn new(shelf: Option<Box<dyn Shelf>>) -> Self {
+        Self { shelf, unkept: BTreeMap::new() }
+    }
+
+    /// The latest first.
+    fn ids(&self) -> Vec<GameId> {
+        let mut ids = Vec::from_iter(self.unkept.keys().copied());
+        ids.extend(self.shelf.iter().flat_map(|shelf| shelf.ids()));
+        ids.sort_unstable_by(|one, other| other.cmp(one));
+        ids.dedup();
+        ids
+    }
+
+    fn get(&self, id: GameId) -> Option<KeptGame> {
+        let read = || serde_json::from_str(&self.shelf.as_ref()?.get(id)?).ok();
+        self.unkept.get(&id).cloned().or_else(read)
+    }
+
+    fn put(&mut self, id: GameId, game: KeptGame) -> io::Result<()> {
+        let kept = self.shelf.as_mut().map(|shelf| shelf.put(id, &serde_json::to_string(&game)?));
+        match kept {
+            Some(Ok(())) => self.unkept.remove(&id),
+            _ => self.unkept.insert(id, game),
+        };
+        kept.unwrap_or(Ok(()))
+    }
+
+    fn remove(&mut self, id: GameId) -> io::Result<()> {
+        let removed = self.shelf.as_mut().map_or(Ok(()), |shelf| shelf.remove(id));
+        if self.unkept.remove(&id).is_some() { Ok(()) } else { removed }
+    }
+
+    /// An id for a new game. A browser's clock may stand still from one game to the next.
+    fn free_id(&self, now: Duration) -> GameId {
+        let now = now.as_micros() as GameId;
+        (now..).find(|&id| self.get(id).is_none()).unwrap_or(now)
+    }
+}
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct KeptGame {
+struct KeptGame {
     version: u32,
     #[serde(flatten)]
     summary: Summary,
@@ -34,7 +80,9 @@ pub struct KeptGame {
 pub struct Summary {
     /// The game with its settings.
     pub game: String,
+    /// Their names, or else those of the sides.
     pub players: [String; 2],
+    /// The length of the line that was followed.
     pub moves: usize,
     /// The result, or whose turn it is.
     pub status: String,
@@ -65,7 +113,7 @@ impl Place {
 impl Session {
     /// The games that can be reopened, the latest first.
     pub fn earlier_games(&self) -> impl Iterator<Item = (GameId, Summary)> {
-        let others = self.shelf.ids().into_iter().filter(|&id| Some(id) != self.place.id());
+        let others = self.earlier.ids().into_iter().filter(|&id| Some(id) != self.place.id());
         others.filter_map(|id| Some((id, self.kept(id)?.1.summary)))
     }
 
@@ -96,13 +144,13 @@ impl Session {
     }
 
     pub(super) fn forget(&mut self, id: GameId) -> Result<()> {
-        self.shelf.remove(id).map_err(|error| Error::Failed(format!("cannot delete that game: {error}")))
+        self.earlier.remove(id).map_err(|error| Error::Failed(format!("cannot delete that game: {error}")))
     }
 
     /// Follows every change of the game.
     pub(super) fn keep(&mut self) {
-        let (now, before) = (host::now(), self.place);
-        let id = if let Place::Own(id) = before { id } else { now.as_micros() as GameId };
+        let (now, before) = (self.host.now(), self.place);
+        let id = if let Place::Own(id) = before { id } else { self.earlier.free_id(now) };
         let last = self.final_scene();
         let names = self.timeline.players();
         let name = |player: Player| names[player.index()].clone().unwrap_or_else(|| last.name(player).into());
@@ -124,8 +172,8 @@ impl Session {
             seconds: self.time.as_secs_f64(),
         };
         self.place = Place::Own(id);
-        let kept = self.shelf.put(id, kept).and_then(|()| match before {
-            Place::Shared(old) => self.shelf.remove(old),
+        let kept = self.earlier.put(id, kept).and_then(|()| match before {
+            Place::Shared(old) => self.earlier.remove(old),
             _ => Ok(()),
         });
         self.warning = kept.err().map(|error| format!("Save this game, since it cannot be kept: {error}"));
@@ -140,7 +188,7 @@ impl Session {
 
     /// Programs with other games share the shelf.
     fn kept(&self, id: GameId) -> Option<(Game, KeptGame)> {
-        let kept = self.shelf.get(id).filter(|kept| kept.version == VERSION)?;
+        let kept = self.earlier.get(id).filter(|kept| kept.version == VERSION)?;
         let spec: Spec = kept.summary.game.parse().ok()?;
         Some((Game::find(&self.games, &spec.name).ok()?.clone(), kept))
     }

@@ -14,11 +14,15 @@ use crate::error::{Error, Result};
 /// A node of the tree, as a list of moves shows it.
 #[derive(Clone, Debug)]
 pub struct Turn {
+    /// Its place in the record's tree.
     pub node: NodeId,
+    /// The move, or a word for what else it is.
     pub text: String,
     /// Nobody plays a set-up or a note.
     pub mover: Option<Player>,
+    /// How long the move took.
     pub time: Option<Duration>,
+    /// Whether a variation begins in its place.
     pub has_alternatives: bool,
 }
 
@@ -63,13 +67,13 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(record: RecordedGame) -> Self {
+    pub(crate) fn new(record: RecordedGame) -> Self {
         let line = record.tree().path(record.tree().end_of(record.cursor()));
         Self { record, line, is_cut: false, undone: Vec::new(), notes: HashMap::new(), part: (0, 1) }
     }
 
     /// The game numbered `part` in `record`, from 0.
-    pub fn open(record: &Record, part: usize, game: &Game, options: &Options) -> Result<Self> {
+    pub(crate) fn open(record: &Record, part: usize, game: &Game, options: &Options) -> Result<Self> {
         let opened = record.select(part).and_then(|part| part.open(game, options)).map_err(Error::input)?;
         Ok(Self { part: (part, record.game_count()), ..Self::new(opened) })
     }
@@ -79,10 +83,12 @@ impl Timeline {
         &self.record
     }
 
+    /// The position shown.
     pub fn board(&self) -> &AnyBoard {
         self.record.board()
     }
 
+    /// Which game of its record this is, from 0, and how many that holds.
     pub fn part(&self) -> (usize, usize) {
         self.part
     }
@@ -97,7 +103,7 @@ impl Timeline {
         self.line.len() - 1
     }
 
-    pub fn is_on_main_line(&self) -> bool {
+    pub(crate) fn is_on_main_line(&self) -> bool {
         self.record.tree().is_main_line(self.last())
     }
 
@@ -105,17 +111,18 @@ impl Timeline {
         self.line[self.end()]
     }
 
+    /// The line followed.
     pub fn turns(&self) -> impl DoubleEndedIterator<Item = Turn> + ExactSizeIterator {
         self.line[1..].iter().map(|&node| self.turn(node))
     }
 
     /// The turn that led to a position.
-    pub fn turn_before(&self, count: usize) -> Option<Turn> {
+    pub(crate) fn turn_before(&self, count: usize) -> Option<Turn> {
         self.line.get(count).filter(|_| count > 0).map(|&node| self.turn(node))
     }
 
     /// How many of the first `count` turns are moves.
-    pub fn move_count(&self, count: usize) -> usize {
+    pub(crate) fn move_count(&self, count: usize) -> usize {
         self.turns().take(count).filter_map(|turn| turn.mover).count()
     }
 
@@ -149,32 +156,33 @@ impl Timeline {
         nodes.iter().filter(|_| nodes.len() > 1).map(|&node| self.turn(node)).collect()
     }
 
+    /// Whether the line followed goes through `node`.
     pub fn is_on_line(&self, node: NodeId) -> bool {
         self.line.get(self.record.tree().depth(node)) == Some(&node)
     }
 
-    pub fn notes(&self, count: usize) -> Option<&Notes> {
+    pub(crate) fn notes(&self, count: usize) -> Option<&Notes> {
         self.notes.get(self.line.get(count)?)
     }
 
-    pub fn notes_mut(&mut self, count: usize) -> &mut Notes {
+    pub(crate) fn notes_mut(&mut self, count: usize) -> &mut Notes {
         self.notes.entry(self.line[count]).or_default()
     }
 
     /// Looks at the record with its cursor on another position. `None` if the way there is illegal.
-    pub fn peek<T>(&mut self, count: usize, look: impl FnOnce(&RecordedGame) -> T) -> Option<T> {
+    pub(crate) fn peek<T>(&mut self, count: usize, look: impl FnOnce(&RecordedGame) -> T) -> Option<T> {
         let shown = self.record.cursor();
         self.record.go_to(*self.line.get(count)?).ok()?;
         let seen = look(&self.record);
         self.record.go_to(shown).ok().map(|()| seen)
     }
 
-    pub fn go_to(&mut self, count: usize) -> Result<()> {
+    pub(crate) fn go_to(&mut self, count: usize) -> Result<()> {
         self.record.go_to(self.line[count.min(self.end())]).map_err(Error::input)
     }
 
     /// Shows `node`, and follows the line through it.
-    pub fn follow(&mut self, node: NodeId) -> Result<()> {
+    pub(crate) fn follow(&mut self, node: NodeId) -> Result<()> {
         self.record.go_to(node).map_err(Error::input)?;
         if !self.is_on_line(node) {
             self.follow_to_end(node);
@@ -189,7 +197,7 @@ impl Timeline {
     }
 
     /// Follows the main line, from where the line shown has left it.
-    pub fn return_to_main_line(&mut self) -> Result<()> {
+    pub(crate) fn return_to_main_line(&mut self) -> Result<()> {
         let tree = self.record.tree();
         let main = tree.path(tree.end_of(tree.root()));
         let shared = main.iter().zip(&self.line).take_while(|(one, other)| one == other).count();
@@ -198,12 +206,12 @@ impl Timeline {
         Ok(())
     }
 
-    pub fn make_main_line(&mut self) {
+    pub(crate) fn make_main_line(&mut self) {
         self.record.promote(self.last());
     }
 
     /// Plays a move in the position shown. Whatever followed there stays, as another variation.
-    pub fn play(&mut self, mv: AnyMove, time: Duration, engine: Option<String>) -> Result<()> {
+    pub(crate) fn play(&mut self, mv: AnyMove, time: Duration, engine: Option<String>) -> Result<()> {
         let followers = self.record.tree().children(self.record.cursor()).to_vec();
         let node = self.record.play(mv).map_err(Error::input)?;
         if !followers.contains(&node) {
@@ -214,7 +222,7 @@ impl Timeline {
     }
 
     /// Plays on in a game that passes have ended.
-    pub fn resume(&mut self) -> Result<()> {
+    pub(crate) fn resume(&mut self) -> Result<()> {
         let node = self.record.resume().map_err(Error::input)?;
         self.take_up(node);
         Ok(())
@@ -235,13 +243,13 @@ impl Timeline {
     }
 
     /// Ends the line at the position shown.
-    pub fn resign(&mut self, loser: Player) {
+    pub(crate) fn resign(&mut self, loser: Player) {
         self.record.resign(loser);
         self.undone.clear();
         self.forget_appraisal();
     }
 
-    pub fn set_dead(&mut self, dead: &[Point]) -> Result<()> {
+    pub(crate) fn set_dead(&mut self, dead: &[Point]) -> Result<()> {
         self.record.set_dead(dead).map_err(Error::input)?;
         self.forget_appraisal();
         Ok(())
@@ -252,17 +260,17 @@ impl Timeline {
     }
 
     /// The result that the record gives the line.
-    pub fn result(&self) -> Option<String> {
+    pub(crate) fn result(&self) -> Option<String> {
         self.record.result_at(self.last())
     }
 
     /// Who has resigned in the position shown.
-    pub fn resigner(&self) -> Option<Player> {
+    pub(crate) fn resigner(&self) -> Option<Player> {
         self.record.resigner(self.record.cursor())
     }
 
     /// Goes back to an earlier position. From the line's end, that takes the turns back.
-    pub fn undo_to(&mut self, count: usize) -> Result<()> {
+    pub(crate) fn undo_to(&mut self, count: usize) -> Result<()> {
         let before = self.standing();
         let was_at_end = before.cursor == self.last();
         let was_on_main_line = self.is_on_main_line();
@@ -279,7 +287,7 @@ impl Timeline {
         Ok(())
     }
 
-    pub fn undo_resignation(&mut self) {
+    pub(crate) fn undo_resignation(&mut self) {
         let resignation = self.record.result_at(self.record.cursor());
         self.undone.push(Undone { resignation, ..self.standing() });
         self.record.set_result(None);
@@ -295,11 +303,11 @@ impl Timeline {
         }
     }
 
-    pub fn can_redo(&self) -> bool {
+    pub(crate) fn can_redo(&self) -> bool {
         !self.undone.is_empty()
     }
 
-    pub fn redo(&mut self) -> Result<()> {
+    pub(crate) fn redo(&mut self) -> Result<()> {
         let undone = self.undone.pop().ok_or_else(|| Error::input("there is nothing to redo"))?;
         self.record.go_to(undone.cursor).map_err(Error::input)?;
         (self.line, self.is_cut) = (undone.line, undone.is_cut);
@@ -311,7 +319,7 @@ impl Timeline {
     }
 
     /// The record's own names, or else that of an engine which made all of a side's moves.
-    pub fn players(&self) -> [Option<String>; 2] {
+    pub(crate) fn players(&self) -> [Option<String>; 2] {
         let tree = self.record.tree();
         let main = if self.is_on_main_line() { &self.line } else { &tree.path(tree.end_of(tree.root())) };
         let mut names = self.record.players();
@@ -325,7 +333,7 @@ impl Timeline {
     }
 
     /// Everything, with what has been taken back.
-    pub fn whole_record(&self) -> RecordedGame {
+    pub(crate) fn whole_record(&self) -> RecordedGame {
         let mut record = self.record.clone();
         for ((player, name), own) in Player::BOTH.into_iter().zip(self.players()).zip(self.record.players()) {
             if let (Some(name), None) = (name, own) {
@@ -336,7 +344,7 @@ impl Timeline {
     }
 
     /// Everything but what has been taken back at the end of the line.
-    pub fn record_to_save(&self) -> RecordedGame {
+    pub(crate) fn record_to_save(&self) -> RecordedGame {
         let mut record = self.whole_record();
         if self.is_cut {
             self.record.tree().children(self.last()).iter().for_each(|&node| record.remove(node));
@@ -345,7 +353,7 @@ impl Timeline {
     }
 
     /// The line alone.
-    pub fn line_as_record(&self) -> RecordedGame {
+    pub(crate) fn line_as_record(&self) -> RecordedGame {
         let mut record = self.record_to_save();
         let others =
             self.line.iter().flat_map(|&node| self.siblings(node)).filter(|&&it| !self.is_on_line(it));
@@ -353,7 +361,7 @@ impl Timeline {
         record
     }
 
-    pub fn bookmark(&self) -> Bookmark {
+    pub(crate) fn bookmark(&self) -> Bookmark {
         let step = |Turn { node, time, .. }| {
             let place = self.siblings(node).iter().position(|&sibling| sibling == node).unwrap_or_default();
             (place, time.map(|time| time.as_millis() as u64))
@@ -362,7 +370,7 @@ impl Timeline {
     }
 
     /// Shows the end of the bookmarked line, if the tree has it.
-    pub fn restore(&mut self, bookmark: &Bookmark) {
+    pub(crate) fn restore(&mut self, bookmark: &Bookmark) {
         let mut node = self.record.tree().root();
         for &(place, millis) in &bookmark.line {
             let Some(&child) = self.record.tree().children(node).get(place) else { return };

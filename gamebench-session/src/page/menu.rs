@@ -1,4 +1,4 @@
-//! What the page's dialogs offer, as JSON. The page's side of it is `web/page/types.d.ts`.
+//! What the page's dialogs offer, as JSON.
 
 use gamebench_core::host::Options;
 use gamebench_core::{Appearance, Game};
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::view::options;
 use crate::error::Result;
-use crate::session::{SECONDS, Seat, Session};
+use crate::{SECONDS, Seat, Session};
 
 pub fn menu(session: &Session) -> Value {
     let game = |game: &Game| json!({ "name": game.name(), "about": game.about(), "chosen": options(&session.chosen_options(game)) });

@@ -1,11 +1,11 @@
-//! A session as JSON. The page's side of it is `web/page/types.d.ts`.
+//! A session as JSON. The page's side of it is `web/page/types.d.ts` in `gamebench-app`.
 
 use gamebench_core::host::{Options, PieceKind};
 use gamebench_core::{Cell, Grid, Mark, Player, Surface};
 use serde_json::{Map, Value, json};
 
-use crate::commands::show::names;
-use crate::session::{Palette, Scene, Session, Turn};
+use crate::text::names;
+use crate::{Palette, Scene, Session, Turn};
 
 pub fn options(options: &Options) -> Value {
     Value::from_iter(options.iter())
@@ -179,7 +179,7 @@ fn analysis(session: &Session) -> Option<Value> {
 
 fn suite(session: &Session) -> Option<Value> {
     let open = session.suite()?;
-    let cases = open.suite.cases.iter().enumerate().map(|(index, case)| {
+    let cases = open.cases.iter().enumerate().map(|(index, case)| {
         json!({ "name": case.name, "rightMoves": names(&case.right_moves), "attempt": open.attempts.get(index) })
     });
     Some(json!({ "cases": Value::from_iter(cases), "current": open.current, "running": open.is_running }))

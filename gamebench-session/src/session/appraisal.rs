@@ -112,6 +112,7 @@ impl Stage<'_> {
 /// A move that should have been another.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mistake {
+    /// The move to play instead.
     pub better: String,
     /// The mover's expected result with the better move, and with the one played.
     pub chances: [f64; 2],

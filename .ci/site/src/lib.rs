@@ -1,0 +1,1 @@
+gamebench_session::site!([gamebench_connect4::game()]);
