@@ -176,3 +176,24 @@ fn a_wrong_player_is_refused_before_play() {
     assert_eq!((played.code, &*played.out), (Some(2), ""));
     assert!(played.err.contains("nobody"), "{}", played.err);
 }
+
+#[test]
+fn the_dice_are_rolled_for_both_players_and_undo_gives_no_second_try() {
+    let tries = "roll|moves|undo|".repeat(8);
+    let ran = play("pig", &PEOPLE, &tries);
+    let rolls = Vec::from_iter(ran.out.lines().filter(|line| line.starts_with("roll ")));
+    assert!(rolls.len() == 8 && rolls.iter().all(|roll| *roll == rolls[0]), "{}", ran.out);
+
+    let ran = play("pig", &["roll", "6", "--second", "person"], "back|6|go|moves");
+    assert!(ran.out.contains("to roll\nThe dice wait for `go`.") && ran.err.contains("a roll is due"));
+    assert!(ran.out.trim_end().ends_with("roll 6"), "{}", ran.out);
+
+    for game in ["pig:goal=20", "einstein"] {
+        let ran = play(game, &["--first", "easy", "--second", "beginner"], "");
+        assert!(
+            ran.code == Some(0) && ran.out.contains("\nrolled ") && ran.out.contains(" wins!"),
+            "{}",
+            ran.out
+        );
+    }
+}

@@ -61,9 +61,11 @@ impl<W: Write> Printer<W> {
             let played = session.timeline().cursor();
             session.hear(report);
             for turn in session.timeline().turns().take(session.timeline().cursor()).skip(played) {
-                let name = session.scene().name(turn.mover.unwrap_or_default());
                 let seconds = turn.time.unwrap_or_default().as_secs_f64();
-                writeln!(self.out, "{name} plays {} ({seconds:.2} s)", turn.text)?;
+                match turn.mover.map(|player| session.scene().name(player)) {
+                    Some(name) => writeln!(self.out, "{name} plays {} ({seconds:.2} s)", turn.text)?,
+                    None => writeln!(self.out, "{}", turn.text)?,
+                }
             }
         }
         if let Some(fault) = session.fault() {
@@ -108,11 +110,11 @@ fn position_text(session: &Session) -> String {
     text.extend(about.chain(fork_lines(session)).map(|line| printable(&line) + "\n"));
     text += &scene.headline();
     text.extend(scene.look.ending.iter().map(|ending| format!(" ({ending})")));
-    if scene.look.grid.is_none() && scene.next.is_some() {
+    if scene.look.grid.is_none() && !scene.valid_moves.is_empty() {
         text += &format!("\nvalid moves: {}", names(&scene.valid_moves).join(" "));
     }
     if session.is_waiting() {
-        text += "\nThe engine waits for `go`.";
+        text += if scene.is_roll_due { "\nThe dice wait for `go`." } else { "\nThe engine waits for `go`." };
     }
     text
 }

@@ -90,12 +90,16 @@ export class Board {
 
   /** @param {View} view */
   show(view) {
-    const isNextMove = view.cursor === (this.#view?.cursor ?? NaN) + 1;
+    const since = this.#view ? view.history.slice(this.#view.cursor, view.cursor) : [];
+    const isNextMove = since.filter(({ player }) => player !== undefined).length === 1;
     const hasMoved = view.cursor !== this.#view?.cursor;
     const { grid } = (this.#view = view);
     for (const [name, colour] of Object.entries(view.colours))
       document.documentElement.style.setProperty(`--${name}`, colour);
-    redraw(element("#dice"), view.dice, () => view.dice.map(die));
+    // Without a board, the dice are what there is to see.
+    const [tray, other] = grid ? ["#dice", "#large-dice"] : ["#large-dice", "#dice"];
+    redraw(element(tray), view.dice, () => view.dice.map(die));
+    redraw(element(other), [], () => []);
     showChoices(view);
     this.#frame.hidden = !grid;
     if (!grid) return;
@@ -169,16 +173,19 @@ export class Board {
   #showMarks(grid, canPlay) {
     const { surface, rows } = grid;
     const isMidMove = rows.flat().some((cell) => cell.chosen);
+    const hasFaces = rows.flat().some((cell) => cell.piece !== undefined && (cell.kind ?? cell.label));
     redraw(this.#marks, [grid, canPlay], () => {
       this.#tints.replaceChildren(...unusedSquares(grid));
       const marked = cellsOf(grid).flatMap(({ cell, place }) => {
         const offset = place.y < rows.length / 2 ? -27 : 27;
         const heap = surface === "pits" && cell.label !== undefined ? seeds(cell.label, offset) : [];
-        return [...heap, ...marks(surface, cell, canPlay, isMidMove)].flatMap((mark) => {
-          if (!mark.matches(".tint")) return at(surface, place, mark);
-          this.#tints.append(at(surface, place, mark));
-          return [];
-        });
+        return [...heap, ...marks(surface, cell, canPlay, isMidMove, hasFaces && surface !== "pits")].flatMap(
+          (mark) => {
+            if (!mark.matches(".tint")) return at(surface, place, mark);
+            this.#tints.append(at(surface, place, mark));
+            return [];
+          },
+        );
       });
       return [...marked, ...stores(grid)];
     });

@@ -22,7 +22,12 @@ function describeTurn({ text, player, seconds, number, forks, commented, mistake
   return [
     html("small", {}, player === undefined ? "" : String(number)),
     chip(player),
-    html("b", {}, text, ...signs.filter((sign) => sign !== undefined)),
+    html(
+      "b",
+      { class: player === undefined ? "event" : "" },
+      text,
+      ...signs.filter((sign) => sign !== undefined),
+    ),
     mistake
       ? html("small", { class: "better", title: mistake.advice }, `→ ${mistake.better}`)
       : html("small", {}, seconds === undefined ? "" : timeText(seconds)),

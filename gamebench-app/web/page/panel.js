@@ -59,7 +59,8 @@ export function showPanel(view) {
   setText("#detail", view.detail ?? "");
   element("#banner").classList.toggle("over", view.next === null);
   element("#table").classList.toggle("reviewing", view.reviewing);
-  element("#board-text").hidden = view.grid !== null || view.text === null;
+  element("#tabletop").hidden = view.grid !== null;
+  element("#board-text").hidden = view.text === null;
   setText("#board-text", view.text ?? "");
   showChoice(select("#seconds"), String(view.seconds));
   offer("#undo", "undo", view.canUndo);

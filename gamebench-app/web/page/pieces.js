@@ -109,14 +109,14 @@ export function seeds(label, offset, stretch = 1) {
  * @param {Cell} cell
  * @param {boolean} canPlay
  * @param {boolean} isMidMove Whether some cells of a move have been chosen.
+ * @param {boolean} hasFaces Whether the pieces bear shapes or labels, which a dot would hide.
  */
-export function marks(surface, cell, canPlay, isMidMove) {
+export function marks(surface, cell, canPlay, isMidMove, hasFaces) {
   const side = cell.piece === undefined ? "" : sideOf(cell.piece);
   const r = surface === "slots" ? SLOT_RADIUS - 1 : 18;
   const isOffered = canPlay && cell.legal && (isMidMove || surface === "squares" || surface === "pits");
   const isRinged = surface === "pits" || side !== "";
-  const isTinted =
-    surface === "chequered" || cell.kind !== undefined || (side !== "" && cell.label !== undefined);
+  const isTinted = surface === "chequered" || hasFaces;
   /** @param {string} name */
   const tint = (name) =>
     svg("rect", { class: `${name} tint`, x: -CELL / 2, y: -CELL / 2, width: CELL, height: CELL });

@@ -72,6 +72,7 @@ impl Appraisal {
 /// A position of a game, and the move that was played there.
 pub struct Stage<'a> {
     pub appraisal: Option<&'a Appraisal>,
+    pub is_roll_due: bool,
     pub played: Option<(Player, String)>,
 }
 
@@ -89,6 +90,13 @@ impl Stage<'_> {
     fn alternative(&self) -> Option<(&str, Outlook)> {
         let (_, played) = self.played.as_ref()?;
         self.appraisal?.moves.iter().find(|(mv, _)| mv != played).map(|(mv, outlook)| (mv.as_str(), *outlook))
+    }
+
+    /// The outlook of the move played, or else that of the worst one listed, which is no worse.
+    fn outlook_of_played(&self) -> Option<Outlook> {
+        let ((_, played), moves) = (self.played.as_ref()?, &self.appraisal?.moves);
+        let own = moves.iter().find(|(mv, _)| mv == played).map(|&(_, outlook)| outlook);
+        own.or(moves.last().map(|&(_, outlook)| Outlook { is_proven: false, ..outlook }))
     }
 
     /// Its outlook in the light of the `next` position's, which is a move nearer to the truth.
@@ -122,7 +130,11 @@ pub struct Mistake {
 pub fn outlooks(stages: &[Stage<'_>]) -> Vec<Option<Outlook>> {
     let mut outlooks = vec![None; stages.len()];
     for (index, stage) in stages.iter().enumerate().rev() {
-        outlooks[index] = stage.outlook_before(outlooks.get(index + 1).copied().flatten());
+        outlooks[index] = match stage.is_roll_due {
+            // How the dice then fell says nothing of the move before them.
+            true => stages[..index].last().and_then(Stage::outlook_of_played),
+            false => stage.outlook_before(outlooks.get(index + 1).copied().flatten()),
+        };
     }
     for (index, stage) in stages.iter().enumerate().rev().skip(1).rev() {
         if let (Some(outlook), Some((mover, _))) = (outlooks[index], &stage.played)
@@ -158,8 +170,11 @@ mod tests {
                 lines.map(|(mv, first)| (mv.into(), Outlook { first, is_proven: first.fract() == 0.0 }));
             Appraisal { outlook: Some(moves[0].1), moves: moves.into(), nodes: 0, is_thorough: true }
         }));
-        let stage =
-            |(appraisal, mover)| Stage { appraisal: Some(appraisal), played: Some((mover, "a".into())) };
+        let stage = |(appraisal, mover)| Stage {
+            appraisal: Some(appraisal),
+            is_roll_due: false,
+            played: Some((mover, "a".into())),
+        };
         let stages = Vec::from_iter(appraisals.iter().zip(Player::BOTH.into_iter().cycle()).map(stage));
         let chances = outlooks(&stages).into_iter().map(|outlook| outlook.unwrap().first).collect();
         (chances, mistakes(&stages).into_iter().map(|mistake| Some(mistake?.better)).collect())

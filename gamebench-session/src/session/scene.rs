@@ -6,6 +6,7 @@ use gamebench_records::{Event, RecordedGame};
 
 use super::Palette;
 use super::routes::{Routes, places_of};
+use super::timeline::is_roll_due;
 use crate::text::{amount_text, sorted_moves};
 
 /// A position as a frontend shows it.
@@ -17,6 +18,8 @@ pub struct Scene {
     pub outcome: Option<Outcome>,
     /// The side to move, until the game is over.
     pub next: Option<Player>,
+    /// Whether that side must roll the dice, and so has no move to choose.
+    pub is_roll_due: bool,
     /// The legal moves, in a reader's order.
     pub valid_moves: Vec<AnyMove>,
     pub(super) routes: Routes,
@@ -30,11 +33,17 @@ impl Scene {
         let board = record.board();
         let (look, outcome) = (board.look(), board.outcome());
         let routes = Routes::new(&look, &[]);
-        let mut scene = Self { look, outcome, next: None, valid_moves: Vec::new(), routes, scoring: None };
-        if let (Event::Move(..), Some(&mv)) =
-            (record.event(record.cursor()), record.position().moves().last())
-        {
-            scene.mark_last_move(board, mv);
+        let mut scene = Self {
+            look,
+            outcome,
+            next: None,
+            is_roll_due: false,
+            valid_moves: Vec::new(),
+            routes,
+            scoring: None,
+        };
+        if let Event::Move(..) = record.event(record.cursor()) {
+            scene.mark_last_move(board, record.position().moves());
         }
         if let Some(loser) = record.resigner(record.cursor()) {
             scene.outcome = Some(Outcome::Win(loser.opponent()));
@@ -42,7 +51,8 @@ impl Scene {
             scene.look.notice = None;
         } else if scene.outcome.is_none() {
             scene.next = Some(board.next_player());
-            scene.valid_moves = sorted_moves(board);
+            scene.is_roll_due = is_roll_due(board);
+            scene.valid_moves = if scene.is_roll_due { Vec::new() } else { sorted_moves(board) };
             scene.routes = Routes::new(&scene.look, &scene.valid_moves);
         } else if !board.is_result_certain() {
             scene.scoring = board.scoring(None);
@@ -58,6 +68,7 @@ impl Scene {
     /// Whose turn it is, or who has won.
     pub fn headline(&self) -> String {
         match (self.next, self.outcome) {
+            (Some(next), _) if self.is_roll_due => format!("{} to roll", self.name(next)),
             (Some(next), _) => format!("{} to move", self.name(next)),
             (None, Some(Outcome::Win(winner))) => format!("{} wins!", self.name(winner)),
             (None, _) => "Draw".into(),
@@ -127,12 +138,16 @@ impl Scene {
     }
 
     /// Few boards remember their last move, so this finds its cells for them.
-    fn mark_last_move(&mut self, board: &AnyBoard, mv: AnyMove) {
+    fn mark_last_move(&mut self, board: &AnyBoard, moves: &[AnyMove]) {
         if self.look.grid.is_none() || self.has_mark(&Mark::LastMove) {
             return;
         }
         let mut before = board.clone();
-        before.undo_move(mv);
+        let last_choice = moves.iter().copied().rfind(|&mv| {
+            before.undo_move(mv);
+            !is_roll_due(&before)
+        });
+        let Some(mv) = last_choice else { return };
         for (x, y) in places_of(&before.look(), mv) {
             if let Some(cell) = self.look.grid.as_mut().and_then(|grid| grid.rows.get_mut(y)?.get_mut(x)) {
                 cell.marks.push(Mark::LastMove);

@@ -13,8 +13,12 @@ use crate::host::{Job, News, Report};
 const LINES: usize = 3;
 /// The best move, and the best other one in case that was played.
 const APPRAISED_LINES: usize = 2;
+/// A move that a roll follows has no value but that of its own line.
+const APPRAISED_LINES_WITH_DICE: usize = 8;
 /// How many times slower an engine answers a line that is about to win, so that its notice can be read.
 const SUSPENSE: u32 = 10;
+/// The same for a roll.
+const DICE_SUSPENSE: u32 = 2;
 /// A first look at the position shown, before the graph is filled in.
 const GLANCE: Duration = Duration::from_millis(300);
 const GRAPH_POINT: Duration = Duration::from_millis(50);
@@ -64,7 +68,7 @@ impl Session {
         true
     }
 
-    fn fail(&mut self, cause: &str) {
+    pub(super) fn fail(&mut self, cause: &str) {
         self.findings.fault = Some(format!("The engine failed: {cause}"));
         (self.hold, self.findings.wants_hint) = (Hold::UntilMove, false);
         (self.is_analysing, self.is_seeking_mistakes) = (false, false);
@@ -73,6 +77,9 @@ impl Session {
 
     /// Makes the host work on the most urgent task.
     pub(super) fn schedule(&mut self) {
+        if self.roll_dice() {
+            self.keep_if_kept();
+        }
         let task = self.most_urgent();
         if task != self.task {
             self.task = task;
@@ -91,7 +98,7 @@ impl Session {
     }
 
     fn most_urgent(&mut self) -> Option<Task> {
-        let is_open = self.scene.next.is_some();
+        let is_open = self.scene.next.is_some() && !self.scene.is_roll_due;
         let urgent = [
             self.engine_to_move().filter(|_| self.hold == Hold::No && !self.is_reviewing).map(Task::Move),
             self.findings.wants_hint.then_some(Task::Hint),
@@ -126,6 +133,7 @@ impl Session {
             }
             // A resignation says nothing of the position.
             let outcome = self.timeline.peek(count, |record| record.board().outcome());
+            let outcome = outcome.filter(|_| !self.timeline.is_roll_due(count));
             self.timeline.notes_mut(count).appraisal = Some(match outcome {
                 Some(None) => return Some(count),
                 Some(Some(outcome)) => Appraisal::of_end(outcome),
@@ -140,11 +148,17 @@ impl Session {
             if let Task::Review(count) | Task::Graph(count) = task { count } else { self.timeline.cursor() };
         let position = self.timeline.peek(count, |record| record.position().clone())?;
         let job = Job::new(self.analyst.clone(), position, Limits::time(self.time), &self.stop);
+        let has_dice = self.variant().has_chance();
+        let appraised = if has_dice { APPRAISED_LINES_WITH_DICE } else { APPRAISED_LINES };
         let (time, lines) = match task {
             Task::Move(player) => {
                 let limits = self.seats[player.index()].limits(self.time);
                 let engine = self.engines[player.index()].clone()?;
-                let pace = self.pace * if self.scene.has_mark(&Mark::Pending) { SUSPENSE } else { 1 };
+                let pace = match self.scene.has_mark(&Mark::Pending) {
+                    true => self.pace * SUSPENSE,
+                    false if has_dice => self.pace * DICE_SUSPENSE,
+                    false => self.pace,
+                };
                 return Some(Job { engine, limits, pace, ..job });
             }
             Task::Suite(index) => {
@@ -155,8 +169,8 @@ impl Session {
             }
             Task::Hint => (self.time, 1),
             Task::Glance => (GLANCE, LINES),
-            Task::Review(_) => (self.time, APPRAISED_LINES),
-            Task::Graph(_) => (GRAPH_POINT, APPRAISED_LINES),
+            Task::Review(_) => (self.time, appraised),
+            Task::Graph(_) => (GRAPH_POINT, appraised),
             Task::Study => (STUDY, LINES),
         };
         Some(Job { limits: Limits::time(time), lines, ..job })

@@ -98,7 +98,7 @@ impl Session {
     }
 
     pub(super) fn engine_to_move(&self) -> Option<Player> {
-        self.scene.next.filter(|&next| !self.seat(next).is_person())
+        self.scene.next.filter(|&next| !self.seat(next).is_person() && !self.scene.is_roll_due)
     }
 
     /// Whether an engine is choosing its move.
@@ -106,9 +106,9 @@ impl Session {
         matches!(self.task, Some(Task::Move(_)))
     }
 
-    /// Whether it is the turn of an engine that waits to be told to go on.
+    /// Whether an engine, or the dice, wait to be told to go on.
     pub fn is_waiting(&self) -> bool {
-        self.engine_to_move().is_some() && !self.is_thinking()
+        self.scene.is_roll_due || (self.engine_to_move().is_some() && !self.is_thinking())
     }
 
     /// Whether a hint is on its way.
@@ -221,6 +221,7 @@ impl Session {
     fn stages(&self) -> Vec<Stage<'_>> {
         let stage = |count| Stage {
             appraisal: self.timeline.notes(count).and_then(|notes| notes.appraisal.as_ref()),
+            is_roll_due: self.timeline.is_roll_due(count),
             played: self.timeline.turn_before(count + 1).and_then(|turn| Some((turn.mover?, turn.text))),
         };
         (0..=self.timeline.end()).map(stage).collect()

@@ -1,10 +1,11 @@
 //! A record's tree, with the one line through it that is followed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use gamebench_core::host::{AnyMove, Options, Point};
-use gamebench_core::{AnyBoard, Game, Player};
+use gamebench_core::rules::roll;
+use gamebench_core::{AnyBoard, Board, Game, Player, Rng};
 use gamebench_records::{Event, NodeId, Record, RecordedGame};
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,7 @@ pub struct Turn {
     pub node: NodeId,
     /// The move, or a word for what else it is.
     pub text: String,
-    /// Nobody plays a set-up or a note.
+    /// Nobody plays a roll, a set-up or a note.
     pub mover: Option<Player>,
     /// How long the move took.
     pub time: Option<Duration>,
@@ -62,14 +63,25 @@ pub struct Timeline {
     is_cut: bool,
     undone: Vec<Undone>,
     notes: HashMap<NodeId, Notes>,
+    /// The positions in which the dice are to be rolled.
+    chance_nodes: HashSet<NodeId>,
     /// Which game of its file this is, and how many that holds.
     part: (usize, usize),
 }
 
 impl Timeline {
-    pub(crate) fn new(record: RecordedGame) -> Self {
+    pub(crate) fn new(mut record: RecordedGame) -> Self {
+        let chance_nodes = chance_nodes(&mut record);
         let line = record.tree().path(record.tree().end_of(record.cursor()));
-        Self { record, line, is_cut: false, undone: Vec::new(), notes: HashMap::new(), part: (0, 1) }
+        Self {
+            record,
+            line,
+            is_cut: false,
+            undone: Vec::new(),
+            notes: HashMap::new(),
+            chance_nodes,
+            part: (0, 1),
+        }
     }
 
     /// The game numbered `part` in `record`, from 0.
@@ -128,6 +140,7 @@ impl Timeline {
 
     fn turn(&self, node: NodeId) -> Turn {
         let (mover, text) = match self.record.event(node) {
+            Event::Move(_, face) if self.is_roll(node) => (None, format!("rolled {face}")),
             Event::Move(player, text) => (Some(player), text),
             Event::SetUp => (None, "set-up".into()),
             Event::Resume => (None, "play on".into()),
@@ -135,6 +148,15 @@ impl Timeline {
         };
         let time = self.notes.get(&node).and_then(|notes| notes.time);
         Turn { node, text, mover, time, has_alternatives: self.siblings(node).len() > 1 }
+    }
+
+    fn is_roll(&self, node: NodeId) -> bool {
+        self.record.tree().parent(node).is_some_and(|parent| self.chance_nodes.contains(&parent))
+    }
+
+    /// Whether the dice are to be rolled in a position of the line.
+    pub(crate) fn is_roll_due(&self, count: usize) -> bool {
+        self.line.get(count).is_some_and(|node| self.chance_nodes.contains(node))
     }
 
     fn siblings(&self, node: NodeId) -> &[NodeId] {
@@ -221,6 +243,20 @@ impl Timeline {
         Ok(())
     }
 
+    /// Rolls the dice in the position shown, unless they have fallen there before: undo gives no second try.
+    pub(crate) fn roll(&mut self, rng: &mut Rng) -> Result<()> {
+        let fallen = self.record.tree().children(self.record.cursor()).iter().copied();
+        let node = match fallen.min_by_key(|&node| !self.is_on_line(node)) {
+            Some(node) => self.record.go_to(node).map(|()| node).map_err(Error::input)?,
+            None => {
+                let face = roll(self.board(), rng).ok_or_else(|| Error::input("no roll is due"))?;
+                self.record.play(face).map_err(Error::input)?
+            }
+        };
+        self.take_up(node);
+        Ok(())
+    }
+
     /// Plays on in a game that passes have ended.
     pub(crate) fn resume(&mut self) -> Result<()> {
         let node = self.record.resume().map_err(Error::input)?;
@@ -229,6 +265,7 @@ impl Timeline {
     }
 
     fn take_up(&mut self, node: NodeId) {
+        self.chance_nodes.extend(is_roll_due(self.record.board()).then_some(node));
         let tree = self.record.tree();
         self.undone.clear();
         if self.is_cut && tree.parent(node) == Some(self.last()) {
@@ -387,4 +424,21 @@ impl Timeline {
             self.is_cut = true;
         }
     }
+}
+
+pub(super) fn is_roll_due(board: &AnyBoard) -> bool {
+    !board.is_end_position() && board.chances().is_some()
+}
+
+fn chance_nodes(record: &mut RecordedGame) -> HashSet<NodeId> {
+    if !record.variant.has_chance() {
+        return HashSet::new();
+    }
+    let shown = record.cursor();
+    let nodes = Vec::from_iter((0..).map_while(|index| record.tree().node(index)));
+    let is_chance = |&node: &NodeId| record.go_to(node).is_ok() && is_roll_due(record.board());
+    let found = nodes.into_iter().filter(is_chance).collect();
+    // The way there was legal a moment ago.
+    let _ = record.go_to(shown);
+    found
 }

@@ -13,6 +13,7 @@ impl Session {
     pub(super) fn check_turn(&self) -> Result<Player> {
         let next = self.scene.next.ok_or_else(|| Error::input(MoveError::GameOver))?;
         match self.is_thinking() {
+            _ if self.scene.is_roll_due => Err(Error::input("a roll is due: continue to roll the dice")),
             true => Err(Error::Input(format!("wait: {} is thinking", self.scene.name(next)))),
             false => Ok(next),
         }
@@ -32,7 +33,21 @@ impl Session {
     pub(super) fn play_on(&mut self) {
         self.arrive();
         (self.hold, self.is_reviewing) = (Hold::No, false);
+        self.roll_dice();
         self.keep();
+    }
+
+    /// Rolls until a player has a choice, unless the game is held. Returns whether it has rolled.
+    pub(super) fn roll_dice(&mut self) -> bool {
+        let visit = self.visit;
+        while self.scene.is_roll_due && self.hold == Hold::No && !self.is_reviewing {
+            match self.timeline.roll(&mut self.rng) {
+                Ok(()) => self.arrive(),
+                Err(error) => self.fail(&error.to_string()),
+            }
+            self.is_reviewing = false;
+        }
+        self.visit != visit
     }
 
     pub(super) fn choose(&mut self, action: &str) -> Result<()> {
