@@ -11,7 +11,7 @@ import argparse
 import logging
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,11 +19,23 @@ from pathlib import Path
 
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 from distributed.client import ClosedClientError
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 
 class MatchError(Exception):
     """gamebench refused or failed a shard."""
+
+
+def call(command: Sequence[str | Path], task: str) -> subprocess.CompletedProcess[bytes]:
+    """Runs gamebench for a `task`, which must succeed."""
+    try:
+        done = subprocess.run(command, capture_output=True, check=False)
+    except OSError as error:
+        raise MatchError(f"cannot start {command[0]}: {error.strerror}") from None
+    if done.returncode != 0:
+        messages = done.stderr.decode(errors="replace")
+        raise MatchError(f"{task} ended with {done.returncode}: {messages.strip()}")
+    return done
 
 
 @dataclass(frozen=True)
@@ -40,17 +52,9 @@ class Match:
         Writing to a pipe, gamebench ends by itself if the worker that reads it is killed.
         """
         options = ["--shard", f"{shard}/{self.shards}", "--jobs", "1", "--out", log]
-        try:
-            done = subprocess.run(
-                [self.program, "match", *options, *self.arguments], capture_output=True, check=False
-            )
-        except OSError as error:
-            raise MatchError(f"cannot start {self.program}: {error.strerror}") from None
-        messages = done.stderr.decode(errors="replace")
-        if done.returncode != 0:
-            raise MatchError(f"shard {shard} ended with {done.returncode}: {messages.strip()}")
+        done = call([self.program, "match", *options, *self.arguments], f"shard {shard}")
         if log == "-":
-            sys.stderr.write(messages)
+            sys.stderr.write(done.stderr.decode(errors="replace"))
         return done.stdout
 
 
@@ -97,31 +101,45 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def main() -> int:
-    """Runs the command line, and returns the exit code."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--out", type=Path, required=True, help="the folder for the logs and report.html")
+def add_cluster_options(parser: argparse.ArgumentParser) -> None:
+    """Adds the options that say where the shards are played."""
     parser.add_argument("--shards", type=positive, default=32, help="the number of parts (default: 32)")
     parser.add_argument("--gamebench", default="gamebench", help="the program (default: gamebench)")
     cluster = parser.add_mutually_exclusive_group()
     cluster.add_argument("--scheduler", help="a running scheduler's address (default: a local cluster)")
     cluster.add_argument("--workers", type=positive, help="the local workers (default: one for each core)")
-    parser.add_argument("arguments", nargs="+", help="after --, the arguments of `gamebench match`")
-    args = parser.parse_args()
-    match = Match(args.gamebench, tuple(args.arguments), args.shards)
+
+
+def reporting_failures(work: Callable[[], int]) -> int:
+    """The exit code of `work`, or else 1 after a line that says what failed."""
     # Dask logs a traceback for each failure that it also raises.
     logging.disable(logging.ERROR)
     try:
-        with connect(args.scheduler, args.workers) as client:
-            logs = play_shards(client, match, args.out)
-        report = [args.gamebench, "report", "--html", args.out / "report.html", "--", *logs]
-        return subprocess.run(report, check=False).returncode
+        return work()
     except (CancelledError, ClosedClientError, CommClosedError):
         print("error: the Dask scheduler was lost; the same command resumes", file=sys.stderr)
         return 1
     except (MatchError, KilledWorker, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
+
+
+def main() -> int:
+    """Runs the command line, and returns the exit code."""
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--out", type=Path, required=True, help="the folder for the logs and report.html")
+    add_cluster_options(parser)
+    parser.add_argument("arguments", nargs="+", help="after --, the arguments of `gamebench match`")
+    args = parser.parse_args()
+    match = Match(args.gamebench, tuple(args.arguments), args.shards)
+
+    def work() -> int:
+        with connect(args.scheduler, args.workers) as client:
+            logs = play_shards(client, match, args.out)
+        report = [args.gamebench, "report", "--html", args.out / "report.html", "--", *logs]
+        return subprocess.run(report, check=False).returncode
+
+    return reporting_failures(work)
 
 
 if __name__ == "__main__":

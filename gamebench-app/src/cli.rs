@@ -46,6 +46,8 @@ enum Command {
     Suite(commands::suite::Args),
     /// Improve a heuristic's weights
     Tune(commands::tune::Args),
+    /// Learn a network for a game by self-play, from its rules alone
+    Learn(commands::learn::Args),
     /// Run as an engine for another program, over UGI, Gomocup or GTP
     Engine(commands::engine::Args),
 }
@@ -69,6 +71,7 @@ impl Cli {
             Command::Report(args) => args.run(),
             Command::Suite(args) => args.run(games),
             Command::Tune(args) => args.run(games),
+            Command::Learn(args) => args.run(games),
             Command::Engine(args) => args.run(games),
         }
     }

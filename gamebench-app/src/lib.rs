@@ -42,7 +42,9 @@ pub fn run_with_args(
 ) -> ExitCode {
     let games: Vec<Game> = games
         .into_iter()
-        .map(|game| gamebench_protocol::outside_engines().fold(game, Game::engine))
+        .map(|game| {
+            gamebench_protocol::outside_engines().fold(gamebench_learn::with_networks(game), Game::engine)
+        })
         .collect();
     cli::Cli::parse_from(args).run(&games).map_or_else(error::Error::report, |()| ExitCode::SUCCESS)
 }

@@ -77,6 +77,7 @@ pub use plan::{
 pub use play::MAX_JOBS;
 pub use programs::{named_files, set_program};
 pub use record::{Cost, GameRecord, Reason};
+pub use report::score_figure;
 pub use runner::{Progress, Run, Runner};
 pub use settings::Difference;
 pub use shard::Shard;

@@ -92,7 +92,17 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
         tournament: options.flag("tournament")?.unwrap_or_default(),
     };
     let board = Gomoku::new(rules).map_err(|error| OptionError::Conflict(error.to_string()))?;
-    Ok(Variant::builder(board)
+    let variant = describe(board, None);
+    #[cfg(feature = "learn")]
+    let variant =
+        gamebench_learn::train::with_architecture(variant, crate::network::fit::LinePatterns(rules));
+    Ok(variant)
+}
+
+/// The variant that starts from `board`, perhaps with one more `network`.
+pub(crate) fn describe(board: Gomoku, network: Option<Patterns>) -> Variant {
+    let rules @ Rules { set, .. } = board.rules();
+    let builder = Variant::builder(board)
         .stones()
         .planes()
         .setting("rules", set)
@@ -101,6 +111,9 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
         .setting("tournament", rules.tournament)
         .heuristic("patterns", "line patterns and threats, fitted to self-play", Patterns::new(set))
         .heuristic("lines", "stretches of five that one player alone has stones in", Simple(lines))
-        .heuristic("captures", "captured pairs alone", Simple(captures))
-        .build())
+        .heuristic("captures", "captured pairs alone", Simple(captures));
+    network
+        .into_iter()
+        .fold(builder, |builder, it| builder.heuristic("network", "line patterns from a file", it))
+        .build()
 }

@@ -21,7 +21,7 @@ pub static BUILT_IN: LazyLock<Vec<Game>> = LazyLock::new(|| {
 });
 
 fn with_outside_engines(game: Game) -> Game {
-    gamebench_protocol::outside_engines().fold(game, Game::engine)
+    gamebench_protocol::outside_engines().fold(gamebench_learn::with_networks(game), Game::engine)
 }
 
 /// Games and heuristics have static names. Each distinct one is kept once, for good.

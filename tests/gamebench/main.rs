@@ -5,6 +5,7 @@ mod commands;
 mod examples;
 mod guide;
 mod heuristics;
+mod learn;
 mod limits;
 mod opponents;
 mod outside;

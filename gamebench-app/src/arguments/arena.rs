@@ -141,7 +141,7 @@ pub fn files_named_by<'a>(arguments: impl IntoIterator<Item = &'a String>) -> Ve
     specs.flat_map(|spec| named_files(&spec)).map(|(_, path)| path).collect()
 }
 
-/// An ENGINE argument for each of `heuristics`, which are names, weights files or `default` for each game's
+/// An ENGINE argument for each of `heuristics`, which are names, weights files, networks or `default` for each game's
 /// first: `base` with that heuristic's values, and with nothing else of it. `NAME=` before one names its engine.
 pub fn heuristic_engines(base: &str, heuristics: &[String]) -> Result<Vec<String>> {
     let base: Spec = base.parse()?;
@@ -161,7 +161,16 @@ pub fn heuristic_engines(base: &str, heuristics: &[String]) -> Result<Vec<String
             heuristic.to_ascii_lowercase().ends_with(".toml") || heuristic.contains(std::path::is_separator);
         spec.options.set("name", name);
         if !heuristic.eq_ignore_ascii_case("default") {
-            spec.options.set(if is_file { "weights" } else { "heuristic" }, heuristic);
+            spec.options.set(
+                if super::is_network(heuristic) {
+                    "network"
+                } else if is_file {
+                    "weights"
+                } else {
+                    "heuristic"
+                },
+                heuristic,
+            );
         }
         if ["alphabeta", "mcts"].contains(&spec.name.as_str()) && spec.options.get("ratings").is_none() {
             spec.options.set("ratings", "off");

@@ -27,3 +27,8 @@ pub fn duration(text: &str) -> std::result::Result<Duration, String> {
     };
     time.ok_or_else(|| "a time such as 0.5s, 100ms or 2min".into())
 }
+
+/// Whether a heuristic's name is that of a network's file.
+pub fn is_network(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".safetensors")
+}

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use gamebench_arena::{Candidate, Evaluation, Examiner, MAX_SAMPLES, Sample};
 use gamebench_core::engines::StopHandle;
 use gamebench_core::{Game, Notation, Variant};
+use gamebench_learn::train::HEURISTIC;
 use gamebench_records::output;
 use serde_json::{Map, Value, json};
 
@@ -28,7 +29,7 @@ pub struct Args {
     game: String,
     #[command(flatten)]
     position: PositionArgs,
-    /// A heuristic or a weights file, or several with commas between them [default: the game's first]
+    /// A heuristic, a weights file or a .safetensors network, or several with commas between them [default: the game's first]
     #[arg(long = "heuristic", visible_alias = "heuristics", value_name = "NAME", value_delimiter = ',')]
     heuristics: Vec<String>,
     /// Print each answer as one JSON object
@@ -87,14 +88,21 @@ impl Args {
         Ok(examiner.run(samples, &mut || ())?)
     }
 
-    fn examiner(&self, variant: Variant, games: &[Game]) -> Result<Examiner> {
+    fn examiner(&self, mut variant: Variant, games: &[Game]) -> Result<Examiner> {
         let engines = heuristic_engines("alphabeta", &self.heuristics)?;
-        let candidate = |text: &String| {
-            let EngineChoice { name, spec, weights, .. } = EngineChoice::parse(text, &variant, games)?;
+        let mut candidates = Vec::<Candidate>::new();
+        for text in &engines {
+            let EngineChoice { name, mut spec, weights, .. } = EngineChoice::parse(text, &variant, games)?;
+            if let Some(path) = spec.options.take("network") {
+                if candidates.iter().any(|earlier| earlier.heuristic == HEURISTIC) {
+                    return Err(Error::input("only one network can be evaluated at a time"));
+                }
+                variant = gamebench_learn::load(&variant, path.as_ref())?;
+                spec.options.set("heuristic", HEURISTIC);
+            }
             let heuristic = spec.options.get("heuristic").unwrap_or(variant.heuristics()[0].name).into();
-            Ok(Candidate { name, heuristic, weights })
-        };
-        let mut candidates: Vec<Candidate> = engines.iter().map(candidate).collect::<Result<_>>()?;
+            candidates.push(Candidate { name, heuristic, weights });
+        }
         if candidates.is_empty() {
             candidates.push(Candidate::new(variant.heuristics()[0].name));
         }

@@ -4,6 +4,7 @@ pub mod analyse;
 pub mod engine;
 pub mod evaluate;
 pub mod games;
+pub mod learn;
 pub mod matches;
 pub mod perft;
 #[cfg(feature = "play")]

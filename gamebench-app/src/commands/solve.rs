@@ -3,10 +3,12 @@
 use gamebench_core::engines::{Progress, Solution, SolveRequest, SolverConfig};
 use gamebench_core::host::{AnyMove, AnySolver};
 use gamebench_core::{Board, EngineError, Game, Outcome, Value};
+use gamebench_learn::train::HEURISTIC;
 use gamebench_session::text::{cost_text, sorted_moves};
 use serde::Serialize;
 
 use crate::answers::{Form, Manner, Question, answer_each, json_line};
+use crate::arguments::is_network;
 use crate::arguments::position::PositionArgs;
 use crate::error::{Error, Result, warn};
 use crate::interrupt;
@@ -23,6 +25,9 @@ pub struct Args {
     /// Read `moves score` lines, and fail if any score differs
     #[arg(long, conflicts_with = "file")]
     check: bool,
+    /// Order the moves by this heuristic, or by this .safetensors network
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
     /// The number of threads
     #[arg(long, value_name = "N", default_value_t = SolverConfig::default().threads)]
     threads: usize,
@@ -60,7 +65,14 @@ impl Args {
         let (variant, source) = self.position.open(games, &self.game)?;
         let config =
             SolverConfig { threads: self.threads, table_mb: self.table_mb, ..SolverConfig::default() };
-        let mut solver = variant.solver(config).map_err(Error::input)?;
+        let solver = match self.heuristic.as_deref() {
+            None => variant.solver(config),
+            Some(path) if is_network(path) => {
+                gamebench_learn::load(&variant, path.as_ref())?.ordered_solver(config, HEURISTIC)
+            }
+            Some(name) => variant.ordered_solver(config, name),
+        };
+        let mut solver = solver.map_err(Error::input)?;
         let (mut checked, mut wrong) = (0, 0);
         answer_each(&variant, source, Manner { json: self.json, has_scores: self.check }, |question| {
             let scores = self.score(&mut solver, question)?;

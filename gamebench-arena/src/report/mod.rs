@@ -1,6 +1,7 @@
 //! A [`Summary`](crate::Summary) as text, CSV, HTML and SVG.
 
 mod csv;
+mod curve;
 mod figures;
 mod html;
 mod notes;
@@ -10,6 +11,7 @@ mod table;
 mod text;
 
 pub(crate) use self::csv::as_text;
+pub use curve::score_figure;
 pub(crate) use table::Table;
 
 use crate::{EngineSummary, GameSummary};

@@ -102,6 +102,7 @@ impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
         let variant = Variant {
             spec: Spec { name: String::new(), options: self.settings },
             formats: Vec::new(),
+            attachments: Vec::new(),
             has_chance: B::HAS_CHANCE,
             default_engine: self
                 .default_engine

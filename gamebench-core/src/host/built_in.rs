@@ -9,13 +9,13 @@ use super::variant::{EngineKind, Variant};
 use crate::EngineError;
 use crate::engines::{
     AlphaBetaConfig, Decision, Engine, GameGuide, Heuristic, Level, MAX_TABLE_MB, MAX_THREADS, Mcts,
-    Opponent, Random, Solver, SolverConfig, Weight,
+    Opponent, Random, SolverConfig, Weight,
 };
 use crate::guides::{MctsGuide, MctsSettings};
 use crate::rules::MAX_PLY;
 
 pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<EngineKind> {
-    let [for_alpha_beta, for_mcts, for_best_first] = [(); 3].map(|()| catalog.clone());
+    let [for_alpha_beta, for_solver, for_mcts, for_best_first] = [(); 4].map(|()| catalog.clone());
     vec![
         EngineKind {
             name: "alphabeta",
@@ -23,11 +23,17 @@ pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<En
             options: &["heuristic", "ratings", "guide", "selective", "table-mb", "threads", "seed"],
             build: Arc::new(move |_, options, weights| alpha_beta(&for_alpha_beta, options, weights)),
         },
-        EngineKind::new("solver", "exact play, where time allows", &["table-mb", "threads"], |_, options| {
-            let default = SolverConfig::default();
-            let (table_mb, threads) = resources(options, 1, (default.table_mb, default.threads))?;
-            Ok(erase_engine(Solver::<B>::with_config(SolverConfig { table_mb, threads, ..default })?))
-        }),
+        EngineKind {
+            name: "solver",
+            about: "exact play, where time allows",
+            options: &["table-mb", "threads", "heuristic"],
+            build: Arc::new(move |_, options, weights| {
+                let default = SolverConfig::default();
+                let (table_mb, threads) = resources(options, 1, (default.table_mb, default.threads))?;
+                let config = SolverConfig { table_mb, threads, ..default };
+                Ok(erase_engine(for_solver.ordered_solver(config, options, weights)?))
+            }),
+        },
         EngineKind {
             name: "mcts",
             about: "Monte Carlo tree search, which needs no heuristic but can use one",

@@ -43,9 +43,10 @@ pub(super) trait AnyCatalog: Send + Sync {
     fn heuristics(&self) -> Vec<HeuristicInfo>;
     fn heuristic(&self, name: Option<&str>) -> Result<HeuristicInfo, OptionError>;
     fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError>;
-    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError>;
+    fn solver(&self, config: SolverConfig, order: &Options) -> Result<AnySolver, EngineError>;
     fn layout(&self) -> Option<Layout>;
     fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()>;
+    fn encode_children(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()>;
     /// This catalog with one more heuristic, and the built-in engines for it.
     fn with_model(
         &self,
@@ -65,6 +66,7 @@ struct PlaneAccess<B: Playable> {
     layout: fn(&B) -> Layout,
     add_generic: fn(&mut Catalog<B>),
     encode: fn(&Layout, &B, &mut Vec<u64>),
+    encode_children: fn(&Layout, &B, &mut Vec<u64>),
     heuristic: fn(&mut Catalog<B>, &'static str, Box<dyn PlaneModel>),
 }
 
@@ -114,6 +116,11 @@ impl<B: Playable> Catalog<B> {
             layout: B::layout,
             add_generic: |catalog| catalog.add_unless_taken(Generic::all(&catalog.start)),
             encode: |layout, board, words| layout.encode(board, words),
+            encode_children: |layout, board, words| {
+                layout.encode(board, words);
+                let moves = if board.is_end_position() { Default::default() } else { board.valid_moves() };
+                layout.encode_after(board, &words.clone(), &moves, words);
+            },
             heuristic: |catalog, name, model| {
                 catalog.push(name, "a network, learned by self-play", PlaneHeuristic::new(model), None);
             },
@@ -285,6 +292,18 @@ impl<B: Playable> Catalog<B> {
         Ok(Mixed { values: (entry.part)(&weights), ratings })
     }
 
+    /// The solver, whose move order is that of the option `heuristic` if there is one.
+    pub fn ordered_solver(
+        &self,
+        config: SolverConfig,
+        options: &Options,
+        changes: &[Weight],
+    ) -> Result<Solver<B>, EngineError> {
+        let is_ordered = options.get("heuristic").is_some() || !changes.is_empty();
+        let order = is_ordered.then(|| self.mixed(options, changes)).transpose()?;
+        order.into_iter().try_fold(Solver::with_config(config)?, Solver::ordered_by)
+    }
+
     /// Alpha-beta with the heuristic that `options` choose.
     pub fn alpha_beta(
         &self,
@@ -329,8 +348,8 @@ impl<B: Playable> AnyCatalog for Catalog<B> {
         }))
     }
 
-    fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
-        Solver::<B>::with_config(config).map(erase_solver)
+    fn solver(&self, config: SolverConfig, order: &Options) -> Result<AnySolver, EngineError> {
+        self.ordered_solver(config, order, &[]).map(erase_solver)
     }
 
     fn layout(&self) -> Option<Layout> {
@@ -339,6 +358,11 @@ impl<B: Playable> AnyCatalog for Catalog<B> {
 
     fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()> {
         (self.planes.as_ref()?.encode)(layout, board.downcast::<B>()?.board(), words);
+        Some(())
+    }
+
+    fn encode_children(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()> {
+        (self.planes.as_ref()?.encode_children)(layout, board.downcast::<B>()?.board(), words);
         Some(())
     }
 

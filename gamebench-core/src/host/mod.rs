@@ -26,4 +26,4 @@ pub use game::{Game, OptionInfo};
 pub use options::{OptionError, Options, Spec};
 pub use plane_model::{PlaneHeuristic, PlaneModel};
 pub use stones::{Point, Scoring, StoneBoard};
-pub use variant::{EngineKind, Variant};
+pub use variant::{EngineKind, NetworkLoader, Variant};

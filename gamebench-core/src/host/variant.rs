@@ -1,6 +1,8 @@
 //! A game with its options settled, and the registry of the engines that can play it.
 
+use std::any::Any;
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::any::{AnyBoard, AnyEngine, AnySolver};
@@ -14,6 +16,10 @@ use crate::engines::{SolverConfig, Weight};
 use crate::rules::Layout;
 
 type Build = dyn Fn(&Variant, &Options, &[Weight]) -> Result<AnyEngine, EngineError> + Send + Sync;
+
+/// Gives a variant the network in a file, as its heuristic `network`. Where one is
+/// [attached](Variant::with_attachment), each engine that takes `heuristic=` also takes `network=FILE`.
+pub type NetworkLoader = fn(&Variant, &Path) -> Result<Variant, EngineError>;
 
 /// An entry in the registry of engines: a name, and how to build the engine from its options.
 ///
@@ -67,6 +73,7 @@ pub struct Variant {
     pub(super) default_engine: &'static str,
     pub(super) engines: Vec<EngineKind>,
     pub(super) catalog: Arc<dyn AnyCatalog>,
+    pub(super) attachments: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Variant {
@@ -135,7 +142,17 @@ impl Variant {
         let names = self.engines.iter().map(|kind| kind.name);
         let kind = self.engines.iter().find(|kind| kind.name.eq_ignore_ascii_case(&spec.name));
         let kind = kind.ok_or_else(|| OptionError::unknown("engine", &spec.name, names))?;
-        spec.options.allow_only(kind.name, kind.options)?;
+        let load = self.attachment::<NetworkLoader>().filter(|_| kind.options.contains(&"heuristic"));
+        if let Some((load, path)) = load.zip(spec.options.get("network")) {
+            if spec.options.get("heuristic").is_some_and(|name| !name.eq_ignore_ascii_case("network")) {
+                return Err(OptionError::Conflict("give heuristic= or network=, not both".into()).into());
+            }
+            let mut spec = spec.clone();
+            spec.options.take("network");
+            spec.options.set("heuristic", "network");
+            return load(self, path.as_ref())?.engine(&spec, weights);
+        }
+        spec.options.allow_only(kind.name, &[kind.options, load.map_or(&[], |_| &["network"])].concat())?;
         if !weights.is_empty() && !kind.options.contains(&"heuristic") {
             return Err(EngineError::Unsupported(format!(
                 "{} has no heuristic, so it takes no weights",
@@ -156,9 +173,37 @@ impl Variant {
     ///
     /// If it has no planes, or `board` is of another game.
     pub fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Result<(), EngineError> {
-        let encoded = self.catalog.encode(layout, board, words);
-        encoded
-            .ok_or_else(|| EngineError::Unsupported(format!("{} has no planes for this position", self.spec)))
+        self.catalog.encode(layout, board, words).ok_or_else(|| self.lacks_planes())
+    }
+
+    /// As [`encode`](Self::encode), for the position after each valid move, one after another.
+    ///
+    /// # Errors
+    ///
+    /// As `encode`.
+    pub fn encode_children(
+        &self,
+        layout: &Layout,
+        board: &AnyBoard,
+        words: &mut Vec<u64>,
+    ) -> Result<(), EngineError> {
+        self.catalog.encode_children(layout, board, words).ok_or_else(|| self.lacks_planes())
+    }
+
+    fn lacks_planes(&self) -> EngineError {
+        EngineError::Unsupported(format!("{} has no planes for this position", self.spec))
+    }
+
+    /// This variant with a value that another crate looks for by its type, such as a kind of network.
+    #[must_use]
+    pub fn with_attachment(mut self, value: impl Any + Send + Sync) -> Self {
+        self.attachments.push(Arc::new(value));
+        self
+    }
+
+    /// The value of this type that was attached last.
+    pub fn attachment<T: Any>(&self) -> Option<&T> {
+        self.attachments.iter().rev().find_map(|value| value.downcast_ref())
     }
 
     /// This variant with `model` as the heuristic `name`. The built-in engines are registered anew.
@@ -191,7 +236,18 @@ impl Variant {
     ///
     /// As [`Solver::with_config`](crate::Solver::with_config).
     pub fn solver(&self, config: SolverConfig) -> Result<AnySolver, EngineError> {
-        self.catalog.solver(config)
+        self.catalog.solver(config, &Options::default())
+    }
+
+    /// The solver, [ordered by](crate::Solver::ordered_by) the heuristic of this name.
+    ///
+    /// # Errors
+    ///
+    /// As [`solver`](Self::solver), and if the heuristic is unknown.
+    pub fn ordered_solver(&self, config: SolverConfig, heuristic: &str) -> Result<AnySolver, EngineError> {
+        let mut order = Options::default();
+        order.set("heuristic", heuristic);
+        self.catalog.solver(config, &order)
     }
 
     /// The heuristic called `name`, or the default one, with `weights` replaced.

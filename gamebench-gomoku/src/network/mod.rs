@@ -6,6 +6,8 @@
 //! [`Head`] turns the features of the whole board into a value, and those of one point into a rating
 //! of the move there.
 
+#[cfg(feature = "learn")]
+pub(crate) mod fit;
 mod head;
 mod pattern;
 mod state;

@@ -133,3 +133,39 @@ fn with_heuristics() -> Game {
             .build())
     })
 }
+
+use gamebench_core::rules::{BitPlanes, Layout, Planes, Symmetry};
+
+impl Planes for Domineering {
+    /// Who covered a square makes no difference, so the players need no planes of their own.
+    fn layout(&self) -> Layout {
+        let turned = Symmetry::TRANSPOSE.then(Symmetry::SWAP_PLAYERS);
+        Layout::new(SIZE.into(), SIZE.into(), 0).with_shared(1).symmetric(&[Symmetry::FLIP_X, turned])
+    }
+
+    fn planes(&self, planes: &mut BitPlanes) {
+        planes.shared(0).set_bits(self.covered[0] | self.covered[1]);
+    }
+}
+
+fn with_planes() -> Game {
+    Game::with_variants("domineering", |_options| {
+        Ok(gamebench_core::Variant::builder(Domineering::default()).planes().build())
+    })
+}
+
+#[test]
+fn the_planes_show_the_game() {
+    gamebench_core::testkit::check_planes(&Domineering::default());
+}
+
+#[test]
+fn a_learned_network_beats_the_heuristic() -> Result<(), Box<dyn std::error::Error>> {
+    use gamebench_learn::{Budget, Learner};
+
+    let learner = Learner::new(with_planes().variant(&Default::default())?, Budget::Games(1_500));
+    let summary = learner.verify(&learner.run(|_| ())?, 50, gamebench_core::Limits::nodes(100))?;
+    let score = summary.games[0].pairings[0].total.share();
+    assert!(score > Some(0.55), "{summary}");
+    Ok(())
+}

@@ -6,10 +6,14 @@ use crate::guides::{Candidate, Omitted, Order, SolverGuide};
 use crate::rules::{Board, Key, Player, Tactics, Value};
 use crate::{ContractError, EngineError};
 
+/// A heuristic's value for `First`, by which to order the moves that lead to a position.
+pub(super) type Estimate<B> = Box<dyn FnMut(&B) -> Value + Send>;
+
 /// Does the work of [`SolverGuide::solver_moves`] by playing each move.
 #[inline(always)]
 pub(super) fn by_playing<B: Board>(
     guide: &impl SolverGuide<B>,
+    order: &mut Option<Estimate<B>>,
     board: &mut B,
     target: Value,
     watch: &mut Watch,
@@ -30,7 +34,8 @@ pub(super) fn by_playing<B: Board>(
         board.do_move(mv);
         let verdict = static_bounds(board, player).map(|bounds| bounds.verdict(target));
         if let Ok(None) = verdict {
-            let estimate = guide.solver_order(board).unwrap_or_else(
+            let given = if let Some(order) = order { Some(order(board)) } else { guide.solver_order(board) };
+            let estimate = given.unwrap_or_else(
                 #[inline(always)]
                 || board.heuristic_value(),
             );

@@ -17,6 +17,7 @@ use run::Run;
 
 use super::engine::{Analysis, Choice, Engine, Line, Request, Statistics, require_choice};
 use super::game_guide::GameGuide;
+use super::heuristic::Heuristic;
 use super::limits::{Limits, StopHandle};
 use super::table::{self, Cache};
 use super::threads;
@@ -49,7 +50,8 @@ impl<B: Board> Memory<B> {
         threads::check_count(config.threads)?;
         let bytes = table::bytes_of(config.table_mb)?;
         let cache_bytes = (bytes / 8 / config.threads).min(Self::MAX_CACHE_BYTES);
-        let workspace = |_| Ok(Workspace { stack: Vec::new(), cache: Cache::with_bytes(cache_bytes)? });
+        let workspace =
+            |_| Ok(Workspace { stack: Vec::new(), cache: Cache::with_bytes(cache_bytes)?, order: None });
         Ok(Self {
             table: ScoreTable::with_bytes(bytes - cache_bytes * config.threads)?,
             workspaces: (0..config.threads).map(workspace).collect::<Result<_, EngineError>>()?,
@@ -77,6 +79,24 @@ impl<B: Board, G: SolverGuide<B>> Solver<B, G> {
     /// This solver with `guide` in place of the game's own.
     pub fn guided<Other: SolverGuide<B>>(self, guide: Other) -> Solver<B, Other> {
         Solver { guide, config: self.config, memory: self.memory, rules_key: self.rules_key }
+    }
+
+    /// This solver with the values of `heuristic` as its move order, unless its guide
+    /// [orders all moves at once](SolverGuide::solver_moves). No score changes by it.
+    ///
+    /// # Errors
+    ///
+    /// If memory is short.
+    pub fn ordered_by(mut self, heuristic: impl Heuristic<B> + 'static) -> Result<Self, EngineError> {
+        let mut memory = self.memory.take().map_or_else(|| Memory::new(self.config), Ok)?;
+        for space in &mut memory.workspaces {
+            let mut heuristic = heuristic.clone();
+            space.order = Some(Box::new(move |board| {
+                heuristic.reset(board);
+                heuristic.value(board)
+            }));
+        }
+        Ok(Self { memory: Some(memory), ..self })
     }
 
     fn forget(&mut self) {

@@ -5,7 +5,7 @@
 //! known to be good enough is found before any is searched.
 
 use super::entry::{Bounds, Entries, NO_MOVE, ScoreTable};
-use super::expansion::by_playing;
+use super::expansion::{Estimate, by_playing};
 use super::team::{Interrupt, Step, Team};
 use crate::cpu::Isa;
 use crate::engines::ranking::best_place;
@@ -33,11 +33,13 @@ pub(super) struct Workspace<B: Board> {
     pub stack: Vec<Child<B::Move>>,
     /// The children of nearly solved positions, which recur soon or never.
     pub cache: Cache<Entries<B>>,
+    pub order: Option<Estimate<B>>,
 }
 
 pub(super) struct Prover<'a, B: Board, G> {
     pub board: B,
     pub guide: G,
+    pub order: &'a mut Option<Estimate<B>>,
     pub table: &'a ScoreTable<B>,
     pub stack: Vec<Child<B::Move>>,
     pub cache: &'a Cache<Entries<B>>,
@@ -133,7 +135,7 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
         );
         let verdict = match self.guide.solver_moves(&self.board, target, &mut add) {
             Some(verdict) => Ok(verdict.max(NO_MOVE)),
-            None => by_playing(&self.guide, &mut self.board, target, &mut self.watch, &mut add),
+            None => by_playing(&self.guide, self.order, &mut self.board, target, &mut self.watch, &mut add),
         };
         match verdict {
             Ok(verdict) if do_keys_fit => verdict,

@@ -103,6 +103,7 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
             let mut prover = Prover {
                 board,
                 guide: guide.clone(),
+                order: &mut space.order,
                 table,
                 stack,
                 cache,

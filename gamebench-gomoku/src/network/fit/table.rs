@@ -10,13 +10,15 @@ use fearless_simd::prelude::*;
 use gamebench_core::Rng;
 use gamebench_core::cpu::Cpu;
 use gamebench_core::dispatch;
-use gamebench_gomoku::network::{FEATURES, Pattern, UNIT, WIDTH};
+use gamebench_learn::train::Adam;
 
-use crate::adam::Adam;
+use crate::network::{FEATURES, Pattern, UNIT, WIDTH};
 
 const SHARED_ROWS: usize = 5;
 const SHARED_DECAY: f32 = 0.01;
 const OWN_DECAY: f32 = 0.5;
+/// It is large, to damp the steps of patterns that are seldom seen.
+pub const EPSILON: f32 = 0.02;
 
 type Row = [f32; WIDTH];
 
@@ -25,7 +27,6 @@ type Row = [f32; WIDTH];
 pub struct Features(pub [f32; FEATURES]);
 
 /// Rows with their gradients.
-#[derive(Default)]
 struct Rows {
     numbers: Vec<Row>,
     gradients: Vec<Row>,
@@ -33,13 +34,16 @@ struct Rows {
 }
 
 impl Rows {
-    fn zeros(count: usize) -> Self {
-        Self { numbers: vec![[0.0; WIDTH]; count], gradients: vec![[0.0; WIDTH]; count], ..Self::default() }
+    fn zeros(count: usize, decay: f32) -> Self {
+        Self {
+            numbers: vec![[0.0; WIDTH]; count],
+            gradients: vec![[0.0; WIDTH]; count],
+            adam: Adam::new(decay, EPSILON, f32::MAX),
+        }
     }
 
-    #[inline(always)]
-    fn step(&mut self, rate: f32, decay: f32) {
-        self.adam.step(self.numbers.as_flattened_mut(), self.gradients.as_flattened_mut(), rate, decay);
+    fn step(&mut self, rate: f32) {
+        self.adam.step(self.numbers.as_flattened_mut(), self.gradients.as_flattened_mut(), rate);
     }
 }
 
@@ -56,6 +60,10 @@ pub struct Table {
     /// By pattern: what it adds to a point's features, and the gradient of that.
     pub features: Vec<Features>,
     pub gradients: Vec<Features>,
+}
+
+pub fn has_stones(pattern: Pattern) -> bool {
+    pattern.sides().concat().contains(['X', 'O'])
 }
 
 /// The names of the rows that a pattern shares: for each player, what it can use of the line and how
@@ -89,7 +97,7 @@ impl Table {
         let patterns = || (0..).map_while(Pattern::from_index);
         let mut rows = HashMap::new();
         let mut shares = vec![None; Pattern::CLASSES];
-        for pattern in patterns().filter(|pattern| pattern.sides().concat().contains(['X', 'O'])) {
+        for pattern in patterns().filter(|&pattern| has_stones(pattern)) {
             shares[pattern.class()] = Some(shared_names(pattern).map(|name| {
                 let next = rows.len();
                 *rows.entry(name).or_insert(next)
@@ -98,8 +106,8 @@ impl Table {
         let mut table = Self {
             base: start.iter().map(|row| row.map(|number| f32::from(number) / UNIT)).collect(),
             shares,
-            own: Rows::zeros(Pattern::CLASSES),
-            shared: Rows::zeros(rows.len()),
+            own: Rows::zeros(Pattern::CLASSES, OWN_DECAY),
+            shared: Rows::zeros(rows.len(), SHARED_DECAY),
             classes: patterns().map(|pattern| [pattern.class(), pattern.swapped().class()]).collect(),
             totals: vec![[0.0; WIDTH]; Pattern::CLASSES],
             features: vec![Features([0.0; FEATURES]); Pattern::COUNT],
@@ -115,10 +123,6 @@ impl Table {
             self.shared.numbers[row].fill_with(|| 0.4 * (rng.f32() - 0.5));
         }
         dispatch!(Cpu::best(), vectors simd => self.add_up(simd));
-    }
-
-    pub fn has_stones(&self) -> Vec<bool> {
-        self.classes.iter().map(|&[class, _]| self.shares[class].is_some()).collect()
     }
 
     pub fn rounded(&self) -> Vec<[i8; WIDTH]> {
@@ -160,23 +164,13 @@ impl Table {
                 add(simd, &mut self.shared.gradients[row], gradient);
             }
         }
-        self.own.step(rate, OWN_DECAY);
-        self.shared.step(rate, SHARED_DECAY);
+        self.own.step(rate);
+        self.shared.step(rate);
         self.add_up(simd);
     }
 }
 
 #[inline(always)]
-pub fn add<S: Simd, const N: usize>(simd: S, sums: &mut [f32; N], numbers: &[f32]) {
-    add_scaled(simd, sums, numbers, 1.0);
-}
-
-#[inline(always)]
-pub fn add_scaled<S: Simd, const N: usize>(simd: S, sums: &mut [f32; N], numbers: &[f32], factor: f32) {
-    let ((sums, last_sums), (numbers, last_numbers)) = (sums.as_chunks_mut(), numbers[..N].as_chunks());
-    for (sums, numbers) in sums.iter_mut().zip(numbers) {
-        *sums =
-            (f32x16::load_array_ref(simd, sums) + f32x16::load_array_ref(simd, numbers) * factor).to_array();
-    }
-    last_sums.iter_mut().zip(last_numbers).for_each(|(sum, number)| *sum += factor * number);
+fn add<S: Simd>(simd: S, sums: &mut Row, numbers: &[f32]) {
+    *sums = (f32x16::load_array_ref(simd, sums) + f32x16::from_slice(simd, numbers)).to_array();
 }
