@@ -84,7 +84,7 @@ pub fn require_choice(board: &impl Board) -> Result<(), EngineError> {
     }
 }
 
-type Progress<'a, M> = &'a mut dyn FnMut(&Analysis<M>);
+pub(super) type Progress<'a, M> = &'a mut dyn FnMut(&Analysis<M>);
 
 /// What a caller asks of one search. [`Limits`] convert into one.
 pub struct Request<'a, M> {

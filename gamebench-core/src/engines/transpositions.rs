@@ -187,6 +187,14 @@ impl<'a, B: Board> Transpositions<'a, B> {
         Entry { is_lower: entry.is_lower & holds, is_upper: entry.is_upper & holds, ..entry }
     }
 
+    /// Keeps an estimate's bound, unless a proof or a deeper one is known.
+    pub fn put_bound(&self, slot: Hash, entry: Entry) {
+        let old = self.get(Some(slot), 0);
+        if !old.is_proof() && (old.depth <= entry.depth || !(old.is_lower || old.is_upper)) {
+            self.put(Some(slot), entry, 0);
+        }
+    }
+
     /// Keeps a `proof` for the walker's position, unless a quicker one is known.
     #[inline(never)]
     pub fn put_proof(

@@ -36,57 +36,14 @@ macro_rules! search_settings {
 
 search_settings! {
     /// Reverse futility pruning: how often in a thousand it may be wrong, by the search's own count. 0 is off.
-    futility_risk = 60 in 0..=500,
-    /// The same for dropping a node's late moves: futility, late move and delta pruning.
-    late_move_risk = 30 in 0..=500,
-    /// ProbCut's margin is the gap that the static value fails to hold this often in a thousand. 0 is off.
-    probcut_risk = 100 in 0..=500,
+    futility_risk = 22 in 0..=500,
+    /// The same for dropping a node's late moves: futility and late move pruning.
+    late_move_risk = 25 in 0..=500,
+    /// ProbCut's margin is the gap that the static value fails to hold this often in a thousand. 0 is off,
+    /// which played best in the classic games.
+    probcut_risk = 0 in 0..=500,
     /// Late move reductions without move ratings, for each unit of log2(depth) * log2(place in the order).
-    reduction = 60 in 0..=1_000,
-    /// x
-    x_iird = 0 in 0..=2,
-    /// x
-    x_base = 128 in -1000..=1_000,
-    /// x
-    x_hist = 64 in 0..=1_000,
-    /// x
-    x_look = 5 in 0..=1_000,
-    /// x
-    x_lookw = 128 in 0..=10_000,
-    /// x
-    x_ext = 1 in 0..=2,
-    /// x
-    x_iir = 5 in 0..=1000,
-    /// x
-    x_window = 0 in 0..=1000,
-    /// x
-    x_cont = 1 in 0..=1,
-    /// x
-    x_capt = 1 in 0..=1,
-    /// x
-    x_mind = 2 in 0..=10,
-    /// x
-    x_floor = 1 in 0..=10,
-    /// x
-    x_pcd = 5 in 0..=100,
-    /// x
-    x_pcr = 4 in 0..=100,
-    /// x
-    x_null = 3 in 0..=100,
-    /// x
-    x_ttv = 1 in 0..=100,
-    /// x
-    x_spare = 9 in 0..=100,
-    /// x
-    x_probe = 1 in 0..=100,
-    /// x
-    x_qdrop = 1 in 0..=100,
-    /// x
-    x_pv = 256 in 0..=1000,
-    /// x
-    x_low = 0 in -1000..=1000,
-    /// x
-    x_pclow = 1 in 0..=1000,
+    reduction = 100 in 0..=1_000,
     /// With move ratings, the margin for each ply of reverse futility pruning. 0 takes it from the
     /// heuristic's scale.
     futility_margin = 0 in 0..=10_000,

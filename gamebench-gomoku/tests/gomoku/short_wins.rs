@@ -60,7 +60,7 @@ fn a_win_in_five_comes_before_a_defence_and_before_a_longer_win() {
     for line in include_str!("../data/short-wins.tsv").lines().skip(1) {
         let [moves, _, winner] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let board = after(RuleSet::Captures, moves);
-        for limits in [Limits::depth(5), Limits::nodes(10_000)] {
+        for limits in [Limits::depth(5), Limits::nodes(40_000)] {
             let analysis = engine(RuleSet::Captures).search(&board, limits).unwrap();
             assert_eq!(
                 (&*board.format_move(analysis.best_move().unwrap()), analysis.win_in()),

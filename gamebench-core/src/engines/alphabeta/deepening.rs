@@ -4,7 +4,7 @@ use super::mate::{self, WinProbes};
 use super::root::Root;
 use super::searcher::Searcher;
 use crate::ContractError;
-use crate::engines::engine::Analysis;
+use crate::engines::engine::{Analysis, Progress};
 use crate::engines::limits::Limits;
 use crate::rules::{MAX_PLY, Tactics};
 use crate::value::LIKELY_WIN;
@@ -41,7 +41,7 @@ impl<M: Copy + Eq> Findings<M> {
 pub(super) struct Deepening<'a, M> {
     search: &'a mut dyn Searcher<M>,
     found: &'a mut Findings<M>,
-    progress: Option<&'a mut dyn FnMut(&Analysis<M>)>,
+    progress: Option<Progress<'a, M>>,
     /// The plies of a win that ends the search at once.
     goal: i32,
 }
@@ -50,7 +50,7 @@ impl<'a, M: Copy + Eq> Deepening<'a, M> {
     pub fn new(
         search: &'a mut dyn Searcher<M>,
         found: &'a mut Findings<M>,
-        progress: Option<&'a mut dyn FnMut(&Analysis<M>)>,
+        progress: Option<Progress<'a, M>>,
     ) -> Self {
         Self { search, found, progress, goal: 0 }
     }
@@ -123,12 +123,11 @@ impl<'a, M: Copy + Eq> Deepening<'a, M> {
             let is_complete = !is_done && self.search.budget().estimates() == estimates;
             let mut is_proven = false;
             if is_selective {
-                let x_probe = self.search.pruning().0.x_probe > 0;
                 let is_last = depth == last_depth || self.found.root.lines()[0].value >= LIKELY_WIN;
                 self.found.probes.take_turn(
                     self.search,
                     &mut self.found.root,
-                    self.found.iteration_nodes * u64::from(x_probe),
+                    self.found.iteration_nodes,
                     is_last.then_some(last_depth),
                 );
                 is_proven = self.prove(depth, last_depth, is_complete);

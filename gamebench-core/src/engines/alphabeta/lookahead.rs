@@ -1,5 +1,5 @@
 //! Enhanced transposition cutoffs and ordering by static values: every move of a node is played once
-//! before any is searched, where the subtrees are large enough to repay it.
+//! before any is searched, where the subtrees are large enough to repay it. A selective search's are not.
 
 use arrayvec::ArrayVec;
 
@@ -12,20 +12,22 @@ use crate::engines::walker::Walker;
 use crate::guides::SearchGuide;
 use crate::rules::Board;
 
+/// Shallower subtrees do not repay it.
+const MIN_DEPTH: i32 = 5;
+const VALUE_WEIGHT: i32 = 128;
 /// Longer lists cost too much to play through.
 const MAX_MOVES: usize = 32;
 
 /// Finds a move that the table already knows to reach beta. Failing that, the moves are scored by their
-/// estimates, times `weight`.
+/// estimates.
 #[inline(always)]
 pub(super) fn look_ahead<B: Board>(
     walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
     table: &Transpositions<'_, B>,
     node: &Node,
     moves: &mut [Scored<B::Move>],
-    weight: i32,
 ) -> Option<Best> {
-    if !(2..=MAX_MOVES).contains(&moves.len()) {
+    if node.depth < MIN_DEPTH || !(2..=MAX_MOVES).contains(&moves.len()) {
         return None;
     }
     let mut children = ArrayVec::<_, MAX_MOVES>::new();
@@ -39,7 +41,7 @@ pub(super) fn look_ahead<B: Board>(
             let slot = table.slot(walker);
             table.prefetch(slot);
             children.push((slot, walker.board().next_player(), *id));
-            *score += walker.static_value(node.player) * weight;
+            *score += walker.static_value(node.player) * VALUE_WEIGHT;
         }
         walker.leave(*mv);
     }
@@ -49,7 +51,7 @@ pub(super) fn look_ahead<B: Board>(
     for &(slot, player, id) in &children {
         let entry = table.get(slot, node.ply + 1).seen_by(player == node.player);
         let child = Node { depth: node.depth - 1, ..*node };
-        if entry.is_lower && entry.value >= node.beta && child.can_trust(entry, walker.is_selective()) {
+        if entry.is_lower && entry.value >= node.beta && child.can_trust(entry, false) {
             walker.budget.note_table_hit(entry.is_complete);
             return Some(Best::new(entry.value, Some(id)));
         }

@@ -1,6 +1,7 @@
 //! The alpha-beta engine.
 
 mod chance;
+mod cycles;
 mod deepening;
 mod frontier;
 mod history;
@@ -21,7 +22,7 @@ use search::{Memory, Search};
 use searcher::Searcher;
 
 use super::budget::Budget;
-use super::engine::{Analysis, Engine, Request, require_choice};
+use super::engine::{Analysis, Engine, Progress, Request, require_choice};
 use super::game_guide::GameGuide;
 use super::heuristic::{BoardValue, Heuristic, scale_of};
 use super::limits::Limits;
@@ -77,13 +78,14 @@ pub struct AlphaBeta<B: Board, H = BoardValue, G = GameGuide> {
     /// The last win announced, with the game's moves up to the one that begins it.
     promise: Option<(Vec<B::Move>, Promise)>,
     /// The last search, and what it was asked.
-    last: Option<(Question<B::Move>, Findings<B::Move>)>,
+    last: Option<Answered<B::Move>>,
     rules_key: u64,
     age: u8,
 }
 
 /// The game's moves, the position's key and legal moves, and the number of lines.
 type Question<M> = (Vec<M>, Option<Key>, MoveList<M>, usize);
+type Answered<M> = (Question<M>, Findings<M>);
 
 impl<B: Board> AlphaBeta<B> {
     /// An engine that uses the board's own heuristic and the default configuration.
@@ -240,7 +242,7 @@ fn run<'a, M: Copy + Eq + Send>(
     limits: &'a Limits,
     lines: usize,
     promise: Option<Promise>,
-    progress: Option<&'a mut (dyn FnMut(&Analysis<M>) + 'a)>,
+    progress: Option<Progress<'a, M>>,
 ) -> Result<Analysis<M>, EngineError> {
     let mut searches = searches.into_iter();
     let lead = searches.next().ok_or(EngineError::GameOver)?;
@@ -255,6 +257,5 @@ fn run<'a, M: Copy + Eq + Send>(
     threads::with_helpers(helpers, &done, &mut || {
         answer = work.take().map(|work| work.run(limits, promise))
     })?;
-    drop(work);
     lead.budget().fault().map_or_else(|| answer.ok_or(EngineError::GameOver), |fault| Err(fault.into()))
 }

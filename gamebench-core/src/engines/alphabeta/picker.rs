@@ -20,7 +20,6 @@ pub(super) struct Selection {
     pub gap_weight: i32,
     /// The moves beyond the limit, rather than those within it.
     pub is_inverted: bool,
-    pub x_capt: bool,
 }
 
 /// What [`MovePicker::list`] has left off the stack.
@@ -97,7 +96,7 @@ impl<M: Copy + Eq> MovePicker<M> {
             let start = self.stack.len();
             self.push(walker, context, &listed, selection.table_move);
             listed.clear();
-            if !walker.has_policy() && selection.x_capt {
+            if !walker.has_policy() {
                 walker.forcing_moves(Forcing::Captures, &mut listed);
             }
             for (place, &capture) in listed.iter().enumerate() {

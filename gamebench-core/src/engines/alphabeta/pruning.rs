@@ -4,11 +4,15 @@
 
 use super::node::Node;
 use crate::EngineError;
+use crate::engines::engine::Statistics;
+use crate::engines::transpositions::Entry;
 use crate::guides::SearchSettings;
 use crate::rules::{MAX_HEURISTIC, Value};
 
 const FUTILITY_DEPTH: i32 = 8;
 const RAZOR_DEPTH: i32 = 3;
+/// A search is cramped if the table settles this share of its nodes.
+const CRAMPED_PERCENT: u64 = 40;
 /// The policy gap that stands for a move that the guide calls unlikely.
 pub(super) const UNLIKELY_GAP: i32 = 1024;
 
@@ -41,31 +45,46 @@ fn log2(number: u32) -> i32 {
 
 /// The settings in force. Each rule is told whether a policy rates the moves.
 #[derive(Clone, Copy)]
-pub(super) struct Pruning(pub SearchSettings, Value);
+pub(super) struct Pruning {
+    settings: SearchSettings,
+    scale: Value,
+    /// Whether so few positions are in reach that the table holds them, and reductions only hide results.
+    is_cramped: bool,
+}
 
 impl Pruning {
     pub fn new(settings: SearchSettings, scale: Value) -> Self {
-        Self(settings.at_scale(scale), scale)
+        Self { settings: settings.at_scale(scale), scale, is_cramped: false }
+    }
+
+    #[inline(always)]
+    pub fn settings(&self) -> &SearchSettings {
+        &self.settings
+    }
+
+    /// Takes note of the search so far.
+    pub fn adapt(&mut self, &Statistics { nodes, table_hits, .. }: &Statistics) {
+        self.is_cramped = nodes > 1000 && 100 * table_hits > CRAMPED_PERCENT * nodes;
     }
 
     /// The value at which the odds of winning are e to 1.
     pub fn scale(&self) -> Value {
-        self.1
+        self.scale
     }
 
     #[inline(always)]
     pub fn policy_weight(&self) -> i32 {
-        self.0.policy_weight
+        self.settings.policy_weight
     }
 
     #[inline(always)]
     pub fn tries_captures(&self, has_policy: bool) -> bool {
-        !has_policy || self.0.policy_captures > 0
+        !has_policy || self.settings.policy_captures > 0
     }
 
     /// A boldly pruned search is too unsteady for an aspiration window much narrower than its margins.
     pub fn least_window(&self, has_policy: bool) -> Value {
-        if has_policy { self.0.futility_margin / 3 } else { self.1 * self.0.x_window / 100 }
+        if has_policy { self.settings.futility_margin / 3 } else { 0 }
     }
 
     /// Whether the node's static value may settle it.
@@ -79,8 +98,24 @@ impl Pruning {
 
     /// Internal iterative reduction: a node that the table knows no move for gets a ply less.
     #[inline(always)]
-    pub fn internal_reduction(&self, node: &Node, has_table_move: bool) -> i32 {
-        i32::from(!has_table_move && node.depth >= self.0.x_iir)
+    pub fn internal_reduction(&self, node: &Node, entry: Entry, has_policy: bool) -> i32 {
+        // A node that has failed low has no move either, and would lose its ply every time.
+        let is_new = !(entry.is_lower || entry.is_upper || self.is_cramped);
+        i32::from(
+            entry.best.is_none() && if has_policy { node.depth >= 5 } else { node.depth >= 4 && is_new },
+        )
+    }
+
+    /// The depth to which the opponent searches after a null move.
+    #[inline(always)]
+    pub fn null_move_depth(node: &Node) -> i32 {
+        (node.depth - 3 - node.depth / 6).max(0)
+    }
+
+    /// The depth of ProbCut's shallow search, if the node is deep enough for one.
+    #[inline(always)]
+    pub fn probcut_depth(node: &Node) -> Option<i32> {
+        Some((node.depth - 4).min(3 * node.depth / 4)).filter(|&depth| depth > 0)
     }
 
     #[inline(always)]
@@ -91,14 +126,14 @@ impl Pruning {
     /// Reverse futility pruning: a position far above beta will stay there.
     #[inline(always)]
     pub fn reverse_futility(&self, node: &Node, value: Value) -> Option<Value> {
-        Some(value - self.0.futility_margin * node.depth).filter(|&worst| worst >= node.beta)
+        Some(value - self.settings.futility_margin * node.depth).filter(|&worst| worst >= node.beta)
     }
 
     /// Razoring: a position far below alpha has only its threats to hope for.
     #[inline(always)]
     pub fn razor(&self, node: &Node, value: Value) -> Option<Value> {
         let is_open = node.depth <= RAZOR_DEPTH && !node.is_pressed;
-        Some(value + self.0.razor_margin * node.depth).filter(|&best| best <= node.alpha && is_open)
+        Some(value + self.settings.razor_margin * node.depth).filter(|&best| best <= node.alpha && is_open)
     }
 
     /// Answers to a threat never go unsearched, nor anything in a search for the shortest win.
@@ -111,7 +146,7 @@ impl Pruning {
     #[inline(always)]
     pub fn gap_limit(&self, node: &Node, has_policy: bool) -> i32 {
         match Self::may_drop_moves(node, has_policy) {
-            true => self.0.policy_limit + self.0.policy_per_ply * node.depth.max(0),
+            true => self.settings.policy_limit + self.settings.policy_per_ply * node.depth.max(0),
             false => i32::MAX,
         }
     }
@@ -120,39 +155,38 @@ impl Pruning {
     #[inline(always)]
     pub fn move_limit(&self, node: &Node, has_policy: bool) -> usize {
         match Self::may_drop_moves(node, has_policy) {
-            true => (self.0.move_limit + self.0.moves_per_square * node.depth.pow(2) / 256) as usize,
+            true => {
+                (self.settings.move_limit + self.settings.moves_per_square * node.depth.pow(2) / 256) as usize
+            }
             false => usize::MAX,
         }
     }
 
-    /// The one-reply extension: a forced move takes no choice from anyone, so it costs no depth.
+    /// The check extension: answering a threat costs no depth.
     #[inline(always)]
-    pub fn extension(&self, node: &Node, moves: usize, root_depth: i32, has_policy: bool) -> i32 {
-        let is_forced = node.is_threatened && (moves == 1 || has_policy || self.0.x_ext > 0);
-        i32::from(is_forced && node.depth > 0 && (node.ply as i32) < 2 * root_depth)
+    pub fn extension(node: &Node, root_depth: i32) -> i32 {
+        i32::from(node.is_threatened && node.depth > 0 && (node.ply as i32) < 2 * root_depth)
     }
 
     /// Late move reductions: the later a move comes in a well-ordered list, and the lower its `score`
     /// there, the less likely it is to matter. One that does better than expected is searched again.
     #[inline(always)]
     pub fn reduction(&self, node: &Node, index: usize, score: i32, has_policy: bool) -> i32 {
-        if node.is_threatened || node.is_about_distance() || index == 0 {
+        if node.is_threatened || node.is_about_distance() || index == 0 || node.depth < 2 {
             return 0;
         }
-        let principal = i32::from(node.is_principal());
-        if has_policy && node.depth >= 2 {
-            let lateness = log2(node.depth as u32) * log2(index as u32 + 1) * self.0.late_reduction / 256;
-            let gap = (-score / self.0.policy_weight).saturating_mul(self.0.policy_reduction) / 256;
-            ((lateness + gap) / 256 - principal).clamp(0, node.depth - 1)
-        } else if !has_policy && node.depth >= self.0.x_mind {
-            let lateness = log2(node.depth as u32) * log2(index as u32 + 1) * self.0.reduction / 256;
-            let history = score.clamp(-1 << 16, 1 << 16) * self.0.x_hist / 4096;
-            ((self.0.x_base + lateness - history - principal * self.0.x_pv
-                + self.0.x_low * i32::from(node.static_value.is_some_and(|value| value <= node.alpha)))
-                / 256)
-                .clamp(0, (node.depth - 1 - self.0.x_floor).max(0))
-        } else {
-            0
+        let (principal, lateness) =
+            (i32::from(node.is_principal()), log2(node.depth as u32) * log2(index as u32 + 1));
+        if has_policy {
+            let gap =
+                (-score / self.settings.policy_weight).saturating_mul(self.settings.policy_reduction) / 256;
+            return ((lateness * self.settings.late_reduction / 256 + gap) / 256 - principal)
+                .clamp(0, node.depth - 1);
         }
+        // A move that is reduced too far never shows what it threatens, however deep the search.
+        let most =
+            if self.is_cramped || node.ply == 0 { 0 } else { (node.depth - 2).min(2 + 3 * node.depth / 16) };
+        let history = score.clamp(-1 << 16, 1 << 16) / 32;
+        ((200 + lateness * self.settings.reduction / 256 - history - 128 * principal) / 256).clamp(0, most)
     }
 }

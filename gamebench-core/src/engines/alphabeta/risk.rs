@@ -4,7 +4,7 @@
 use crate::rules::Value;
 
 /// The deepest node that its static value may settle.
-pub(super) const STAND_DEPTH: i32 = 8;
+pub(super) const STAND_DEPTH: i32 = 6;
 /// The deepest node whose late moves may be dropped.
 pub(super) const DROP_DEPTH: i32 = 4;
 /// Late moves are dropped after 1, 2, 4... of them have failed.
@@ -38,7 +38,7 @@ pub(super) struct Case(u16);
 fn class(gap: Value) -> usize {
     let gap = gap.clamp(1, i32::from(u16::MAX)) as u32;
     let log = gap.ilog2();
-    (2 * log + (2 * gap >> log & 1)) as usize
+    (2 * log + ((2 * gap) >> log & 1)) as usize
 }
 
 impl Case {
@@ -53,7 +53,7 @@ impl Case {
     #[inline(always)]
     pub fn dropping(depth: i32, failed: usize, gap: Value) -> Self {
         let stage = (failed.ilog2() as usize).min(STAGES - 1);
-        let row = STAND_DEPTH as usize + depth.max(0) as usize * STAGES + stage;
+        let row = STAND_DEPTH as usize + (depth - 1) as usize * STAGES + stage;
         Self((row * CLASSES + class(gap)) as u16)
     }
 }
@@ -62,10 +62,7 @@ pub(super) struct Risks(Box<[Tally]>);
 
 impl Risks {
     pub fn new() -> Self {
-        Self(
-            vec![Tally::default(); (STAND_DEPTH as usize + (DROP_DEPTH as usize + 1) * STAGES) * CLASSES]
-                .into(),
-        )
+        Self(vec![Tally::default(); (STAND_DEPTH as usize + DROP_DEPTH as usize * STAGES) * CLASSES].into())
     }
 
     pub fn clear(&mut self) {
@@ -90,12 +87,10 @@ impl Risks {
         }
     }
 
-    /// The least gap that a search of this `depth` seldom closes, once that is known.
+    /// The least gap that a search of three plies seldom closes, once that is known.
     #[inline]
-    pub fn margin(&self, depth: i32, risk: i32) -> Option<Value> {
-        let class = self.0[(depth - 1) as usize * CLASSES..][..CLASSES]
-            .iter()
-            .position(|tally| tally.is_safe(risk))?;
+    pub fn margin(&self, risk: i32) -> Option<Value> {
+        let class = self.0[2 * CLASSES..][..CLASSES].iter().position(|tally| tally.is_safe(risk))?;
         Some(((2 + class as Value % 2) << (class / 2)) / 2)
     }
 }

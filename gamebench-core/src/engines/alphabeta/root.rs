@@ -211,10 +211,9 @@ impl<M: Copy + Eq> Root<M> {
                 let last_wanted =
                     lines.get(self.wanted_lines - 1).or(lines.last()).map_or(best, |line| line.value);
                 let is_lost = last_wanted <= -LIKELY_WIN && self.omitted == Omitted::Unlikely;
-                if self.unlisted.is_empty() {
-                    break;
-                } else if !is_lost
-                    && node.weigh_omitted(self.omitted, last_wanted, search.budget()) == Some(last_wanted)
+                if self.unlisted.is_empty()
+                    || !is_lost
+                        && node.weigh_omitted(self.omitted, last_wanted, search.budget()) == Some(last_wanted)
                 {
                     break;
                 }

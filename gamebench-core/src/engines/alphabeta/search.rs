@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::chance::{self, Effort, Interval};
+use super::cycles::Assumptions;
 use super::frontier::Frontier;
 use super::history::{Context, Scored};
 use super::lookahead::look_ahead;
@@ -59,6 +60,7 @@ pub(super) struct Search<'a, B: Board, H, G> {
     memory: &'a mut Memory<B::Move>,
     proofs: ProofSearch<B::Move>,
     pruning: Pruning,
+    assumptions: Assumptions,
     /// The depth of the current iteration.
     root_depth: i32,
     /// The [`dependence`](Best::dependence) of the value that was returned last.
@@ -88,6 +90,7 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             memory,
             proofs,
             pruning,
+            assumptions: Assumptions::default(),
             root_depth: 0,
             dependence: INDEPENDENT,
             null_ply: 0,
@@ -196,7 +199,8 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         node.is_threatened = is_selective && tactics == Tactics::Threatened;
         node.is_pressed = tactics == Tactics::Pressed;
         if node.is_threatened && self.is_measuring() {
-            node.depth += reduction.min(self.pruning.0.x_spare);
+            // The move that made the threat is not reduced after all.
+            node.depth += reduction;
         }
         if let Some((value, plies)) = known {
             if value <= node.alpha || value >= node.beta {
@@ -239,8 +243,6 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             self.memory.picker.list_captures(&mut self.walker);
         }
         if self.memory.picker.end() > start {
-            node.static_value = Some(best.value)
-                .filter(|_| self.is_measuring() && self.pruning.applies(&node) && self.pruning.0.x_qdrop > 0);
             node.alpha = node.alpha.max(best.value);
             self.try_moves(isa, &mut node, start, &mut best);
             self.memory.picker.truncate(start);
@@ -259,11 +261,16 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         let slot = self.table.slot(&mut self.walker);
         let old = self.table.probe(&self.walker, slot, node.ply);
         let may_prune = self.walker.is_selective() && self.pruning.applies(&node) && !is_roll_due;
-        let reduction =
-            if may_prune { self.pruning.internal_reduction(&node, old.best.is_some()) } else { 0 };
-        let (asked_depth, is_credited) = (node.depth, self.is_resumed || self.pruning.0.x_iird > 0);
-        node.depth -= reduction;
-        let asked = Node { depth: if is_credited { node.depth } else { asked_depth }, ..node };
+        let asked_depth = node.depth;
+        if may_prune {
+            node.depth -= self.pruning.internal_reduction(&node, old, self.walker.has_policy());
+        }
+        // With move ratings, only an entry of the full depth will do.
+        let asked = if self.walker.has_policy() && !self.is_resumed {
+            Node { depth: asked_depth, ..node }
+        } else {
+            node
+        };
         // Below a roll, nearly every window is open.
         let is_settled = match B::HAS_CHANCE || self.is_resumed {
             true => asked.is_settled_by(old, self.walker.is_selective()),
@@ -273,12 +280,25 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             self.walker.budget.note_table_hit(old.is_complete);
             return old.value;
         }
-        let (estimates, mut case) = (self.walker.budget.estimates(), None);
+        let has_history = self.walker.board().history().is_some();
+        if has_history
+            && let Some((entry, dependence)) = self.assumptions.get(slot)
+            && entry.decides(node.alpha, node.beta)
+            && asked.can_trust(entry, true)
+        {
+            self.walker.budget.note_table_hit(false);
+            self.dependence = dependence;
+            return entry.value;
+        }
+        let (estimates, mark, mut case) = (self.walker.budget.estimates(), self.assumptions.mark(), None);
         if may_prune {
             let value = match self.walker.has_policy() {
                 true => self.prune_by_margins(&node).inspect(|_| self.walker.budget.note_estimate()),
                 false => self.prune_by_risks(isa, &mut node, old, &mut case),
             };
+            if has_history {
+                self.assumptions.drop_from(mark);
+            }
             if let Some(value) = value {
                 case.into_iter().for_each(|case| self.memory.risks.record(case, value < node.beta));
                 return value;
@@ -298,18 +318,22 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         let new = Entry {
             value: best.value,
             best: best.id.or(old.best),
-            depth: if is_credited && best.id.is_some() && (self.is_resumed || self.pruning.0.x_iird > 1) {
-                asked_depth
-            } else {
-                node.depth
-            },
+            // A slice must find all that the one before has finished.
+            depth: if self.is_resumed { asked_depth } else { node.depth },
             is_lower: best.value > node.alpha,
             is_upper: best.value < node.beta,
             is_complete: self.walker.budget.estimates() == estimates,
             is_thorough: node.is_about_distance(),
             ..old
         };
-        if self.walker.board().history().is_some() && best.dependence < node.ply as i32 {
+        let is_dependent = has_history && best.dependence < node.ply as i32;
+        if has_history && self.assumptions.mark() > mark {
+            self.assumptions.settle(mark, &node, new, !is_dependent, &mut |slot, entry| {
+                self.table.put_bound(slot, entry)
+            });
+        }
+        if is_dependent {
+            self.assumptions.push(slot, &node, new, best.dependence);
             self.table.put(slot, Entry { best: new.best, ..self.table.get(slot, node.ply) }, node.ply);
         } else if !(self.walker.is_selective() && old.outranks(new)) {
             self.table.put(slot, new, node.ply);
@@ -389,12 +413,8 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         entry: Entry,
         case: &mut Option<Case>,
     ) -> Option<Value> {
-        let settings = self.pruning.0;
-        let mut value = self.walker.static_value(node.player);
-        // A shallower search knows better.
-        if settings.x_ttv > 0 && entry.value.abs() <= MAX_HEURISTIC && entry.decides(value - 1, value + 1) {
-            value = entry.value;
-        }
+        let settings = *self.pruning.settings();
+        let value = self.walker.static_value(node.player);
         node.static_value = Some(value).filter(|_| node.depth <= DROP_DEPTH && !node.is_pressed);
         if value > node.beta && node.depth <= STAND_DEPTH {
             let standing = Case::standing(node.depth, value - node.beta);
@@ -404,14 +424,10 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             }
             *case = Some(standing);
         }
-        if settings.x_null > 0
-            && value >= node.beta
-            && node.depth >= 2
-            && node.ply != self.null_ply
-            && self.walker.enter_null_move()
+        if value >= node.beta && node.depth >= 2 && node.ply != self.null_ply && self.walker.enter_null_move()
         {
             let outer = std::mem::replace(&mut self.null_ply, node.ply + 1);
-            let depth = (node.depth - settings.x_null - node.depth / 4).max(0);
+            let depth = Pruning::null_move_depth(node);
             let reply = Node::new(node.player.opponent(), node.ply + 1, depth, -node.beta, -node.alpha);
             self.memory.picker.history().note_move(node.ply, 0);
             let value =
@@ -423,30 +439,17 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
                 return Some(value.min(MAX_HEURISTIC));
             }
         }
-        let margin = (node.depth >= settings.x_pcd && !entry.is_complete)
-            .then(|| self.memory.risks.margin(2, settings.probcut_risk))??;
-        let (sign, alpha) =
-            if value >= node.beta { (1, node.alpha + margin) } else { (-1, node.alpha - margin) };
-        if alpha.abs() >= MAX_HEURISTIC - 1 || (sign < 0 && settings.x_pclow == 0) {
-            return None;
-        }
-        let shallow = self.search(
-            isa,
-            Node::new(
-                node.player,
-                node.ply,
-                (node.depth - settings.x_pcr).clamp(1, node.depth / 2 + 1),
-                alpha,
-                alpha + 1,
-            ),
-            0,
-        );
-        ((shallow > alpha) == (sign > 0)).then_some(if sign > 0 { node.beta } else { node.alpha })
+        let depth = Pruning::probcut_depth(node)
+            .filter(|_| value >= node.beta && settings.probcut_risk > 0 && !entry.is_complete)?;
+        let alpha = Some(node.alpha + self.memory.risks.margin(settings.probcut_risk)?)
+            .filter(|&alpha| alpha + 1 < MAX_HEURISTIC)?;
+        (self.search(isa, Node::new(node.player, node.ply, depth, alpha, alpha + 1), 0) > alpha)
+            .then_some(node.beta)
     }
 
     #[inline(always)]
     fn context(&mut self, node: &Node) -> Context {
-        let has_continuations = self.is_measuring() && self.pruning.0.x_cont > 0;
+        let has_continuations = self.is_measuring();
         self.memory.picker.history().context(node.player, node.ply, has_continuations)
     }
 
@@ -454,13 +457,8 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     fn list(&mut self, node: &Node, table_move: Option<u16>, is_inverted: bool) -> Remainder {
         let (context, gap_limit) =
             (self.context(node), self.pruning.gap_limit(node, self.walker.has_policy()));
-        let selection = Selection {
-            table_move,
-            gap_limit,
-            gap_weight: self.pruning.policy_weight(),
-            is_inverted,
-            x_capt: self.pruning.0.x_capt > 0,
-        };
+        let selection =
+            Selection { table_move, gap_limit, gap_weight: self.pruning.policy_weight(), is_inverted };
         self.memory.picker.list(&mut self.walker, &context, selection)
     }
 
@@ -474,17 +472,9 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     fn expand(&mut self, isa: impl Isa, mut node: Node, table_move: Option<u16>) -> Best {
         let start = self.memory.picker.end();
         let mut rest = self.list(&node, table_move, false);
-        let (look, weight) = if self.walker.is_selective() {
-            (self.pruning.0.x_look, (self.pruning.0.x_lookw * 100 / self.pruning.scale()).clamp(1, 400))
-        } else {
-            (5, 128)
-        };
-        if rest.omitted == Omitted::Nothing
-            && node.depth >= look
-            && !self.walker.has_policy()
-            && !(self.walker.is_selective() && node.is_about_distance())
+        if !self.walker.is_selective()
             && let Some(best) =
-                look_ahead(&mut self.walker, &self.table, &node, self.memory.picker.moves_from(start), weight)
+                look_ahead(&mut self.walker, &self.table, &node, self.memory.picker.moves_from(start))
         {
             self.memory.picker.truncate(start);
             return best;
@@ -534,22 +524,20 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     fn try_moves(&mut self, isa: impl Isa, node: &mut Node, start: usize, best: &mut Best) -> bool {
         let (count, has_policy) = (self.memory.picker.end() - start, self.walker.has_policy());
         let is_principal = node.is_principal();
-        let extension = self.pruning.extension(node, count, self.root_depth, has_policy);
+        let extension = Pruning::extension(node, self.root_depth);
         let limit = self.pruning.move_limit(node, has_policy);
         let (mut cases, mut checkpoint, mut is_cut_short) = (ArrayVec::<Case, 16>::new(), 1, false);
         for index in 0..count {
             let may_drop = best.value > -LIKELY_WIN;
-            is_cut_short = index >= limit && may_drop;
-            if is_cut_short {
+            if index >= limit && may_drop {
+                is_cut_short = true;
                 break;
             }
             let Scored { mv, id, is_capture, score } = self.memory.picker.pick(start, index, node.depth);
-            if let Some(value) = node
-                .static_value
-                .filter(|_| index >= checkpoint && may_drop && (!is_capture || node.depth <= 0))
+            if let Some(value) = node.static_value.filter(|_| index >= checkpoint && may_drop && !is_capture)
             {
                 let case = Case::dropping(node.depth, index, node.alpha - value);
-                is_cut_short = self.memory.risks.may_skip(case, self.pruning.0.late_move_risk);
+                is_cut_short = self.memory.risks.may_skip(case, self.pruning.settings().late_move_risk);
                 if is_cut_short {
                     best.value = best.value.max(value.min(node.alpha));
                     break;
@@ -716,6 +704,7 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Searcher<B::Move> for 
         is_undecided: bool,
     ) -> Option<B::Move> {
         self.root_depth = depth;
+        self.pruning.adapt(&self.walker.budget.statistics());
         self.proofs.take_turn(&mut self.walker, &self.table, last_nodes?, is_undecided)
     }
 
@@ -742,6 +731,7 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Searcher<B::Move> for 
         self.play(mv);
         let value = dispatch!(self.cpu, up to H::WIDEST, isa => self.scout(isa, node, node.depth - 1, reduction, is_first));
         self.undo(mv);
+        self.assumptions.drop_from(0);
         (!self.walker.budget.is_halted()).then_some(value)
     }
 

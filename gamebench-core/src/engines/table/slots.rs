@@ -24,7 +24,7 @@ pub(crate) trait Layout {
 }
 
 /// A key, mixed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Hash {
     pub mixed: u64,
     high: u64,
