@@ -2,6 +2,7 @@
 
 mod arena;
 mod commands;
+mod engines;
 mod examples;
 mod guide;
 mod heuristics;

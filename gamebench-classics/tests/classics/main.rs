@@ -3,6 +3,7 @@
 mod contract;
 mod corpus;
 mod dice;
+mod endings;
 mod open_spiel;
 mod positions;
 mod rules;

@@ -137,10 +137,10 @@ impl<B: Playable> Catalog<B> {
         about: &'static str,
         heuristic: impl Heuristic<B> + Sync + 'static,
     ) {
-        let own = heuristic.clone();
+        let (own, start) = (heuristic.clone(), self.start.clone());
         let compiled = move |weights: &[f64], config, settings| {
             let engine = AlphaBeta::with_heuristic(reweighted(&own, weights));
-            Ok(erase_engine(engine.with_settings(settings)?.configured(config)?))
+            Ok(erase_engine(engine.with_settings(settings)?.configured(config)?.measuring_from(&start)))
         };
         self.push(name, about, heuristic, Some(Box::new(compiled)));
     }
@@ -324,7 +324,11 @@ impl<B: Playable> Catalog<B> {
         }
         let mixed = Mixed { values: (entry.part)(&weights), ratings };
         Ok(erase_engine(
-            AlphaBeta::with_heuristic(mixed).guided(guide).with_settings(settings)?.configured(config)?,
+            AlphaBeta::with_heuristic(mixed)
+                .guided(guide)
+                .with_settings(settings)?
+                .configured(config)?
+                .measuring_from(&self.start),
         ))
     }
 }

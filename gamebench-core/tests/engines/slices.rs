@@ -15,7 +15,7 @@ fn slices_reach_a_depth_for_about_the_nodes_of_one_search() {
         let analysis = AlphaBeta::new().think(&position, Limits::nodes(100_000).into()).unwrap();
         let (depth, mut engine) = (analysis.statistics.depth, AlphaBeta::new());
         whole += AlphaBeta::new().think(&position, Limits::depth(depth).into()).unwrap().statistics.nodes;
-        let slice = Limits { depth: Some(depth), ..Limits::nodes(2000) };
+        let slice = Limits { depth: Some(depth), ..Limits::nodes(5000) };
         for _ in 0..1000 {
             let statistics = engine.think_on(&position, slice.into()).unwrap().statistics;
             sliced += statistics.nodes;

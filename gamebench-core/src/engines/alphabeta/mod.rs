@@ -73,6 +73,8 @@ pub struct AlphaBeta<B: Board, H = BoardValue, G = GameGuide> {
     settings: Option<SearchSettings>,
     table: Option<SearchTable<B>>,
     memories: Vec<Memory<B::Move>>,
+    /// Where the scale is measured from, if not from the start of the position asked about.
+    home: Option<B>,
     /// The heuristic's scale, once it has been measured in this game.
     scale: Option<Value>,
     /// The last win announced, with the game's moves up to the one that begins it.
@@ -109,8 +111,21 @@ impl<B: Board, H: Heuristic<B>> AlphaBeta<B, H> {
 
 impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> AlphaBeta<B, H, G> {
     fn of(heuristic: H, guide: G, config: AlphaBetaConfig, settings: Option<SearchSettings>) -> Self {
-        let (table, memories, scale, promise, last, rules_key, age) = Default::default();
-        Self { heuristic, guide, config, settings, table, memories, scale, promise, last, rules_key, age }
+        let (table, memories, home, scale, promise, last, rules_key, age) = Default::default();
+        Self {
+            heuristic,
+            guide,
+            config,
+            settings,
+            table,
+            memories,
+            home,
+            scale,
+            promise,
+            last,
+            rules_key,
+            age,
+        }
     }
 
     /// This engine with `guide` in place of the game's own.
@@ -136,6 +151,11 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> AlphaBeta<B, H, G> {
     /// If one is out of its range.
     pub fn with_settings(self, settings: SearchSettings) -> Result<Self, EngineError> {
         Ok(Self { settings: Some(settings.check()?), ..self })
+    }
+
+    /// An endgame that is set up by itself says little of a heuristic's scale. Call it last.
+    pub(crate) fn measuring_from(self, start: &B) -> Self {
+        Self { home: Some(start.clone()), ..self }
     }
 
     fn allocate(&mut self) -> Result<(), EngineError> {
@@ -197,7 +217,12 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Engine<B> for AlphaBet
         }
         self.age = self.age.wrapping_add((!is_resumed).into());
         let settings = self.settings.map_or_else(|| self.guide.search_settings(board).check(), Ok)?;
-        let scale = scale_of(&self.heuristic, position.start(), &mut self.scale, &watch);
+        let scale = scale_of(
+            &self.heuristic,
+            self.home.as_ref().unwrap_or(position.start()),
+            &mut self.scale,
+            &watch,
+        );
 
         let promise = self.promise.take().and_then(|(moves, promise)| {
             let plies = promise.plies - position.moves().strip_prefix(&moves[..])?.len() as i32 - 1;

@@ -1,8 +1,10 @@
 //! Principal variation search of one position, and the quiescence search beyond its depth.
 
+mod rolls;
+mod root_calls;
+
 use arrayvec::ArrayVec;
 
-use super::chance::{self, Effort, Interval};
 use super::cycles::Assumptions;
 use super::frontier::Frontier;
 use super::history::{Context, Scored};
@@ -11,20 +13,16 @@ use super::node::{Best, INDEPENDENT, Node};
 use super::picker::{MovePicker, Remainder, Selection};
 use super::pruning::{Pruning, UNLIKELY_GAP};
 use super::risk::{Case, DROP_DEPTH, Risks, STAND_DEPTH};
-use super::searcher::{Listing, Searcher, Traits};
 use super::variations::Variations;
+use crate::ContractError;
 use crate::cpu::{Cpu, Isa};
-use crate::engines::budget::Budget;
-use crate::engines::engine::require_choice;
 use crate::engines::heuristic::Heuristic;
-use crate::engines::move_id::move_id;
-use crate::engines::proof::{ProofSearch, Width};
+use crate::engines::proof::ProofSearch;
 use crate::engines::transpositions::{Entry, Transpositions};
 use crate::engines::walker::Walker;
-use crate::guides::{Forcing, Omitted, SearchGuide};
-use crate::rules::{Board, MAX_HEURISTIC, MAX_PLY, Player, Tactics, Value, WIN};
+use crate::guides::{Omitted, SearchGuide};
+use crate::rules::{Board, MAX_HEURISTIC, MAX_PLY, Tactics, Value, WIN};
 use crate::value::{LIKELY_WIN, win_at};
-use crate::{ContractError, dispatch};
 
 const MAX_QUIESCENCE_PLIES: i32 = 32;
 
@@ -259,8 +257,20 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
     #[inline(always)]
     fn probe_and_expand(&mut self, isa: impl Isa, mut node: Node, is_roll_due: bool) -> Value {
         let slot = self.table.slot(&mut self.walker);
-        let old = self.table.probe(&self.walker, slot, node.ply);
         let may_prune = self.walker.is_selective() && self.pruning.applies(&node) && !is_roll_due;
+        let static_value = (may_prune && self.is_measuring()).then(
+            #[inline(always)]
+            || self.walker.static_value(node.player),
+        );
+        // Next to the leaves, waiting for the table would cost more than it can tell.
+        let (is_shallow, mut case) = (node.depth <= 2, None);
+        if is_shallow
+            && let Some(value) = static_value
+            && let Some(bound) = self.stand(&node, value, &mut case)
+        {
+            return bound;
+        }
+        let old = self.table.probe(&self.walker, slot, node.ply);
         let asked_depth = node.depth;
         if may_prune {
             node.depth -= self.pruning.internal_reduction(&node, old, self.walker.has_policy());
@@ -278,6 +288,7 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         };
         if is_settled {
             self.walker.budget.note_table_hit(old.is_complete);
+            case.into_iter().for_each(|case| self.memory.risks.record(case, old.value < node.beta));
             return old.value;
         }
         let has_history = self.walker.board().history().is_some();
@@ -290,12 +301,19 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             self.dependence = dependence;
             return entry.value;
         }
-        let (estimates, mark, mut case) = (self.walker.budget.estimates(), self.assumptions.mark(), None);
+        let (estimates, mark) = (self.walker.budget.estimates(), self.assumptions.mark());
         if may_prune {
-            let value = match self.walker.has_policy() {
-                true => self.prune_by_margins(&node).inspect(|_| self.walker.budget.note_estimate()),
-                false => self.prune_by_risks(isa, &mut node, old, &mut case),
+            if !is_shallow
+                && let Some(value) = static_value
+                && let Some(bound) = self.stand(&node, value, &mut case)
+            {
+                return bound;
+            }
+            let value = match static_value {
+                None => self.prune_by_margins(&node).inspect(|_| self.walker.budget.note_estimate()),
+                Some(value) => self.prune_by_searches(isa, &node, value, old),
             };
+            node.static_value = static_value.filter(|_| node.depth <= DROP_DEPTH && !node.is_pressed);
             if has_history {
                 self.assumptions.drop_from(mark);
             }
@@ -341,54 +359,6 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         best.value
     }
 
-    /// The value of a position where chance moves.
-    fn expect(&mut self, isa: impl Isa, node: Node) -> Best {
-        let (chances, mut dependence) = (self.walker.board().chances().unwrap_or_default(), INDEPENDENT);
-        let mut ask = |index: usize, effort, [alpha, beta]: Interval| {
-            let (outcome, _) = chances[index];
-            self.walker.enter(outcome).then_some(())?;
-            self.dependence = INDEPENDENT;
-            let bounds = self.outcome_bounds(isa, &Node { alpha, beta, ..node }, effort);
-            self.walker.leave(outcome);
-            dependence = dependence.min(self.dependence);
-            (!self.walker.budget.is_halted()).then_some(bounds)
-        };
-        let value =
-            chance::mean(&mut chances.iter().map(|&(_, chance)| chance), [node.alpha, node.beta], &mut ask);
-        Best { value: value.unwrap_or(0), id: None, dependence }
-    }
-
-    /// Bounds on the value of the roll just played from `parent`.
-    fn outcome_bounds(&mut self, isa: impl Isa, parent: &Node, effort: Effort) -> Interval {
-        let (board, node) = (self.walker.board(), parent.below(self.walker.board().next_player()));
-        let is_cycle = board.history().is_some_and(|history| history.cycle().is_some());
-        if effort == Effort::Search || node.depth <= 0 || board.is_end_position() || is_cycle {
-            return parent.bounds(self.child(isa, parent, node.depth, 0, parent.beta));
-        }
-        let slot = self.table.slot(&mut self.walker);
-        let entry = self.table.probe(&self.walker, slot, node.ply);
-        let mut bounds = [-WIN, WIN];
-        if effort == Effort::Lookup && node.is_answered_by(entry, self.walker.is_selective()) {
-            self.walker.budget.note_table_hit(entry.is_complete);
-            bounds = [
-                if entry.is_lower { entry.value } else { -WIN },
-                if entry.is_upper { entry.value } else { WIN },
-            ];
-        } else if effort == Effort::Probe
-            && node.depth > 2
-            && entry.best.is_some()
-            && self.walker.board().chances().is_none()
-        {
-            let board = self.walker.board();
-            let reply = board.valid_moves().into_iter().find(|&mv| move_id(board, mv) == entry.best);
-            if let Some(mv) = reply.filter(|&mv| self.walker.enter(mv)) {
-                bounds[0] = node.bounds(self.child(isa, &node, node.depth - 1, 0, node.beta))[0];
-                self.walker.leave(mv);
-            }
-        }
-        if node.player == parent.player { bounds } else { [-bounds[1], -bounds[0]] }
-    }
-
     /// The node's value, if its static value lies far enough outside the window.
     #[inline(always)]
     fn prune_by_margins(&mut self, node: &Node) -> Option<Value> {
@@ -403,27 +373,26 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         Some(self.win_by_threats(node).unwrap_or(best))
     }
 
-    /// The node's value, if reverse futility pruning, a null move or ProbCut settles it. `case` gets what the
-    /// result should be counted as.
+    /// Reverse futility pruning by measured risk: a bound, if the static `value` seldom fails to hold so far
+    /// above beta. Otherwise `case` gets what the result should be counted as.
     #[inline(always)]
-    fn prune_by_risks(
-        &mut self,
-        isa: impl Isa,
-        node: &mut Node,
-        entry: Entry,
-        case: &mut Option<Case>,
-    ) -> Option<Value> {
-        let settings = *self.pruning.settings();
-        let value = self.walker.static_value(node.player);
-        node.static_value = Some(value).filter(|_| node.depth <= DROP_DEPTH && !node.is_pressed);
-        if value > node.beta && node.depth <= STAND_DEPTH {
-            let standing = Case::standing(node.depth, value - node.beta);
-            if self.memory.risks.may_skip(standing, settings.futility_risk) {
-                self.walker.budget.note_estimate();
-                return Some(node.beta + (value - node.beta) / 2);
-            }
-            *case = Some(standing);
+    fn stand(&mut self, node: &Node, value: Value, case: &mut Option<Case>) -> Option<Value> {
+        if value <= node.beta || node.depth > STAND_DEPTH {
+            return None;
         }
+        let standing = Case::standing(node.depth, value - node.beta);
+        if !self.memory.risks.may_skip(standing, self.pruning.settings().futility_risk) {
+            *case = Some(standing);
+            return None;
+        }
+        self.walker.budget.note_estimate();
+        Some(node.beta + (value - node.beta) / 2)
+    }
+
+    /// The node's value, if null move pruning or ProbCut settles it.
+    #[inline(always)]
+    fn prune_by_searches(&mut self, isa: impl Isa, node: &Node, value: Value, entry: Entry) -> Option<Value> {
+        let risk = self.pruning.settings().probcut_risk;
         if value >= node.beta && node.depth >= 2 && node.ply != self.null_ply && self.walker.enter_null_move()
         {
             let outer = std::mem::replace(&mut self.null_ply, node.ply + 1);
@@ -439,10 +408,10 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
                 return Some(value.min(MAX_HEURISTIC));
             }
         }
-        let depth = Pruning::probcut_depth(node)
-            .filter(|_| value >= node.beta && settings.probcut_risk > 0 && !entry.is_complete)?;
-        let alpha = Some(node.alpha + self.memory.risks.margin(settings.probcut_risk)?)
-            .filter(|&alpha| alpha + 1 < MAX_HEURISTIC)?;
+        let depth =
+            Pruning::probcut_depth(node).filter(|_| value >= node.beta && risk > 0 && !entry.is_complete)?;
+        let alpha =
+            Some(node.alpha + self.memory.risks.margin(risk)?).filter(|&alpha| alpha + 1 < MAX_HEURISTIC)?;
         (self.search(isa, Node::new(node.player, node.ply, depth, alpha, alpha + 1), 0) > alpha)
             .then_some(node.beta)
     }
@@ -597,30 +566,6 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             }
         }
     }
-
-    /// What is known for `player` of the position after a root move, without a search, and whether it is quiet.
-    fn judge(&mut self, player: Player) -> (Value, bool) {
-        if self.walker.board().is_end_position() {
-            return (self.walker.result(player, 1), true);
-        } else if !self.walker.is_selective() {
-            return (self.walker.estimate(player), true);
-        }
-        let (tactics, slot) = (self.walker.tactics(), self.table.slot(&mut self.walker));
-        let (entry, mut captures) = (self.table.probe(&self.walker, slot, 1), Vec::new());
-        match known_result(tactics, 1).map(|(value, _)| value).or(entry.is_proof().then_some(entry.value)) {
-            Some(value) => (value * player.sign() * self.walker.board().next_player().sign(), false),
-            None => {
-                if !B::HAS_CHANCE {
-                    self.walker.forcing_moves(Forcing::Captures, &mut captures);
-                }
-                let is_quiet = tactics != Tactics::Threatened
-                    && captures.is_empty()
-                    && !self.walker.has_threats()
-                    && !B::HAS_CHANCE;
-                (self.walker.estimate(player), is_quiet)
-            }
-        }
-    }
 }
 
 /// The value and the plies of a forced result that `tactics` claim at `ply`.
@@ -630,113 +575,5 @@ fn known_result(tactics: Tactics, ply: usize) -> Option<(Value, i32)> {
         Tactics::Unknown | Tactics::Pressed | Tactics::Threatened => None,
         Tactics::WinsIn(plies) => Some((win_at(ply + usize::from(plies)), plies.into())),
         Tactics::LosesIn(plies) => Some((-win_at(ply + usize::from(plies)), plies.into())),
-    }
-}
-
-impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Searcher<B::Move> for Search<'_, B, H, G> {
-    fn budget(&mut self) -> &mut Budget {
-        &mut self.walker.budget
-    }
-
-    fn pruning(&self) -> &Pruning {
-        &self.pruning
-    }
-
-    fn traits(&self) -> Traits {
-        let walker = &self.walker;
-        Traits {
-            is_selective: walker.is_selective(),
-            has_policy: walker.has_policy(),
-            has_threats: walker.has_threats(),
-            has_chance: B::HAS_CHANCE,
-        }
-    }
-
-    #[inline(never)]
-    fn play(&mut self, mv: B::Move) {
-        self.walker.play(mv);
-    }
-
-    #[inline(never)]
-    fn undo(&mut self, mv: B::Move) {
-        self.walker.leave(mv);
-    }
-
-    fn node(&self, ply: usize, depth: i32) -> Option<Node> {
-        let node = Node::new(self.walker.board().next_player(), ply, depth, -WIN, WIN);
-        let is_threatened = || self.walker.is_selective() && self.tactics() == Tactics::Threatened;
-        require_choice(self.walker.board()).ok().map(|()| Node { is_threatened: is_threatened(), ..node })
-    }
-
-    #[inline(never)]
-    fn tactics(&self) -> Tactics {
-        self.walker.tactics()
-    }
-
-    fn static_value(&mut self) -> Value {
-        self.walker.static_value(self.walker.board().next_player())
-    }
-
-    fn moves(&mut self) -> Listing<B::Move> {
-        let mut moves = Vec::new();
-        let omitted =
-            if self.walker.is_selective() { self.walker.best_moves(&mut moves) } else { Omitted::Unlikely };
-        let count = moves.len();
-        if omitted != Omitted::Nothing {
-            self.walker.other_moves(&mut moves, 0);
-        }
-        let (mut listed, unlisted) = (self.walker.by_policy(&moves[..count]), moves.split_off(count));
-        let table_move = self.table.get(self.table.slot(&mut self.walker), 0).best;
-        if let Some(place) = listed
-            .iter()
-            .position(|&(mv, _)| table_move.is_some() && move_id(self.walker.board(), mv) == table_move)
-        {
-            listed[..=place].rotate_right(1);
-            listed[0].1 = 0;
-        }
-        Listing { listed, unlisted, omitted }
-    }
-
-    fn begin_iteration(
-        &mut self,
-        depth: i32,
-        last_nodes: Option<u64>,
-        is_undecided: bool,
-    ) -> Option<B::Move> {
-        self.root_depth = depth;
-        self.pruning.adapt(&self.walker.budget.statistics());
-        self.proofs.take_turn(&mut self.walker, &self.table, last_nodes?, is_undecided)
-    }
-
-    fn glance(&mut self, mv: B::Move) -> Option<(Value, bool)> {
-        let player = self.walker.board().next_player();
-        self.walker.budget.spend().then(|| {
-            self.play(mv);
-            let judgement = self.judge(player);
-            self.undo(mv);
-            judgement
-        })
-    }
-
-    fn short_win(&mut self, mv: B::Move, plies: usize, width: Width) -> Option<Value> {
-        self.proofs.short_win(&mut self.walker, &self.table, mv, plies, width)
-    }
-
-    fn move_value(&mut self, node: &Node, mv: B::Move, reduction: i32, is_first: bool) -> Option<Value> {
-        let id = move_id(self.walker.board(), mv).unwrap_or(0);
-        if !self.walker.budget.spend() {
-            return None;
-        }
-        self.memory.picker.history().note_move(node.ply, id);
-        self.play(mv);
-        let value = dispatch!(self.cpu, up to H::WIDEST, isa => self.scout(isa, node, node.depth - 1, reduction, is_first));
-        self.undo(mv);
-        self.assumptions.drop_from(0);
-        (!self.walker.budget.is_halted()).then_some(value)
-    }
-
-    fn line_of(&self, node: &Node, mv: B::Move, value: Value) -> Vec<B::Move> {
-        let below = self.memory.variations.line(1).filter(|_| node.alpha < value && value < node.beta);
-        std::iter::once(mv).chain(below).collect()
     }
 }
