@@ -108,7 +108,7 @@ impl<B: Playable, const HAS_HEURISTIC: bool> VariantBuilder<B, HAS_HEURISTIC> {
                 .default_engine
                 .unwrap_or_else(|| if has_heuristic() { "alphabeta" } else { "mcts" }),
             start: AnyBoard::new(Position::new(start), self.stones),
-            engines: built_in_engines(&catalog),
+            engines: built_in_engines::<B>(),
             catalog,
         };
         self.engines.into_iter().fold(variant, Variant::with_engine)

@@ -1,5 +1,6 @@
 //! The engines that every game has, and their options.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::any::{AnyEngine, Playable, erase_engine};
@@ -14,24 +15,23 @@ use crate::engines::{
 use crate::guides::{MctsGuide, MctsSettings};
 use crate::rules::MAX_PLY;
 
-pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<EngineKind> {
-    let [for_alpha_beta, for_solver, for_mcts, for_best_first] = [(); 4].map(|()| catalog.clone());
+pub(super) fn built_in_engines<B: Playable>() -> Vec<EngineKind> {
     vec![
         EngineKind {
             name: "alphabeta",
             about: "iterative deepening with a heuristic",
             options: &["heuristic", "ratings", "guide", "selective", "table-mb", "threads", "seed"],
-            build: Arc::new(move |_, options, weights| alpha_beta(&for_alpha_beta, options, weights)),
+            build: Arc::new(|variant, options, weights| alpha_beta(catalog::<B>(variant)?, options, weights)),
         },
         EngineKind {
             name: "solver",
             about: "exact play, where time allows",
             options: &["table-mb", "threads", "heuristic"],
-            build: Arc::new(move |_, options, weights| {
+            build: Arc::new(|variant, options, weights| {
                 let default = SolverConfig::default();
                 let (table_mb, threads) = resources(options, 1, (default.table_mb, default.threads))?;
                 let config = SolverConfig { table_mb, threads, ..default };
-                Ok(erase_engine(for_solver.ordered_solver(config, options, weights)?))
+                Ok(erase_engine(catalog::<B>(variant)?.ordered_solver(config, options, weights)?))
             }),
         },
         EngineKind {
@@ -53,16 +53,16 @@ pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<En
                 "bias",
                 "puct",
             ],
-            build: Arc::new(move |_, options, weights| mcts(&for_mcts, options, weights, None)),
+            build: Arc::new(|variant, options, weights| mcts(catalog::<B>(variant)?, options, weights, None)),
         },
         EngineKind {
             name: "best-first",
             about: "unbounded best-first minimax with a heuristic",
             options: &["heuristic", "decision", "guide", "table-mb", "seed"],
-            build: Arc::new(move |_, options, weights| {
+            build: Arc::new(|variant, options, weights| {
                 let decision =
                     options.choice("decision", &[("safest", Decision::Safest), ("best", Decision::Best)])?;
-                mcts(&for_best_first, options, weights, Some(decision.unwrap_or_default()))
+                mcts(catalog::<B>(variant)?, options, weights, Some(decision.unwrap_or_default()))
             }),
         },
         EngineKind::new("random", "uniformly random moves", &["seed"], |_, options| {
@@ -75,6 +75,11 @@ pub(super) fn built_in_engines<B: Playable>(catalog: &Arc<Catalog<B>>) -> Vec<En
             opponent,
         ),
     ]
+}
+
+fn catalog<B: Playable>(variant: &Variant) -> Result<&Catalog<B>, EngineError> {
+    let catalog: &dyn Any = &*variant.catalog;
+    catalog.downcast_ref().ok_or_else(|| EngineError::Unsupported("the engine is of another game".into()))
 }
 
 fn opponent(variant: &Variant, options: &Options) -> Result<AnyEngine, EngineError> {

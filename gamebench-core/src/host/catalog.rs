@@ -1,14 +1,13 @@
 //! A game's heuristics, by name.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::any::{AnyBoard, AnyEngine, AnySolver, Playable, erase_engine, erase_solver};
 use super::batch::{BatchHeuristic, Batched};
-use super::built_in::built_in_engines;
 use super::options::{OptionError, Options};
 use super::plane_model::{PlaneHeuristic, PlaneModel};
 use super::sum::{Sum, terms};
-use super::variant::EngineKind;
 use crate::EngineError;
 use crate::engines::mixed::{Mixed, Part, Ratings};
 use crate::engines::{
@@ -39,7 +38,7 @@ pub struct HeuristicInfo {
 pub type Evaluator = Box<dyn FnMut(&AnyBoard) -> Result<Value, EngineError> + Send>;
 
 /// A [`Catalog`] of any game.
-pub(super) trait AnyCatalog: Send + Sync {
+pub(super) trait AnyCatalog: Any + Send + Sync {
     fn heuristics(&self) -> Vec<HeuristicInfo>;
     fn heuristic(&self, name: Option<&str>) -> Result<HeuristicInfo, OptionError>;
     fn evaluator(&self, name: Option<&str>, weights: &[Weight]) -> Result<Evaluator, OptionError>;
@@ -47,17 +46,9 @@ pub(super) trait AnyCatalog: Send + Sync {
     fn layout(&self) -> Option<Layout>;
     fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()>;
     fn encode_children(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()>;
-    /// This catalog with one more heuristic, and the built-in engines for it.
-    fn with_model(
-        &self,
-        name: &'static str,
-        model: Box<dyn PlaneModel>,
-    ) -> Option<(Arc<dyn AnyCatalog>, Vec<EngineKind>)>;
-    fn with_heuristic(
-        &self,
-        name: &'static str,
-        heuristic: BatchHeuristic,
-    ) -> (Arc<dyn AnyCatalog>, Vec<EngineKind>);
+    /// This catalog with one more heuristic.
+    fn with_model(&self, name: &'static str, model: Box<dyn PlaneModel>) -> Option<Arc<dyn AnyCatalog>>;
+    fn with_heuristic(&self, name: &'static str, heuristic: BatchHeuristic) -> Arc<dyn AnyCatalog>;
 }
 
 /// A board's [`Planes`], where its type no longer says that it has them.
@@ -370,27 +361,17 @@ impl<B: Playable> AnyCatalog for Catalog<B> {
         Some(())
     }
 
-    fn with_model(
-        &self,
-        name: &'static str,
-        model: Box<dyn PlaneModel>,
-    ) -> Option<(Arc<dyn AnyCatalog>, Vec<EngineKind>)> {
+    fn with_model(&self, name: &'static str, model: Box<dyn PlaneModel>) -> Option<Arc<dyn AnyCatalog>> {
         let mut catalog = self.clone();
         catalog.entries.retain(|entry| entry.info.name != name);
         (self.planes.as_ref()?.heuristic)(&mut catalog, name, model);
-        let catalog = Arc::new(catalog);
-        Some((catalog.clone(), built_in_engines(&catalog)))
+        Some(Arc::new(catalog))
     }
 
-    fn with_heuristic(
-        &self,
-        name: &'static str,
-        heuristic: BatchHeuristic,
-    ) -> (Arc<dyn AnyCatalog>, Vec<EngineKind>) {
+    fn with_heuristic(&self, name: &'static str, heuristic: BatchHeuristic) -> Arc<dyn AnyCatalog> {
         let mut catalog = self.clone();
         catalog.entries.retain(|entry| entry.info.name != name);
         catalog.push(name, "given at run time", Batched::new(heuristic), None);
-        let catalog = Arc::new(catalog);
-        (catalog.clone(), built_in_engines(&catalog))
+        Arc::new(catalog)
     }
 }

@@ -206,28 +206,23 @@ impl Variant {
         self.attachments.iter().rev().find_map(|value| value.downcast_ref())
     }
 
-    /// This variant with `model` as the heuristic `name`. The built-in engines are registered anew.
+    /// This variant with `model` as the heuristic `name`.
     ///
     /// # Errors
     ///
     /// If it has no planes, or not those that the model reads.
     pub fn with_model(&self, name: &'static str, model: Box<dyn PlaneModel>) -> Result<Self, EngineError> {
         let fits = self.layout().is_some_and(|layout| layout == *model.layout());
-        let (catalog, engines) =
-            fits.then(|| self.catalog.with_model(name, model)).flatten().ok_or_else(|| {
-                EngineError::Unsupported(format!(
-                    "{} does not have the planes that the network reads",
-                    self.spec
-                ))
-            })?;
-        Ok(engines.into_iter().fold(Self { catalog, ..self.clone() }, Self::with_engine))
+        let catalog = fits.then(|| self.catalog.with_model(name, model)).flatten().ok_or_else(|| {
+            EngineError::Unsupported(format!("{} does not have the planes that the network reads", self.spec))
+        })?;
+        Ok(Self { catalog, ..self.clone() })
     }
 
     /// This variant with `heuristic` under `name`, for every engine that takes `heuristic=`.
     #[must_use]
     pub fn with_heuristic(self, name: &'static str, heuristic: BatchHeuristic) -> Self {
-        let (catalog, engines) = self.catalog.with_heuristic(name, heuristic);
-        engines.into_iter().fold(Self { catalog, ..self }, Self::with_engine)
+        Self { catalog: self.catalog.with_heuristic(name, heuristic), ..self }
     }
 
     /// The exact solver.
