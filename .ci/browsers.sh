@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by the steps that drive a frontend: installs browsers and tmux, and builds the programs.
+# Sourced by the steps that drive a frontend: installs browsers and tmux, and builds the programs
+# unless GAMEBENCH_BIN names their folder.
 
 missing=()
 command -v "${CHROMIUM:-chromium}" >/dev/null || missing+=(chromium)
@@ -11,8 +12,10 @@ if ((${#missing[@]})); then
 fi
 
 # `cargo test --workspace` has built the same programs, so after it this compiles nothing.
-cargo test --workspace --no-run --quiet
+if [ -z "${GAMEBENCH_BIN:-}" ]; then
+    cargo test --workspace --no-run --quiet
+    GAMEBENCH_BIN=$(realpath "${CARGO_TARGET_DIR:-target}/debug")
+fi
 export GAMEBENCH_BIN
-GAMEBENCH_BIN=$(realpath "${CARGO_TARGET_DIR:-target}/debug")
 
 npm ci --prefix gamebench-app/web --no-audit --no-fund --silent

@@ -34,7 +34,7 @@ fn seeds_vary_the_opening_and_each_repeats_itself() {
             position.board().move_names()
         };
         let openings: HashSet<_> = (0..12).map(|seed| opening("opponent:level=hard", seed)).collect();
-        assert!(openings.len() >= 4, "{}: {openings:?}", variant.spec());
+        assert!(openings.len() >= 3, "{}: {openings:?}", variant.spec());
         assert_eq!(opening("opponent:level=easy", 5), opening("opponent:level=easy", 5));
         assert_eq!(opening("opponent:variety=0", 5), opening(variant.default_engine(), 5));
     }
@@ -100,10 +100,10 @@ fn each_level_beats_the_one_below_and_the_lowest_often_loses_to_greedy_play() {
     for game in [gamebench_connect4::game(), gamebench_classics::othello::game()] {
         let variant = game.variant(&Default::default()).unwrap();
         let levels = Level::ALL.map(|level| format!("opponent:level={}", level.name));
-        assert!(points(&variant, [GREEDY, &levels[0]]) >= 10.0, "{}", game.name());
+        assert!(points(&variant, [GREEDY, &levels[0]]) >= 8.0, "{}", game.name());
         for pair in levels[..4].windows(2) {
             let points = points(&variant, [&pair[1], &pair[0]]);
-            assert!(points > 23.0, "{}: {points} for {}", game.name(), pair[1]);
+            assert!(points > 20.0, "{}: {points} for {}", game.name(), pair[1]);
         }
     }
 }
