@@ -349,6 +349,20 @@ impl Board for Go {
         !self.is_end_position() && (!mv.is_stone() || self.ban(mv.cell()).is_none())
     }
 
+    /// Draws cells until one is legal. The first, which is off the board, stands for the pass.
+    #[inline]
+    fn random_move(&self, rng: &mut Rng) -> Option<Move> {
+        let rows = self.chains.shape.rows();
+        loop {
+            let cell = rng.u32(rows.start as u32..rows.end as u32) as Cell;
+            if cell == rows.start {
+                return Some(Move::PASS);
+            } else if self.ban(cell).is_none() {
+                return Some(Move::at(cell));
+            }
+        }
+    }
+
     fn do_move(&mut self, mv: Move) {
         let before @ State { next: player, recent: [last, _], .. } = self.state;
         self.history.push(before);

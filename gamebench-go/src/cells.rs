@@ -106,6 +106,12 @@ impl Shape {
         (1..self.height + 1).flat_map(move |row| row * self.stride + 1..(row + 1) * self.stride)
     }
 
+    /// The cells of the board's rows, each with the edge before it.
+    #[inline]
+    pub fn rows(self) -> std::ops::Range<Cell> {
+        self.stride..(self.height + 1) * self.stride
+    }
+
     /// North, west, east and south of a cell that is on the board.
     #[inline(always)]
     pub fn neighbours(self, cell: Cell) -> [Cell; 4] {

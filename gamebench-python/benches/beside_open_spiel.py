@@ -16,7 +16,7 @@ GAMES = {
     "othello": "othello",
     "hex:size=11,swap=false": "hex(board_size=11)",
     "breakthrough": "breakthrough",
-    "go:size=9,rules=chinese": "go(board_size=9)",
+    "go:size=9,rules=tromp-taylor": "go(board_size=9)",
     "kalah": "mancala",
     "lines-of-action": "lines_of_action",
     "chess": "chess",

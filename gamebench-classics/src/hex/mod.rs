@@ -205,11 +205,14 @@ impl Board for Hex {
     }
 
     fn valid_moves(&self) -> MoveList<u16> {
-        let mut moves = MoveList::with_capacity(usize::from(self.size).pow(2));
-        moves.extend(self.can_swap().then_some(SWAP));
-        self.all_cells()
-            .filter(|&cell| self.content(cell) == Content::Empty)
-            .for_each(|cell| moves.push(cell));
+        let mut moves = MoveList::from_elem(SWAP, usize::from(self.size).pow(2) + 1);
+        let (slots, mut count) = (moves.as_mut_slice(), usize::from(self.can_swap()));
+        // Without a branch, since whether a cell is empty cannot be predicted.
+        self.all_cells().for_each(|cell| {
+            slots[count] = cell;
+            count += usize::from(self.content(cell) == Content::Empty);
+        });
+        moves.truncate(count);
         moves
     }
 
