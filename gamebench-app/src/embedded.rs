@@ -18,7 +18,7 @@ fn parse<A: clap::Args + FromArgMatches>(flags: Vec<OsString>) -> Result<A> {
     let command = A::augment_args(Command::new("gamebench")).no_binary_name(true).disable_help_flag(true);
     command.try_get_matches_from(flags).and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
         let message = error.to_string();
-        Error::input(message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "))
+        Error::input(message.split("\n\n").next().unwrap_or_default().trim().trim_start_matches("error: "))
     })
 }
 

@@ -169,10 +169,7 @@ impl PyBoard {
     }
 
     fn to_svg(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        self.rules.run(py, || {
-            let look = self.board.look();
-            Ok(drawing::svg(&look, &status_text(&look, self.board.next_player(), Outcome::of(&self.board))))
-        })
+        self.rules.run(py, || Ok(drawing::svg(&self.board)))
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<Option<String>> {

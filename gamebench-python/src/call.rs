@@ -108,12 +108,20 @@ pub fn long<T: Send>(
         thread::scope(|scope| {
             let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
             while ended.recv_timeout(SIGNAL_PERIOD) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).unwrap_or_else(|signal| call.fail(signal));
+                if let Some(Err(exception)) = Python::try_attach(check_interrupts) {
+                    call.fail(exception);
+                }
             }
             PyResult::Ok(worker.join().flatten())
         })
     })?;
     call.conclude(py, result)
+}
+
+/// Fails after Ctrl-C, also in a search that a heuristic has started on another thread.
+fn check_interrupts(py: Python<'_>) -> PyResult<()> {
+    let outer = CURRENT.with_borrow(|call| Some(call.as_ref()?.exception.get()?.clone_ref(py)));
+    outer.map_or_else(|| py.check_signals(), Err)
 }
 
 /// Runs `work` on a thread that Python knows throughout. Otherwise each callback would register it anew.

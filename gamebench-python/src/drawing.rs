@@ -1,7 +1,7 @@
 //! A position's look as an SVG picture, for notebooks.
 
-use gamebench_app::embedded::{Palette, board_text};
-use gamebench_core::{Cell, Grid, Look, Mark, Player, Surface};
+use gamebench_app::embedded::{Palette, board_text, status_text};
+use gamebench_core::{AnyBoard, Appearance, Board, Cell, Grid, Look, Mark, Player, Surface};
 use maud::{Markup, html};
 
 /// A cell's width in the picture's units, which is also that of a piece's shape.
@@ -16,12 +16,14 @@ fn colour(rgb: u32) -> String {
     format!("#{rgb:06x}")
 }
 
-/// The board above its counters and its `status`. `None` for a game without a grid.
-pub fn svg(look: &Look, status: &str) -> Option<String> {
+/// The board above its counters and its status. `None` for a game without a grid.
+pub fn svg(board: &AnyBoard) -> Option<String> {
+    let look = board.look();
     let grid = look.grid.as_ref().filter(|grid| grid.rows.first().is_some_and(|row| !row.is_empty()))?;
-    let picture = Picture { grid, palette: Palette::of(look) };
-    let notes = board_text(&Look { grid: None, ..look.clone() });
-    let caption = Vec::from_iter(notes.lines().chain([status]));
+    let picture = Picture { grid, palette: Palette::of(&look) };
+    let rest = Look { grid: None, ..look.clone() };
+    let notes = board_text(&rest) + &status_text(&rest, board.next_player(), board.outcome());
+    let caption = Vec::from_iter(notes.lines());
     let [right, bottom] =
         picture.centre(picture.columns() - 1, grid.rows.len() - 1).map(|at| at + 0.75 * CELL);
     let longest = caption.iter().map(|line| line.chars().count()).max().unwrap_or(0);
@@ -100,7 +102,7 @@ impl Picture<'_> {
             }
             @for (y, label) in self.grid.row_labels.iter().enumerate() {
                 @let [x, y] = self.centre(0, y);
-                text x=(x - CELL) y=(y + 13.0) fill=(INK) { (label) }
+                text x=(x - CELL) y=(y + 13.0) font-size=[(label.len() > 2).then_some(24)] fill=(INK) { (label) }
             }
         }
     }
@@ -143,6 +145,9 @@ impl Picture<'_> {
                 }
             }
             @if let Some(label) = &cell.label { text x="50" y="67" font-size="48" fill=(ink) { (label) } }
+            @if let (Surface::Pits, Some(name)) = (self.grid.surface, &cell.action) {
+                text x="8" y="18" font-size="26" fill=(ink) { (name) }
+            }
             @for mark in &cell.marks {
                 @match mark {
                     Mark::Territory(player) => {

@@ -1,4 +1,5 @@
 import _thread
+import pickle
 import threading
 import time
 from collections.abc import Callable
@@ -22,6 +23,7 @@ def test_limits_and_lines() -> None:
     assert engine.search(board).depth == 2
     analysis = engine.search(board, depth=3, lines=4)
     assert analysis.depth == 3
+    assert pickle.loads(pickle.dumps(engine)).search(board).depth == 2
     assert sorted(line.moves[0] for line in analysis.lines) == sorted(board.legal_moves())
 
 
@@ -65,6 +67,7 @@ def test_wrong_arguments_are_named(call: Callable[[gamebench.Board], object], me
         lambda game: Engine("mcts").search(game.board(), time=100),
         lambda game: Engine(heuristic=lambda _: 0).search(game.board(), time=100),
         lambda game: Solver(game).solve(game.board(), time=100),
+        lambda game: Engine(heuristic=Solver(game).solve).search(game.board()),
         lambda game: gamebench.match(game, ["mcts", "alphabeta"], time=100),
         lambda game: gamebench.evaluate(game, positions=[""], nodes=10**12),
     ],

@@ -122,6 +122,8 @@ def evaluate(
     """
     own, callbacks = _game(game), Callbacks()
     given = None
+    if isinstance(positions, str):
+        raise TypeError(f"positions is a number or a list, such as [{positions!r}]")
     if isinstance(positions, Iterable):
         given = [it if isinstance(it, str) else it.position for it in positions]
     words = flags(

@@ -82,6 +82,10 @@ class Engine:
         for searcher in self._searchers.values():
             searcher.new_game(seed)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy has the options, and none of the tables."""
+        return vars(self) | {"_searchers": {}}
+
     def __repr__(self) -> str:
         return f"Engine({self._label()!r})"
 
