@@ -77,8 +77,8 @@ def main() -> None:
             lambda: sum(our_random_game(ours) for _ in range(20)),  # noqa: B023
             lambda: sum(their_random_game(theirs) for _ in range(20)),  # noqa: B023
         )
-        # Without the game's guide, ours too is plain UCT with one uniformly random playout a simulation.
-        engine = gamebench.Engine("mcts", guide=False)
+        # As theirs: plain UCT with one uniformly random playout a simulation. Only Go's own are heavier.
+        engine = gamebench.Engine("mcts", guide=ours.name != "go", rave=False, exploration=1)
         simulations = compare(partial(our_search, ours, engine), partial(their_search, theirs))
         print(f"| {ours.name} | {moves} | {simulations} |", flush=True)
 

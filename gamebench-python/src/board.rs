@@ -34,18 +34,31 @@ impl MoveNames {
             && board.text_indices(&mut names.indices)
         {
             let Names { known, indices } = &mut *names;
-            let is_known = |&index: &u16| known.get(usize::from(index)).is_some_and(Option::is_some);
-            if !indices.iter().all(is_known) {
-                for (&index, mv) in indices.iter().zip(board.valid_moves()) {
-                    known.resize_with(known.len().max(usize::from(index) + 1), || None);
-                    known[usize::from(index)]
-                        .get_or_insert_with(|| PyString::intern(py, mv.as_str()).unbind());
-                }
-            }
-            return PyList::new(py, indices.iter().map(|&index| known[usize::from(index)].as_ref()));
+            let mut written = None;
+            let name = |(place, &index): (usize, &u16)| match known.get(usize::from(index)) {
+                Some(Some(name)) => name.clone_ref(py),
+                _ => learn(py, known, index, &mut written, board, place),
+            };
+            return PyList::new(py, indices.iter().enumerate().map(name));
         }
         PyList::new(py, board.valid_moves().iter().map(AnyMove::as_str))
     }
+}
+
+/// Writes the move at `place` among those of `board`, and keeps it under `index`.
+#[cold]
+fn learn(
+    py: Python<'_>,
+    known: &mut Vec<Option<Py<PyString>>>,
+    index: u16,
+    written: &mut Option<Vec<AnyMove>>,
+    board: &AnyBoard,
+    place: usize,
+) -> Py<PyString> {
+    let name =
+        PyString::intern(py, written.get_or_insert_with(|| board.valid_moves().into_vec())[place].as_str());
+    known.resize_with(known.len().max(usize::from(index) + 1), || None);
+    known[usize::from(index)].insert(name.unbind()).clone_ref(py)
 }
 
 #[pyclass(name = "Board", module = "gamebench")]
