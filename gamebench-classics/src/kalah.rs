@@ -38,6 +38,23 @@ pub const STORES: Weighted<2> = Weighted([4.0, 0.0]);
 /// Each player's pits in the order of sowing, and then their store.
 type Sides = [[u8; PITS + 1]; 2];
 
+/// For each pit and its seeds, what a move adds to the mover's side and to the other. A loop over the seeds
+/// would end unpredictably.
+static SOWINGS: [[Sides; MAX_SEEDS as usize + 1]; PITS] = {
+    let mut sowings = [[[[0_u8; PITS + 1]; 2]; MAX_SEEDS as usize + 1]; PITS];
+    let mut index = 0;
+    while index < PITS * MAX_SEEDS as usize {
+        let (pit, seeds) = (index % PITS, index / PITS + 1);
+        let (mut sowing, last) = (sowings[pit][seeds - 1], (pit + seeds) % LAP);
+        sowing[0][pit] = sowing[0][pit].wrapping_sub(1);
+        let place = &mut sowing[last / (PITS + 1)][last % (PITS + 1)];
+        *place = place.wrapping_add(1);
+        sowings[pit][seeds] = sowing;
+        index += 1;
+    }
+    sowings
+};
+
 /// A position of Kalah. `First` is South.
 #[derive(Clone, Debug)]
 pub struct Kalah {
@@ -96,28 +113,31 @@ impl Board for Kalah {
     }
 
     /// Extra turns come first, and among them those near the store, which do not spoil the others.
+    #[inline(always)]
     fn valid_moves(&self) -> MoveList<u8> {
-        let (mut moves, own) = (MoveList::new(), &self.sides[self.next.index()]);
+        let (mut pits, mut count, own) = ([0; 32], 0, &self.sides[self.next.index()]);
+        let extra_turns: [bool; PITS] =
+            std::array::from_fn(|pit| (pit + usize::from(own[pit])) % LAP == STORE);
         for wants_extra_turn in [true, false] {
             for pit in (0..PITS).rev() {
-                let seeds = usize::from(own[pit]);
-                if seeds > 0 && ((pit + seeds) % LAP == STORE) == wants_extra_turn {
-                    moves.push(pit as u8);
-                }
+                // Without a branch, which could not be predicted.
+                pits[count] = pit as u8;
+                count += usize::from((own[pit] > 0) & (extra_turns[pit] == wants_extra_turn));
             }
         }
-        moves
+        MoveList::from_buf_and_len(pits, count)
     }
 
+    #[inline(always)]
     fn do_move(&mut self, pit: u8) {
         self.earlier.push((self.sides, self.next));
-        let (mover, prey) = (self.next.index(), self.prey(pit.into()));
-        let (mut side, mut place) = (mover, usize::from(pit));
-        for _ in 0..std::mem::take(&mut self.sides[mover][place]) {
-            let last_place = if side == mover { STORE } else { PITS - 1 };
-            (side, place) = if place == last_place { (1 - side, 0) } else { (side, place + 1) };
-            self.sides[side][place] += 1;
+        let (mover, pit, prey) = (self.next.index(), usize::from(pit), self.prey(pit.into()));
+        let seeds = usize::from(self.sides[mover][pit]);
+        for (side, changes) in [mover, 1 - mover].into_iter().zip(&SOWINGS[pit][seeds]) {
+            self.sides[side] =
+                std::array::from_fn(|place| self.sides[side][place].wrapping_add(changes[place]));
         }
+        let place = (pit + seeds) % LAP;
         if prey > 0 {
             (self.sides[mover][place], self.sides[1 - mover][PITS - 1 - place]) = (0, 0);
             self.sides[mover][STORE] += 1 + prey;

@@ -23,15 +23,15 @@ pub fn parse_squares<const N: usize>(
         let last = square_name(size - 1, size - 1);
         MoveError::Unreadable(format!("a move looks like {example}, with squares from a1 to {last}"))
     };
-    let (text, mut squares) = (text.to_ascii_lowercase(), [(0, 0); N]);
-    let mut rest = text.as_str();
+    let (mut rest, mut squares) = (text, [(0, 0); N]);
     for square in &mut squares {
         let (letter, after) = rest.split_at_checked(1).ok_or_else(unreadable)?;
         let (number, after) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
-        let column = letter.as_bytes()[0].checked_sub(b'a').filter(|&column| column < size);
+        let column =
+            letter.as_bytes()[0].to_ascii_lowercase().checked_sub(b'a').filter(|&column| column < size);
         let row = number.parse::<u8>().ok().filter(|row| (1..=size).contains(row)).map(|row| row - 1);
         *square = column.zip(row).ok_or_else(unreadable)?;
-        rest = after.strip_prefix(['-', 'x', ':', '/', '(', ')', '*']).unwrap_or(after);
+        rest = after.strip_prefix(['-', 'x', 'X', ':', '/', '(', ')', '*']).unwrap_or(after);
     }
     if rest.is_empty() { Ok(squares) } else { Err(unreadable()) }
 }

@@ -211,7 +211,7 @@ impl Go {
     }
 
     /// What keeps the side to move from putting a stone on `cell`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ban(&self, cell: Cell) -> Option<Ban> {
         let colour = colour_of(self.state.next);
         if self.chains.colour(cell) != EMPTY {
@@ -221,18 +221,27 @@ impl Go {
         } else if cell == self.state.ko.into() {
             Some(Ban::Ko)
         } else if self.clauses.ko != Ko::Simple && self.vacated[cell] > 0 {
-            let captured = self.chains.victims(cell, colour).flat_map(|head| self.chains.stones(head));
-            let placed = self.state.hash ^ stone_hash(cell, colour);
-            self.superko_ban(captured.fold(placed, |hash, stone| hash ^ stone_hash(stone, other(colour))))
+            self.repetition_ban(cell, colour)
         } else {
             None
         }
     }
 
-    #[inline]
+    fn repetition_ban(&self, cell: Cell, colour: Colour) -> Option<Ban> {
+        let mut hash = self.state.hash ^ stone_hash(cell, colour);
+        if self.chains.ataris(cell) & self.chains.ring(cell).stones(other(colour)) != 0 {
+            let captured = self.chains.victims(cell, colour).flat_map(|head| self.chains.stones(head));
+            hash = captured.fold(hash, |hash, stone| hash ^ stone_hash(stone, other(colour)));
+        }
+        self.superko_ban(hash)
+    }
+
     fn suicide_ban(&self, cell: Cell, colour: Colour) -> Option<Ban> {
         if !self.clauses.allows_suicide {
             return Some(Ban::Suicide);
+        } else if self.clauses.ko == Ko::Positional && self.chains.ring(cell).stones(colour) == 0 {
+            // A lone stone that dies leaves the board as it is.
+            return Some(Ban::Superko);
         }
         // Its own chains there are in atari, so they are what the opponent's stone would take.
         let lost = self.chains.victims(cell, other(colour)).flat_map(|head| self.chains.stones(head));
@@ -335,13 +344,22 @@ impl Board for Go {
     }
 
     fn valid_moves(&self) -> MoveList<Move> {
-        let mut moves = MoveList::new();
-        if !self.is_end_position() {
-            moves.reserve(self.chains.shape.area() + 1);
-            let legal = self.chains.shape.cells().filter(|&cell| self.ban(cell).is_none());
-            legal.for_each(|cell| moves.push(Move::at(cell)));
-            moves.push(Move::PASS);
+        if self.is_end_position() {
+            return MoveList::new();
         }
+        let mut moves = MoveList::from_elem(Move::PASS, self.chains.shape.area() + 1);
+        let (slots, mut empty, mut legal) = (moves.as_mut_slice(), 0, 0);
+        // In two passes, since a branch on whether a point is empty could not be predicted.
+        for cell in self.chains.shape.rows() {
+            slots[empty] = Move::at(cell);
+            empty += usize::from(self.chains.colour(cell) == EMPTY);
+        }
+        for place in 0..empty {
+            slots[legal] = slots[place];
+            legal += usize::from(self.ban(slots[place].cell()).is_none());
+        }
+        slots[legal] = Move::PASS;
+        moves.truncate(legal + 1);
         moves
     }
 
@@ -350,7 +368,7 @@ impl Board for Go {
     }
 
     /// Draws cells until one is legal. The first, which is off the board, stands for the pass.
-    #[inline]
+    #[inline(always)]
     fn random_move(&self, rng: &mut Rng) -> Option<Move> {
         let rows = self.chains.shape.rows();
         loop {
@@ -420,8 +438,8 @@ impl Board for Go {
             None | Some(Ending::Repetition) => 0,
             Some(Ending::Resignation(loser)) => -loser.sign(),
             Some(Ending::Passes | Ending::LosingCycle(_)) => {
-                let [black, white] = self.score().points;
-                (2.0 * (black - white)).abs().ceil().copysign(black - white) as Value
+                let lead = self.final_lead();
+                (2.0 * lead).abs().ceil().copysign(lead) as Value
             }
         }
     }

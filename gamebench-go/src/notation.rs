@@ -27,7 +27,8 @@ impl Go {
 
     fn read_point(&self, text: &str) -> Option<Point> {
         let (letter, digits) = text.split_at_checked(1)?;
-        let x = self.column_letters().position(|column| letter.to_ascii_uppercase().starts_with(column))?;
+        let letter = letter.chars().next()?.to_ascii_uppercase();
+        let x = self.column_letters().position(|column| column == letter)?;
         let row: u8 = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
         Some(Point { x: x as u8, y: self.settings.height.checked_sub(row)? })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gamebench_core::host::{Point, Scoring, StoneBoard};
 use gamebench_core::{Board, Player, Value};
 
-use crate::cells::{BLACK, EDGE, EMPTY, WHITE};
+use crate::cells::{BLACK, Cells, EDGE, EMPTY, WHITE};
 use crate::rules::{Counting, HandicapBonus};
 use crate::{Diagram, Go, GoError, Move, Rules};
 
@@ -56,6 +56,41 @@ impl Go {
                 _ => self.estimate_score(),
             })
         })
+    }
+
+    /// Black's lead in [`score`](Self::score). Where every stone lives, a search is spared the survey of groups.
+    pub(crate) fn final_lead(&self) -> f64 {
+        if self.settings.rules != Rules::TrompTaylor || self.count.get().is_some() {
+            let [black, white] = self.score().points;
+            return black - white;
+        }
+        f64::from(self.area_lead()) - self.compensation()
+    }
+
+    /// Black's stones and the empty points that reach only Black, less the same for White.
+    fn area_lead(&self) -> i32 {
+        let (shape, colour) = (self.chains.shape, |cell| self.chains.colour(cell));
+        let (mut lead, mut is_seen, mut region) = (0, Cells::filled(false), Vec::with_capacity(shape.area()));
+        for cell in shape.rows() {
+            lead += i32::from(colour(cell) == BLACK) - i32::from(colour(cell) == WHITE);
+            if colour(cell) != EMPTY || is_seen[cell] {
+                continue;
+            }
+            let (mut reaches, mut size) = ([false; 4], 0);
+            is_seen[cell] = true;
+            region.push(cell);
+            while let Some(point) = region.pop() {
+                size += 1;
+                for near in shape.neighbours(point) {
+                    reaches[usize::from(colour(near))] = true;
+                    if colour(near) == EMPTY && !std::mem::replace(&mut is_seen[near], true) {
+                        region.push(near);
+                    }
+                }
+            }
+            lead += size * (i32::from(reaches[usize::from(BLACK)]) - i32::from(reaches[usize::from(WHITE)]));
+        }
+        lead
     }
 
     fn estimate_score(&self) -> Scoring {

@@ -4,11 +4,11 @@ mod heuristics;
 
 use std::ops::RangeInclusive;
 
-use gamebench_core::guides::{Guide, MctsGuide, MctsSettings, SearchGuide, SolverGuide};
+use gamebench_core::guides::{Guide, MctsGuide, MctsSettings, SearchGuide, SolverGuide, Trace};
 use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
-    Appearance, Board, Cell, Grid, Heuristic, Key, Look, MoveError, MoveList, Notation, Player, Rng, Surface,
-    Value,
+    Appearance, Board, Cell, Grid, Heuristic, Key, Look, MoveError, MoveList, Notation, Outcome, Player, Rng,
+    Surface, Value,
 };
 pub use heuristics::Distance;
 
@@ -121,6 +121,19 @@ impl Hex {
         (0..self.size).flat_map(|y| (0..self.size).map(move |x| cell_at(x, y)))
     }
 
+    /// Writes the empty cells into `list` after its first `count`, and gives the new count.
+    #[inline(always)]
+    fn list_empty_cells(&self, list: &mut [u16; CELLS], mut count: usize) -> usize {
+        for first in (0..self.size).map(|y| cell_at(0_u8, y)) {
+            for (cell, &content) in (first..).zip(&self.cells[first.into()..][..self.size.into()]) {
+                // Without a branch, which could not be predicted.
+                list[count % CELLS] = cell;
+                count += usize::from(content == Content::Empty);
+            }
+        }
+        count
+    }
+
     /// A cell of the near edge of `player`, and one of the far edge.
     #[inline(always)]
     fn edges(&self, player: Player) -> [u16; 2] {
@@ -205,15 +218,9 @@ impl Board for Hex {
     }
 
     fn valid_moves(&self) -> MoveList<u16> {
-        let mut moves = MoveList::from_elem(SWAP, usize::from(self.size).pow(2) + 1);
-        let (slots, mut count) = (moves.as_mut_slice(), usize::from(self.can_swap()));
-        // Without a branch, since whether a cell is empty cannot be predicted.
-        self.all_cells().for_each(|cell| {
-            slots[count] = cell;
-            count += usize::from(self.content(cell) == Content::Empty);
-        });
-        moves.truncate(count);
-        moves
+        let mut moves = [SWAP; CELLS];
+        let count = self.list_empty_cells(&mut moves, self.can_swap().into());
+        MoveList::from_slice(&moves[..count])
     }
 
     #[inline(always)]
@@ -292,6 +299,45 @@ impl MctsGuide<Hex> for Advice {
     /// A stone is worth much the same whenever it is placed, so RAVE does all the exploring.
     fn mcts_settings(&self, _: &Hex) -> MctsSettings {
         MctsSettings { rave: 1000, exploration: 0.0, ..MctsSettings::default() }
+    }
+
+    /// Fills the board and only then looks for the winner, which later stones cannot change.
+    fn playout(&self, hex: &Hex, rng: &mut Rng, trace: &mut Trace) -> Option<Outcome> {
+        if hex.has_swap_rule && hex.stones[1] == 0 {
+            return None;
+        }
+        let (mut empty, mut mover, mut black) = ([0; CELLS], hex.next, hex.bits[0]);
+        for last in (0..hex.list_empty_cells(&mut empty, 0)).rev() {
+            let drawn = index(((u64::from(rng.u32(..)) * (last as u64 + 1)) >> 32) as u16);
+            let (cell, bit) = (empty[drawn], index(empty[drawn] - cell_at(0_u8, 0_u8)));
+            empty[drawn] = empty[last];
+            black[bit / 64] |= u64::from(mover == Player::First) << (bit % 64);
+            trace.record(mover, cell.into());
+            mover = mover.opponent();
+        }
+        Some(Outcome::Win(if joins_rows(&black, hex.size) { Player::First } else { Player::Second }))
+    }
+}
+
+/// Whether `stones` join the top row to the bottom one.
+fn joins_rows(stones: &[u64; CELLS / 64], size: u8) -> bool {
+    let (size, mut rows, mut reached) = (usize::from(size), [0; ROW as usize], [0; ROW as usize]);
+    for (y, row) in rows[1..=size].iter_mut().enumerate() {
+        let (word, shift) = (ROW as usize * y / 64, ROW as usize * y % 64);
+        *row = ((u128::from(stones[word + 1]) << 64 | u128::from(stones[word])) >> shift) as u32
+            & ((1 << size) - 1);
+    }
+    reached[0] = u32::MAX;
+    loop {
+        let mut growth = 0;
+        for y in 1..=size {
+            let [above, own, below] = [reached[y - 1], reached[y], reached[y + 1]];
+            reached[y] = rows[y] & (above | above >> 1 | own | own << 1 | own >> 1 | below | below << 1);
+            growth |= reached[y] ^ own;
+        }
+        if growth == 0 || reached[size] != 0 {
+            return reached[size] != 0;
+        }
     }
 }
 
@@ -405,4 +451,21 @@ pub fn game() -> gamebench_core::Game {
     .described("Hex: join your two edges with a chain of stones")
     .option("size", "the length of a side, 3 to 19 (default 11)", [5, 7, 9, 11, 13, 19])
     .option("swap", "whether White may take over the first stone (default true)", [true, false])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_board_has_the_winner_of_the_game_that_led_to_it() {
+        let mut rng = Rng::with_seed(1);
+        for size in SIZES.flat_map(|size| [size; 20]) {
+            let mut hex = Hex::empty(size, false);
+            while !hex.is_end_position() {
+                hex.do_move(hex.random_move(&mut rng).unwrap());
+            }
+            assert_eq!(Advice.playout(&hex, &mut rng, &mut Trace::default()), Outcome::of(&hex));
+        }
+    }
 }

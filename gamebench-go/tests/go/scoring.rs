@@ -1,8 +1,8 @@
 //! Dead stones, seki and the count.
 
 use gamebench_core::host::Point;
-use gamebench_core::{Board, Player, Position};
-use gamebench_go::{Diagram, GoError, Rules, Settings};
+use gamebench_core::{Board, Player, Position, Rng};
+use gamebench_go::{Diagram, Go, GoError, Move, Rules, Settings};
 
 use crate::diagrams::{board, diagram, play, points};
 
@@ -92,4 +92,21 @@ fn black_stones_alone_are_a_handicap_only_with_white_to_play() {
     let settings = Settings { rules: Rules::Chinese, komi: Some(0.0), ..Settings::default() };
     let white = Player::BOTH.map(|next| board(&["x..", "...", "..x"], next, settings).score().points[1]);
     assert_eq!(white, [0.0, 2.0]);
+}
+
+#[test]
+fn a_search_gets_the_score_of_the_full_count_under_tromp_taylor_rules() {
+    let mut rng = Rng::with_seed(1);
+    for moves in 0..200 {
+        let settings = Settings { width: 7, height: 5, rules: Rules::TrompTaylor, ..Settings::default() };
+        let mut go = Go::new(settings).unwrap();
+        for ply in 0.. {
+            if go.is_end_position() {
+                break;
+            }
+            go.do_move(go.random_move(&mut rng).filter(|_| ply < moves / 2).unwrap_or(Move::PASS));
+        }
+        let (quick, [black, white]) = (go.final_score(), go.score().points);
+        assert_eq!(f64::from(quick), 2.0 * (black - white));
+    }
 }
