@@ -11,7 +11,7 @@ pub use gamebench_session::Palette;
 pub use crate::arguments::engine::EngineChoice;
 pub use crate::board_text::{board_text, status_text};
 pub use crate::commands::report::spare_log;
-use crate::commands::{evaluate, matches, tune};
+use crate::commands::{evaluate, learn, matches, tune};
 use crate::error::{Error, Result};
 
 fn parse<A: clap::Args + FromArgMatches>(flags: Vec<OsString>) -> Result<A> {
@@ -54,4 +54,13 @@ pub fn tune(games: &[Game], flags: Vec<OsString>, stop: &StopHandle) -> Result<s
     let args: tune::Args = parse(flags)?;
     let (tuned, verification) = args.tune(games, stop, None)?;
     Ok(tune::as_json(&tuned, verification.as_ref()))
+}
+
+/// `learn`, with the answer of `--json`.
+///
+/// # Errors
+///
+/// As the command fails.
+pub fn learn(games: &[Game], flags: Vec<OsString>, stop: &StopHandle) -> Result<serde_json::Value> {
+    parse::<learn::Args>(flags)?.answer(games, stop)
 }

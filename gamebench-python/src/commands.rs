@@ -119,6 +119,13 @@ pub fn tune(py: Python<'_>, game: Py<PyGame>, flags: Vec<OsString>) -> PyResult<
     call::long(py, &gates, |stop| Ok(embedded::tune(&games, flags, stop).map_err(of_command)?.to_string()))
 }
 
+/// Returns what `learn --json` prints.
+#[pyfunction]
+pub fn learn(py: Python<'_>, game: Py<PyGame>, flags: Vec<OsString>) -> PyResult<String> {
+    let Cast { games, gates } = cast(&[game], Vec::new())?;
+    call::long(py, &gates, |stop| Ok(embedded::learn(&games, flags, stop).map_err(of_command)?.to_string()))
+}
+
 /// Replaces the file at `path` whole or not at all, unless it is a match log.
 #[pyfunction]
 pub fn write(path: PathBuf, text: &str) -> PyResult<()> {

@@ -17,10 +17,10 @@ use crate::state::Cursor;
 
 pub static BUILT_IN: LazyLock<Vec<Game>> = LazyLock::new(|| {
     let games = [gamebench_connect4::game(), gamebench_gomoku::game(), gamebench_go::game()];
-    games.into_iter().chain(gamebench_classics::games()).map(with_outside_engines).collect()
+    games.into_iter().chain(gamebench_classics::games()).map(with_all_engines).collect()
 });
 
-fn with_outside_engines(game: Game) -> Game {
+fn with_all_engines(game: Game) -> Game {
     gamebench_protocol::outside_engines().fold(gamebench_learn::with_networks(game), Game::engine)
 }
 
@@ -97,7 +97,7 @@ impl PyGame {
         let (start, gate) = Cursor::start(state)?;
         call::short(state.py(), || {
             let variant = start.variant();
-            let game = with_outside_engines(Game::with_variants(kept(&name), move |_| Ok(variant.clone())));
+            let game = with_all_engines(Game::with_variants(kept(&name), move |_| Ok(variant.clone())));
             let variant = game.variant(&Default::default()).map_err(invalid)?;
             Ok(Self(Rules::new(game, variant, name, Some(gate))))
         })

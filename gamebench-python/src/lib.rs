@@ -24,7 +24,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         board::PyBoard,
-        commands::{Summary, evaluate, main, play_match, read_games, tune, write},
+        commands::{Summary, evaluate, learn, main, play_match, read_games, tune, write},
         engine::{Searcher, Solver},
         error::{EngineError, Unsolved},
         game::{PyGame, games},

@@ -23,7 +23,7 @@ def columns(board: Board) -> float:
     return float(batched_columns(board.planes()[None])[0])
 
 
-@pytest.mark.parametrize("engine", ["alphabeta"])
+@pytest.mark.parametrize("engine", ["alphabeta", "mcts", "best-first"])
 @pytest.mark.parametrize("position", ["", "4", "44352"])
 def test_python_code_searches_as_the_same_heuristic_in_rust(engine: str, position: str) -> None:
     def search(heuristic: str | Heuristic) -> object:

@@ -116,3 +116,8 @@ def test_other_games_of_open_spiel_are_refused() -> None:
     assert {"clobber", "backgammon", "quoridor"} <= set(open_spiel.games())
     with pytest.raises(ValueError, match="has hidden information"):
         open_spiel.game("kuhn_poker")
+
+
+def test_a_match_rolls_the_dice_of_open_spiel() -> None:
+    results = gamebench.match(open_spiel.game("pig(winscore=10)"), ["mcts", "random"], nodes=20, pairs=2)
+    assert [game["reason"] for game in results.games] == ["rules"] * 4

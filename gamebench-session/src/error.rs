@@ -33,7 +33,7 @@ impl From<OptionError> for Error {
 impl From<EngineError> for Error {
     fn from(error: EngineError) -> Self {
         match error {
-            EngineError::Unsupported(_) | EngineError::GameOver => Self::input(error),
+            EngineError::Unsupported(_) | EngineError::GameOver | EngineError::RollDue => Self::input(error),
             _ => Self::Failed(error.to_string()),
         }
     }

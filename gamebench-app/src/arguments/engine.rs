@@ -78,9 +78,14 @@ impl EngineChoice {
     ///
     /// # Errors
     ///
-    /// If the heuristic or a weight is unknown.
+    /// If the heuristic or a weight is unknown, or the network cannot be read.
     pub fn evaluator(&self, variant: &Variant) -> Result<Evaluator> {
-        Ok(variant.evaluator(self.spec.options.get("heuristic"), &self.weights)?)
+        Ok(match self.spec.options.get("network") {
+            Some(path) => {
+                gamebench_learn::load(variant, path.as_ref())?.evaluator(Some("network"), &self.weights)?
+            }
+            None => variant.evaluator(self.spec.options.get("heuristic"), &self.weights)?,
+        })
     }
 
     /// Starts the engine.

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use gamebench_arena::{MAX_JOBS, MAX_PAIRS, Summary};
+use gamebench_core::engines::StopHandle;
 use gamebench_core::{Game, Limits};
 use gamebench_learn::train::{Progress, Start, plot};
 use gamebench_learn::{Budget, LearnError, Learner, NetworkFile};
 use gamebench_records::output;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::arguments::{duration, variant};
 use crate::error::{Error, Result, warn};
@@ -86,10 +87,28 @@ impl From<LearnError> for Error {
 
 impl Args {
     pub fn run(self, games: &[Game]) -> Result<()> {
-        let learner = self.learner(games)?;
+        let learner = self.learner(games, interrupt::stop_handle())?;
         if let Some((number, count)) = self.shard {
             return Ok(io::stdout().write_all(&learner.play_shard(number, count, self.round)?)?);
         }
+        let bar = Spinner::bar();
+        let (file, summary) = self.learn(&learner, Some(&bar))?;
+        drop(bar);
+        let printed = self.print(&file, summary.as_ref().filter(|_| !learner.stop.is_stopped()));
+        if learner.stop.is_stopped() { Err(LearnError::Stopped.into()) } else { printed }
+    }
+
+    /// Learns without a word, and gives the answer of `--json`.
+    pub fn answer(&self, games: &[Game], stop: &StopHandle) -> Result<Value> {
+        if self.shard.is_some() {
+            return Err(Error::input("only the program plays a shard"));
+        }
+        let (file, summary) = self.learn(&self.learner(games, stop)?, None)?;
+        Ok(as_json(&file, summary.as_ref()))
+    }
+
+    /// The network, and its match against the best other player.
+    fn learn(&self, learner: &Learner, bar: Option<&Spinner>) -> Result<(NetworkFile, Option<Summary>)> {
         let figure = self
             .plot
             .clone()
@@ -97,10 +116,11 @@ impl Args {
         let inputs = self.from.iter().chain(self.fit.iter().flatten()).cloned();
         output::check([&self.out, &figure], inputs.chain(std::env::current_exe()))?;
         if let Some(shards) = &self.fit {
-            return self.print(&learner.fit_shards(shards)?, None);
+            return Ok((learner.fit_shards(shards)?, None));
         }
-        let (bar, mut reported) = (Spinner::bar(), 0);
+        let mut reported = 0;
         let file = learner.run(|Progress { done, training, loss }| {
+            let Some(bar) = bar else { return };
             bar.set_count((100.0 * done) as u64, 100);
             let (value, rating) = (loss.value.get(), loss.rating.get());
             bar.set_message(|| {
@@ -119,17 +139,15 @@ impl Args {
         })?;
         output::write(&figure, plot(&file))
             .map_err(|cause| Error::Failed(format!("{}: {cause}", figure.display())))?;
-        bar.set_message(|| "playing the game's best other player".into());
+        bar.inspect(|bar| bar.set_message(|| "playing the game's best other player".into()));
         let wants_match = self.verify > 0 && !learner.stop.is_stopped();
         let summary = wants_match
             .then(|| learner.verify(&file, self.verify, Limits::time(self.verify_time)))
             .transpose()?;
-        drop(bar);
-        let printed = self.print(&file, summary.as_ref().filter(|_| !learner.stop.is_stopped()));
-        if learner.stop.is_stopped() { Err(LearnError::Stopped.into()) } else { printed }
+        Ok((file, summary))
     }
 
-    fn learner(&self, games: &[Game]) -> Result<Learner> {
+    fn learner(&self, games: &[Game], stop: &StopHandle) -> Result<Learner> {
         if self.time.into_iter().chain([self.verify_time]).any(|time| time.is_zero()) {
             return Err(Error::input("a time must be above zero"));
         }
@@ -141,22 +159,18 @@ impl Args {
             Some(path) => Start::File(path),
         };
         let (out, jobs) = (Some(self.out.clone()), self.jobs.map_or(usual.jobs, usize::from));
-        Ok(Learner { out, start, seed: self.seed, jobs, stop: interrupt::stop_handle().clone(), ..usual })
+        Ok(Learner { out, start, seed: self.seed, jobs, stop: stop.clone(), ..usual })
     }
 
     fn print(
         &self,
-        NetworkFile { game, training, .. }: &NetworkFile,
+        file @ NetworkFile { game, training, .. }: &NetworkFile,
         summary: Option<&Summary>,
     ) -> Result<()> {
         let (mut out, pairing) =
             (io::stdout(), summary.and_then(|summary| summary.games.first()?.pairings.first()));
         if self.json {
-            return Ok(writeln!(
-                out,
-                "{}",
-                json!({ "game": game, "training": training, "verification": pairing })
-            )?);
+            return Ok(writeln!(out, "{}", as_json(file, summary))?);
         }
         writeln!(out, "{game}: learned from {} positions of {} games", training.positions, training.games)?;
         writeln!(out, "Use it with alphabeta:network={}", self.out.display())?;
@@ -172,4 +186,9 @@ impl Args {
             "\nThe network {verdict} its match against {rival}, the best other player, with {score:.0}%.\n\n{summary}"
         )?)
     }
+}
+
+fn as_json(NetworkFile { game, training, .. }: &NetworkFile, summary: Option<&Summary>) -> Value {
+    let pairing = summary.and_then(|summary| summary.games.first()?.pairings.first());
+    json!({ "game": game, "training": training, "verification": pairing })
 }

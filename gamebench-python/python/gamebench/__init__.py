@@ -7,7 +7,7 @@
 """
 
 from . import _native
-from ._commands import Evaluation, evaluate, match, tune
+from ._commands import Evaluation, evaluate, learn, match, tune
 from ._engine import Analysis, Engine, Line
 from ._heuristic import Heuristic, Model
 from ._native import Board, EngineError, Game, Solver, Unsolved, games
@@ -33,6 +33,7 @@ __all__ = [
     "Unsolved",
     "evaluate",
     "games",
+    "learn",
     "match",
     "tune",
 ]

@@ -1,4 +1,4 @@
-"""Matches, evaluations and tuning. Their arguments are the flags of the commands of the same names."""
+"""Matches, evaluations, tuning and learning. Their arguments are the flags of the commands."""
 
 import json
 import os
@@ -20,6 +20,10 @@ _POSITION_TEXTS = {"moves", "fen", "phase", "to_move", "best_moves"}
 
 def _game(game: AnyGame) -> Game:
     return game if isinstance(game, Game) else Game(game)
+
+
+def _in_python(game: Game) -> bool:
+    return game.board().state is not None
 
 
 def _heuristics(heuristics: Iterable[AnyHeuristic], callbacks: Callbacks) -> list[str]:
@@ -60,7 +64,7 @@ def match(
     ]
     compared = _heuristics(heuristics, callbacks)
     words = flags(engine=[engine._text(callbacks, is_named=not compared) for engine in entered])
-    if jobs is None and (callbacks.natives or any(game.board().state is not None for game in chosen)):
+    if jobs is None and (callbacks.natives or any(map(_in_python, chosen))):
         jobs = 1  # More would only contend for the GIL.
     words += flags(
         heuristics=compared,
@@ -143,3 +147,24 @@ def tune(game: AnyGame, out: Path, **options: Option | Sequence[Option]) -> dict
     """Tunes a heuristic's weights into the file `out`, and returns what `tune --json` prints."""
     own = _game(game)
     return dict(json.loads(_native.tune(own, [*flags(out=out, **options), "--", str(own)])))
+
+
+def learn(
+    game: AnyGame,
+    out: Path,
+    *,
+    time: float | str | None = None,
+    games: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    start: Path | None = None,
+    **options: Option,
+) -> dict[str, Any]:
+    """Learns a network by self-play into the file `out`, for `Engine(network=out)`. The same call resumes.
+
+    It takes five minutes, or `time`, or `games`. `start` is `--from`. Returns what `learn --json` prints.
+    """
+    own = _game(game)
+    jobs = 1 if jobs is None and _in_python(own) else jobs
+    words = flags(out=out, time=time, games=games, seed=seed, jobs=jobs, **{"from": start}, **options)
+    return dict(json.loads(_native.learn(own, [*words, "--", str(own)])))
