@@ -1,6 +1,8 @@
 import doctest
 import re
+import runpy
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -21,3 +23,19 @@ def test_the_examples_run(page: str, tmp_path: Path, monkeypatch: pytest.MonkeyP
 
 def test_the_docstring_is_right() -> None:
     assert doctest.testmod(gamebench) == (0, 3)
+
+
+def test_the_script_of_the_study_prints_its_table(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
+) -> None:
+    match, design = gamebench.match, dict[str, Any]()
+
+    def brief_match(games: list[str], **settings: Any) -> gamebench.Results:
+        design.update(settings, games=games)
+        return match(["connect4", "pig"], **settings | {"nodes": 20, "pairs": 1})
+
+    monkeypatch.setattr(gamebench, "match", brief_match)
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(ROOT / "examples/study.py"))
+    assert {"connect4", "pig", "connectedness", "own"} <= set(capsys.readouterr().out.split())
+    assert {gamebench.Game(game).name for game in design["games"]} == set(gamebench.games())
