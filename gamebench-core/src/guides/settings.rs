@@ -85,8 +85,8 @@ pub struct MctsSettings {
     /// With a heuristic: the weight, from 0 to 1, of implicit minimax backups. A move is then chosen by a blend
     /// of its mean result and the heuristic's minimax value over its subtree.
     pub minimax: f32,
-    /// With a heuristic: the weight of progressive bias, which adds a move's static value, as a result from 0
-    /// to 1, divided by its playouts plus one.
+    /// With a heuristic: the weight of progressive bias, which adds a move's lead in static value over the
+    /// mean of its siblings, as results from 0 to 1, divided by its playouts plus one.
     pub bias: f32,
     /// With a heuristic: above 0, PUCT with this weight replaces UCT, and the heuristic's move ratings replace
     /// the guide's priors.

@@ -16,6 +16,8 @@ pub(super) struct Estimates {
     pub values: [Value; LANES],
     /// The heuristic's own values, as shares of the points.
     pub shares: [f32; LANES],
+    /// The mean of those over the node's moves.
+    pub mean_share: f32,
     /// The policy's probabilities.
     pub priors: [f32; LANES],
     /// What rounding to whole points has left over.
@@ -25,8 +27,8 @@ pub(super) struct Estimates {
 
 impl Default for Estimates {
     fn default() -> Self {
-        let (shares, priors, fractions, is_filled) = Default::default();
-        Self { values: [-WON; LANES], shares, priors, fractions, is_filled }
+        let (shares, mean_share, priors, fractions, is_filled) = Default::default();
+        Self { values: [-WON; LANES], shares, mean_share, priors, fractions, is_filled }
     }
 }
 
@@ -96,9 +98,10 @@ pub(super) fn scores(
         }
     }
     for lane in 0..LANES {
-        // Progressive bias, and PUCT's prior, fade alike.
+        // Progressive bias, and PUCT's prior, fade alike. A bias that all moves share would only be exploration.
+        let lead = estimates.shares[lane] - estimates.mean_share;
         let prior = if puct > 0.0 { exploration * estimates.priors[lane] } else { 0.0 };
-        scores[lane] += (bias * estimates.shares[lane] + prior) / (visits[lane] + 1.0);
+        scores[lane] += (bias * lead + prior) / (visits[lane] + 1.0);
     }
     if puct == 0.0 {
         for (score, visits) in scores.iter_mut().zip(visits) {

@@ -192,6 +192,11 @@ impl<B: Board> Evaluator<B> {
             tree.estimates_mut(id).is_filled = true;
             id = tree.block(id).next;
         }
+        if self.settings.bias > 0.0 {
+            let blocks = Vec::from_iter(tree.chain(first));
+            let sum: f32 = blocks.iter().flat_map(|&id| tree.estimates(id).shares).sum();
+            blocks.into_iter().for_each(|id| tree.estimates_mut(id).mean_share = sum / index as f32);
+        }
         // What the deadline has cut short is asked again in the next search.
         tree.estimates_mut(first).is_filled = has_time;
     }
