@@ -30,9 +30,11 @@ fn pairing_name(pairing: &PairingSummary) -> String {
 
 impl Summary {
     /// The main figure as an SVG file, with a panel for each game and 95% intervals: in a sweep strength
-    /// against budget, and otherwise the engines' ratings or, with two engines, the lead of the first.
+    /// against budget, in a gauntlet each challenger's lead, and otherwise the engines' ratings or, with two
+    /// engines, the lead of the first.
     pub fn to_svg(&self) -> String {
         self.sweep_figure()
+            .or_else(|| self.gauntlet_figure())
             .or_else(|| self.rating_figure())
             .unwrap_or_else(|| self.lead_figure())
             .into_string()
@@ -55,6 +57,20 @@ impl Summary {
         };
         let names = self.engine_names();
         (names.len() > 2).then(|| self.intervals(&names, "Elo rating", &entry))
+    }
+
+    /// `None` unless one engine is in every pairing, and has several opponents.
+    fn gauntlet_figure(&self) -> Option<Markup> {
+        let pairings = || self.games.iter().flat_map(|game| &game.pairings);
+        let host = &pairings().next()?.engine;
+        let names = distinct(pairings().map(|pairing| pairing.opponent.clone()));
+        let entry = |game: &GameSummary, name: &str| {
+            let pairing = game.pairings.iter().find(|pairing| pairing.opponent == name)?;
+            let estimate = pairing.pairs.reversed().estimate();
+            Some(estimate.map_or(Entry::Remark("no games"), |estimate| Entry::Interval(estimate.elo, None)))
+        };
+        (names.len() > 1 && pairings().all(|pairing| pairing.engine == *host))
+            .then(|| self.intervals(&names, &fitted(&format!("Elo against {host}"), 240.0), &entry))
     }
 
     pub(super) fn lead_figure(&self) -> Markup {

@@ -63,6 +63,14 @@ fn degenerate_matches_print_no_impossible_figure() {
 }
 
 #[test]
+fn the_figure_of_a_gauntlet_shows_each_challengers_lead() {
+    let experiment = connect4(3, &["random", "alphabeta", "mcts"]);
+    let figure = experiment.clone().format(gamebench_arena::Format::Gauntlet).run().unwrap().to_svg();
+    assert!(figure.contains("Elo against random") && !figure.contains('≤'), "{figure}");
+    assert!(experiment.run().unwrap().to_svg().contains("Elo rating"));
+}
+
+#[test]
 fn every_report_lists_what_differs() {
     let gomoku = |entrants: [Entrant; 2]| {
         let experiment =
