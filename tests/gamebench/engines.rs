@@ -1,7 +1,10 @@
 //! The registry of engines, guides, and the search's settings as weights.
 
+use gamebench_core::guides::NoGuide;
 use gamebench_core::host::{CopyMake, State};
-use gamebench_core::{Board, Game, Limits, MoveList, Outcome, Player, Random, Variant};
+use gamebench_core::{
+    Board, Engine, Game, Limits, Mcts, MoveList, Notation, Outcome, Player, Random, Variant,
+};
 
 use crate::program::{json, run};
 
@@ -63,14 +66,15 @@ fn an_engine_is_registered_in_a_line() {
 
 #[test]
 fn without_its_guide_go_is_plain_uct() {
-    let tried = |engine| {
-        json(&format!("analyse go:size=9 -e {engine} --nodes 82 --lines 99"))["lines"]
-            .as_array()
-            .unwrap()
-            .len()
+    let best = |guide| {
+        json(&format!("analyse go:size=9,rules=tromp-taylor -e mcts:guide={guide} --nodes 200"))["line"]
+            .clone()
     };
-    assert_eq!(tried("mcts:guide=off"), 82);
-    assert!(tried("mcts") < 82);
+    let variant = gamebench_go::game().variant(&"size=9,rules=tromp-taylor".parse().unwrap()).unwrap();
+    let board = variant.start().downcast::<gamebench_go::Go>().unwrap().board();
+    let plain = Mcts::new().guided(NoGuide).search(board, Limits::nodes(200)).unwrap();
+    assert_eq!(best("off"), serde_json::json!(board.format_line(&plain.lines[0].moves)));
+    assert_ne!(best("on"), best("off"));
 }
 
 #[test]

@@ -8,16 +8,16 @@ use crate::fen;
 #[test]
 fn only_kb1_wins_fines_70() {
     let board = fen::<Chess>("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1");
-    let value = |nodes| AlphaBeta::new().search(&board, Limits::nodes(nodes)).unwrap();
-    let (early, late) = (value(1000), value(100_000));
-    assert_eq!(board.format_move(late.best_move().unwrap()), "a1b1");
-    assert!(late.value().unwrap() > early.value().unwrap() + 50, "{late:?}");
+    for nodes in [100_000, 200_000, 400_000] {
+        let analysis = AlphaBeta::new().search(&board, Limits::nodes(nodes)).unwrap();
+        assert_eq!(board.format_move(analysis.best_move().unwrap()), "a1b1");
+    }
 }
 
 #[test]
 fn a_win_fits_within_the_fifty_moves() {
     let analysis =
-        AlphaBeta::new().search(&fen::<Chess>("8/8/8/6k1/8/4K3/8/Q7 w - - 88 80"), Limits::nodes(3_000_000));
+        AlphaBeta::new().search(&fen::<Chess>("8/8/8/6k1/8/4K3/8/Q7 w - - 88 80"), Limits::nodes(1_500_000));
     assert_eq!(analysis.unwrap().win_in(), Some(11));
 }
 

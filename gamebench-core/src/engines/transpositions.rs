@@ -7,7 +7,7 @@ use super::table::{Hash, Layout, Table};
 use super::walker::Walker;
 use crate::ContractError;
 use crate::guides::SearchGuide;
-use crate::rules::{Board, Value, WIN};
+use crate::rules::{Board, History, MAX_HEURISTIC, Value, WIN};
 use crate::value::LIKELY_WIN;
 
 pub(super) type SearchTable<B> = Table<SearchLayout<B>>;
@@ -16,7 +16,7 @@ pub(super) struct SearchLayout<B>(PhantomData<B>);
 
 impl<B: Board> Layout for SearchLayout<B> {
     const KEY_BITS: u32 = B::KEY_BITS;
-    const PAYLOAD_BITS: u32 = 53;
+    const PAYLOAD_BITS: u32 = 54;
 }
 
 const AGES: u8 = 64;
@@ -39,6 +39,8 @@ pub(super) struct Entry {
     pub has_no_threats: bool,
     /// Which search of the game stored it.
     pub age: u8,
+    /// It was found with so many plies left until the move limit. This takes the place of the age.
+    pub plies_left: Option<u8>,
 }
 
 impl Entry {
@@ -64,6 +66,23 @@ impl Entry {
         self.is_proof() && !(other.is_proof() && other.value.abs() >= self.value.abs())
     }
 
+    /// The plies for which it takes the game to go on.
+    #[inline(always)]
+    fn reach(self, ply: usize) -> u32 {
+        (if self.is_proof() { WIN - self.value.abs() - ply as Value } else { self.depth }) as u32
+    }
+
+    /// The entry as it may be stored under `history`, given whether its search `has_met_limit`.
+    #[inline(always)]
+    pub fn under(self, history: &History, ply: usize, has_met_limit: bool) -> Option<Self> {
+        let left = history.plies_left();
+        if self.reach(ply) < left && (self.is_proof() || !has_met_limit) {
+            return Some(Self { plies_left: None, ..self });
+        }
+        (left < AGES.into() && history.has_one_limit())
+            .then_some(Self { plies_left: Some(left as u8), ..self })
+    }
+
     /// Forced results are stored as seen from the position itself, which may recur at another ply.
     #[inline(always)]
     fn shift(value: Value, plies: Value) -> Value {
@@ -79,8 +98,9 @@ impl Entry {
             | u64::from(self.is_upper) << 43
             | u64::from(self.is_complete) << 44
             | u64::from(self.is_thorough) << 45
-            | u64::from(self.age % AGES) << 46
+            | u64::from(self.plies_left.unwrap_or(self.age) % AGES) << 46
             | u64::from(self.has_no_threats) << 52
+            | u64::from(self.plies_left.is_some()) << 53
     }
 
     #[inline(always)]
@@ -96,6 +116,7 @@ impl Entry {
             is_thorough: bit(45),
             has_no_threats: bit(52),
             age: (payload >> 46) as u8 % AGES,
+            plies_left: bit(53).then_some((payload >> 46) as u8 % AGES),
         }
     }
 
@@ -103,7 +124,8 @@ impl Entry {
     #[inline(always)]
     fn worth(payload: u64, age: u8) -> u32 {
         let entry = Self::unpack(payload, 0);
-        let searches_ago = u32::from(age.wrapping_sub(entry.age) % AGES);
+        let searches_ago =
+            if entry.plies_left.is_some() { 1 } else { u32::from(age.wrapping_sub(entry.age) % AGES) };
         entry.depth as u32 + 4 * (u32::from(AGES) - searches_ago)
     }
 
@@ -181,10 +203,17 @@ impl<'a, B: Board> Transpositions<'a, B> {
     ) -> Entry {
         let entry = self.get(slot, ply);
         let Some(history) = walker.board().history() else { return entry };
-        let reach = if entry.is_proof() { WIN - entry.value.abs() - ply as Value } else { entry.depth };
-        let holds =
-            (reach as u32) < history.plies_left() && (walker.is_selective() || history.is_irrelevant());
-        Entry { is_lower: entry.is_lower & holds, is_upper: entry.is_upper & holds, ..entry }
+        let fits = entry
+            .plies_left
+            .map_or(entry.reach(ply) < history.plies_left(), |left| u32::from(left) == history.plies_left());
+        let holds = fits && (walker.is_selective() || history.is_irrelevant());
+        // With fewer plies left, a draw is no harder to hold.
+        let is_nearer = walker.is_selective()
+            && entry.plies_left.is_some_and(|left| u32::from(left) > history.plies_left());
+        let is_lower =
+            entry.is_lower && (holds || (is_nearer && (-MAX_HEURISTIC..=0).contains(&entry.value)));
+        let is_upper = entry.is_upper && (holds || (is_nearer && (0..=MAX_HEURISTIC).contains(&entry.value)));
+        Entry { is_lower, is_upper, ..entry }
     }
 
     /// Keeps an estimate's bound, unless a proof or a deeper one is known.

@@ -129,6 +129,12 @@ impl History {
             .min(left(self.rule.plies, self.earlier.len() as u32))
     }
 
+    /// Whether [`plies_left`](Self::plies_left) is all there is to know of the move limits.
+    #[inline(always)]
+    pub(crate) fn has_one_limit(&self) -> bool {
+        self.rule.quiet_plies.is_none() || self.rule.plies.is_none()
+    }
+
     /// The plies since the position last occurred, if it has and repetition can draw.
     #[inline(always)]
     pub(crate) fn cycle(&self) -> Option<u32> {

@@ -119,7 +119,8 @@ impl<M: Copy + Eq + std::hash::Hash + std::fmt::Debug> Keys<M> {
         rng: &mut Rng,
     ) -> Checked<M> {
         let (length, key) = (cursor.line.len(), cursor.board.key());
-        if game.key_has_history || key.is_none() || length < 3 || self.plies_left == 0 {
+        // Two rolls may leave the same moves, and still be different positions.
+        if game.key_has_history || B::HAS_CHANCE || key.is_none() || length < 3 || self.plies_left == 0 {
             return Ok(());
         }
         let mut line = cursor.line.clone();

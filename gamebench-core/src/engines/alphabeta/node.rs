@@ -123,7 +123,7 @@ impl Node {
 pub(super) struct Best {
     pub value: Value,
     pub id: Option<u16>,
-    /// The earliest ply of the path that a draw behind the value depends on; negative for the game's past.
+    /// The earliest ply of the path that a draw behind the value depends on; negative for the game's earlier positions.
     pub dependence: i32,
 }
 

@@ -18,10 +18,11 @@ use crate::ContractError;
 use crate::cpu::{Cpu, Isa};
 use crate::engines::heuristic::Heuristic;
 use crate::engines::proof::ProofSearch;
+use crate::engines::table::Hash;
 use crate::engines::transpositions::{Entry, Transpositions};
 use crate::engines::walker::Walker;
 use crate::guides::{Omitted, SearchGuide};
-use crate::rules::{Board, MAX_HEURISTIC, MAX_PLY, Tactics, Value, WIN};
+use crate::rules::{Board, Draw, MAX_HEURISTIC, MAX_PLY, Tactics, Value, WIN};
 use crate::value::{LIKELY_WIN, win_at};
 
 const MAX_QUIESCENCE_PLIES: i32 = 32;
@@ -63,6 +64,8 @@ pub(super) struct Search<'a, B: Board, H, G> {
     root_depth: i32,
     /// The [`dependence`](Best::dependence) of the value that was returned last.
     dependence: i32,
+    /// Counts the draws by a move limit, and the entries used that rest on one.
+    limit_draws: u64,
     /// The ply after the last null move on the path.
     null_ply: usize,
     /// Whether it goes on with an earlier search, whose work it must find in the table.
@@ -91,6 +94,7 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             assumptions: Assumptions::default(),
             root_depth: 0,
             dependence: INDEPENDENT,
+            limit_draws: 0,
             null_ply: 0,
             is_resumed,
             cpu,
@@ -113,7 +117,8 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         }
         if let Some(history) = self.walker.board().history() {
             let cycle = history.cycle().filter(|&cycle| cycle as usize <= ply && self.walker.is_selective());
-            self.dependence = if history.draw().is_some() { -1 } else { INDEPENDENT };
+            self.dependence = if history.draw() == Some(Draw::Repetition) { -1 } else { INDEPENDENT };
+            self.limit_draws += u64::from(history.draw() == Some(Draw::MoveLimit));
             if let Some(cycle) = cycle {
                 return self.repetition(&Node { ply, depth: depth - reduction, beta, ..*parent }, cycle);
             }
@@ -152,10 +157,18 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         };
         self.dependence = node.ply as i32 - cycle as i32;
         agrees.map_or(0, |value| {
-            self.walker.budget.note_table_hit(entry.is_complete);
+            self.note_hit(entry);
             self.dependence = INDEPENDENT;
             value
         })
+    }
+
+    #[inline(always)]
+    fn note_hit(&mut self, entry: Entry) {
+        self.walker.budget.note_table_hit(entry.is_complete);
+        if self.walker.board().history().is_some() {
+            self.limit_draws += u64::from(entry.plies_left.is_some());
+        }
     }
 
     fn frontier(&mut self, isa: impl Isa, node: Node) -> Value {
@@ -287,7 +300,7 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             false => old.decides(node.alpha, node.beta) && asked.can_trust(old, self.walker.is_selective()),
         };
         if is_settled {
-            self.walker.budget.note_table_hit(old.is_complete);
+            self.note_hit(old);
             case.into_iter().for_each(|case| self.memory.risks.record(case, old.value < node.beta));
             return old.value;
         }
@@ -296,12 +309,18 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             && let Some((entry, dependence)) = self.assumptions.get(slot)
             && entry.decides(node.alpha, node.beta)
             && asked.can_trust(entry, true)
+            && self
+                .walker
+                .board()
+                .history()
+                .is_some_and(|history| (entry.depth as u32) < history.plies_left())
         {
             self.walker.budget.note_table_hit(false);
             self.dependence = dependence;
             return entry.value;
         }
-        let (estimates, mark) = (self.walker.budget.estimates(), self.assumptions.mark());
+        let (estimates, limit_draws, mark) =
+            (self.walker.budget.estimates(), self.limit_draws, self.assumptions.mark());
         if may_prune {
             if !is_shallow
                 && let Some(value) = static_value
@@ -344,19 +363,45 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
             is_thorough: node.is_about_distance(),
             ..old
         };
-        let is_dependent = has_history && best.dependence < node.ply as i32;
-        if has_history && self.assumptions.mark() > mark {
-            self.assumptions.settle(mark, &node, new, !is_dependent, &mut |slot, entry| {
+        let kept = if has_history {
+            self.weigh_path(slot, &node, new, mark, self.limit_draws > limit_draws)
+        } else {
+            Some(new)
+        };
+        match kept {
+            Some(new) if self.walker.is_selective() && old.outranks(new) => {}
+            Some(new) => self.table.put(slot, new, node.ply),
+            None => {
+                self.table.put(slot, Entry { best: new.best, ..self.table.get(slot, node.ply) }, node.ply)
+            }
+        }
+        best.value
+    }
+
+    /// Settles the assumptions made below `node` since `mark`, and returns its `entry` unless that depends on the path.
+    #[inline(always)]
+    fn weigh_path(
+        &mut self,
+        slot: Option<Hash>,
+        node: &Node,
+        entry: Entry,
+        mark: usize,
+        has_met_limit: bool,
+    ) -> Option<Entry> {
+        let is_dependent = self.dependence < node.ply as i32;
+        let kept = entry.under(self.walker.board().history()?, node.ply, has_met_limit);
+        let is_limited = kept.is_none_or(|kept| kept.plies_left.is_some());
+        if self.assumptions.mark() > mark {
+            // What holds only under this limit bears out nothing.
+            let result = if is_limited { Entry::default() } else { entry };
+            self.assumptions.settle(mark, node, result, !is_dependent, &mut |slot, entry| {
                 self.table.put_bound(slot, entry)
             });
         }
-        if is_dependent {
-            self.assumptions.push(slot, &node, new, best.dependence);
-            self.table.put(slot, Entry { best: new.best, ..self.table.get(slot, node.ply) }, node.ply);
-        } else if !(self.walker.is_selective() && old.outranks(new)) {
-            self.table.put(slot, new, node.ply);
+        if is_dependent && let Some(kept) = kept.filter(|_| !is_limited) {
+            self.assumptions.push(slot, node, kept, self.dependence);
         }
-        best.value
+        kept.filter(|_| !is_dependent)
     }
 
     /// The node's value, if its static value lies far enough outside the window.

@@ -37,7 +37,7 @@ impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'_, B, H, G> {
         let entry = self.table.probe(&self.walker, slot, node.ply);
         let mut bounds = [-WIN, WIN];
         if effort == Effort::Lookup && node.is_answered_by(entry, self.walker.is_selective()) {
-            self.walker.budget.note_table_hit(entry.is_complete);
+            self.note_hit(entry);
             bounds = [
                 if entry.is_lower { entry.value } else { -WIN },
                 if entry.is_upper { entry.value } else { WIN },
