@@ -23,8 +23,8 @@ const FEN: Fen =
 
 /// The default heuristic: how near the goal the cube is that a roll lets you move.
 pub const PACE: Weighted<2> = Weighted([10.0, 0.0]);
-/// The difference in cubes.
-pub const CUBES: Weighted<2> = Weighted([0.0, 100.0]);
+/// Fewer cubes, with which more faces move the best one.
+pub const CUBES: Weighted<2> = Weighted([0.0, -100.0]);
 
 /// What the die shows, or a cube's step. Squares count from 0 at a5, row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -311,7 +311,7 @@ pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
         Ok(gamebench_core::Variant::builder(EinStein::default())
             .heuristic("pace", "how near the goal the cube is that a roll lets you move", PACE)
-            .heuristic("cubes", "the difference in cubes", CUBES)
+            .heuristic("cubes", "fewer cubes, with which more faces move the best one", CUBES)
             .planes()
             .build())
     };

@@ -113,6 +113,18 @@ proptest! {
     }
 
     #[test]
+    fn the_loser_is_not_held_to_the_winners_promise(seed in any::<u64>()) {
+        let (mut position, mut engine) = (Position::new(Plan { seed, levels: 60, ending_odds: 9, ..Plan::vast() }.start()), alpha_beta(true, 1));
+        let mut winner = None;
+        while let Ok(analysis) = engine.think(&position, Limits::nodes(100).into()) {
+            let mover = position.board().next_player();
+            prop_assert!(winner == Some(mover) || analysis.statistics.nodes <= 100);
+            winner = winner.or((analysis.win_in() > Some(0)).then_some(mover));
+            position.try_play(analysis.best_move().unwrap()).unwrap();
+        }
+    }
+
+    #[test]
     fn the_solver_scores_every_move_exactly(plan in Plan::small(), cpu in any_cpu()) {
         let mut solver = Solver::with_config(SolverConfig { table_mb: 1, threads: 1, cpu }).unwrap();
         let board = plan.start();

@@ -6,7 +6,7 @@ use super::searcher::Searcher;
 use crate::ContractError;
 use crate::engines::engine::{Analysis, Progress};
 use crate::engines::limits::Limits;
-use crate::rules::{MAX_PLY, Tactics};
+use crate::rules::{MAX_PLY, Player, Tactics};
 use crate::value::LIKELY_WIN;
 
 /// What proofs may cost beyond the search so far, when they must leave time for more of it, or when
@@ -17,6 +17,7 @@ const SPARE_NODES_AT_DEPTH: u64 = 2_000_000;
 /// A win that an earlier search announced.
 #[derive(Clone, Copy)]
 pub(super) struct Promise {
+    pub player: Player,
     pub plies: i32,
     /// What finding it again may cost, whatever the node limit.
     pub nodes: u64,
@@ -71,18 +72,15 @@ impl<'a, M: Copy + Eq> Deepening<'a, M> {
             self.deepen(&mut (1..=last_depth).filter(is_wanted), last_depth, false);
             return self.found.root.analysis(self.search);
         }
-        let claim = match self.search.tactics() {
-            Tactics::WinsIn(plies) => Some(Promise { plies: plies.into(), nodes: 0 }),
-            _ => None,
-        };
         let promise = promise.filter(|_| traits.is_selective);
-        let is_wide = promise.or(claim).is_some();
+        let is_wide = promise.is_some() || matches!(self.search.tactics(), Tactics::WinsIn(_));
         // A policy tells which moves make a first ply. Without one, it takes them all.
         let outer =
             self.search.budget().begin_overtime(if is_wide || !traits.has_policy { u64::MAX } else { 0 });
         let mut is_exact = self.found.root.glance(self.search, is_wide);
         self.search.budget().end_part(outer);
-        if let Some(Promise { plies, nodes }) = promise.filter(|promise| !self.wins_within(promise.plies)) {
+        if let Some(Promise { plies, nodes, .. }) = promise.filter(|promise| !self.wins_within(promise.plies))
+        {
             let outer = self.search.budget().begin_overtime(nodes);
             (self.goal, is_exact) = (plies, false);
             self.deepen(&mut (1..=MAX_PLY as i32), MAX_PLY as i32, false);

@@ -224,7 +224,9 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Engine<B> for AlphaBet
             &watch,
         );
 
-        let promise = self.promise.take().and_then(|(moves, promise)| {
+        // An engine that plays both sides keeps the promise through the loser's turn.
+        let is_for_mover = |(_, promise): &mut (_, Promise)| promise.player == board.next_player();
+        let promise = self.promise.take_if(is_for_mover).and_then(|(moves, promise)| {
             let plies = promise.plies - position.moves().strip_prefix(&moves[..])?.len() as i32 - 1;
             (plies > 0).then_some(Promise { plies, ..promise })
         });
@@ -250,12 +252,16 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Engine<B> for AlphaBet
         let analysis =
             run(searches, &mut findings, &limits, lines, promise, progress.map(|progress| progress as _))?;
         self.last = Some((question, findings));
-        self.promise = analysis.win_in().filter(|&plies| plies > 0).map(|plies| {
+        let announced = analysis.win_in().filter(|&plies| plies > 0).map(|plies| {
             let nodes =
                 analysis.statistics.nodes.saturating_mul(PROMISE_FACTOR).saturating_add(PROMISE_NODES);
             let nodes = promise.map_or(nodes, |earlier| earlier.nodes.max(nodes));
-            (position.moves().iter().copied().chain(analysis.best_move()).collect(), Promise { plies, nodes })
+            (
+                position.moves().iter().copied().chain(analysis.best_move()).collect(),
+                Promise { player: board.next_player(), plies, nodes },
+            )
         });
+        self.promise = announced.or(self.promise.take());
         Ok(analysis)
     }
 }
