@@ -32,7 +32,8 @@ def test_the_script_of_the_study_prints_its_table(
 
     def brief_match(games: list[str], **settings: Any) -> gamebench.Results:
         design.update(settings, games=games)
-        return match(["connect4", "pig"], **settings | {"nodes": 20, "pairs": 1})
+        settings.update(nodes=20, pairs=1)
+        return match(["connect4", "pig"], **settings)
 
     monkeypatch.setattr(gamebench, "match", brief_match)
     monkeypatch.chdir(tmp_path)
