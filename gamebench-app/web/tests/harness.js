@@ -225,6 +225,9 @@ export class Table {
   async newGame(game, options = {}) {
     await this.page.click("#new");
     await this.page.click(`#games label:has([value=${game}])`);
+    /** @type {import("../page/types.js").Menu} */
+    const { games } = await (await fetch(`${this.url}api/menu`)).json();
+    await this.sees("#new-rules b", games.find(({ name }) => name === game)?.about ?? game);
     for (const [name, value] of Object.entries(options)) await this.setOption(name, value);
     await this.command(() => this.page.click("#new-submit"));
     await this.sees("#title", new RegExp(`^${game.replaceAll("-", " ")}$`, "i"));
@@ -235,9 +238,14 @@ export class Table {
    * @param {string} value
    */
   async setOption(name, value) {
-    const menu = await this.page.waitForSelector(`#options [name=${name}]`);
-    await menu.selectOption(value);
-    await menu.waitForElementState("hidden");
+    // Each answer from the server replaces the menus, so this finds and sets one in a single step.
+    const choose = (/** @type {{name: string, value: string}} */ { name, value }) => {
+      const menu = document.querySelector(`#options [name=${name}]`);
+      if (menu) Object.assign(menu, { value }).dispatchEvent(new Event("change", { bubbles: true }));
+      return menu;
+    };
+    const menu = await this.page.waitForFunction(choose, { name, value });
+    await this.page.waitForFunction((old) => !old?.isConnected, menu);
   }
 
   async resign() {
