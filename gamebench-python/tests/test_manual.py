@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+import tomllib
 
 import gamebench
 
@@ -25,7 +26,7 @@ def test_the_docstring_is_right() -> None:
     assert doctest.testmod(gamebench) == (0, 3)
 
 
-def test_the_script_of_the_study_prints_its_table(
+def test_the_script_is_the_study_of_the_manual(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
     match, design = gamebench.match, dict[str, Any]()
@@ -39,4 +40,5 @@ def test_the_script_of_the_study_prints_its_table(
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(ROOT / "examples/study.py"))
     assert {"connect4", "pig", "connectedness", "own"} <= set(capsys.readouterr().out.split())
-    assert {gamebench.Game(game).name for game in design["games"]} == set(gamebench.games())
+    written = tomllib.loads((ROOT / "docs/study.toml").read_text(encoding="utf-8"))
+    assert design == written | {"out": design["out"]}
