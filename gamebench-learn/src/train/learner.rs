@@ -24,10 +24,14 @@ const MAX_ROUND_POSITIONS: u64 = 100_000;
 const POSITIONS_PER_GROWTH: f64 = 500_000.0;
 /// The share of all positions that is fitted to, the latest ones.
 const WINDOW: f64 = 0.4;
+/// One thread can fit what so many play with the first searches. Under a budget of time, more search deeper.
+const JOBS_PER_FITTER: f64 = 3.0;
 const LAST_RATE: f64 = 0.03;
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 /// The shares of the budget at which the learning curve gets a point.
 const CURVE: [f64; 8] = [0.03, 0.06, 0.12, 0.25, 0.4, 0.6, 0.8, 1.0];
+/// In a slow game, closer points would take much of the time.
+const GAMES_PER_POINT: u64 = 100;
 
 /// When learning ends. It counts all the runs that a file has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -239,7 +243,8 @@ impl<'a> Run<'a> {
         let (plain, next) = (&self.learner.variant, AtomicU64::new(games.start));
         let variant = self.architecture.play(plain, &self.file)?;
         let growth = (1.0 + self.file.training.positions as f64 / POSITIONS_PER_GROWTH).sqrt();
-        let nodes = (self.architecture.recipe().nodes as f64 * growth) as u64;
+        let spare = if let Budget::Time(_) = self.learner.budget { self.learner.jobs as f64 / JOBS_PER_FITTER } else { 0.0 };
+        let nodes = (self.architecture.recipe().nodes as f64 * growth.max(spare)) as u64;
         let work = || -> Result<_, LearnError> {
             let mut player =
                 SelfPlay::new(&variant, self.survey, self.architecture.observer(plain, &self.file)?)?;
@@ -275,8 +280,8 @@ impl<'a> Run<'a> {
         let (marks, Training { games, curve, .. }) =
             (CURVE.iter().filter(|&&mark| mark <= self.done()).count(), &self.file.training);
         let since = games - curve.last().map_or(0, |point| point.games).min(*games);
-        let is_due =
-            marks > curve.len() || self.done() >= 1.0 || (curve.len() >= CURVE.len() && 4 * since >= *games);
+        let has_passed_mark = marks > curve.len() || (curve.len() >= CURVE.len() && 4 * since >= *games);
+        let is_due = self.done() >= 1.0 || (has_passed_mark && since >= GAMES_PER_POINT);
         if is_due
             && since > 0
             && let Some(score) = trial::quick_score(self, since)?
