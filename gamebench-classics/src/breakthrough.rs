@@ -324,11 +324,12 @@ impl Appearance for Breakthrough {
 #[cfg(feature = "game")]
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
-        Ok(gamebench_core::Variant::builder(Breakthrough::default())
+        let variant = gamebench_core::Variant::builder(Breakthrough::default())
             .planes()
             .heuristic("structure", "pawns, their advance and cover, and the home row's guards", STRUCTURE)
             .heuristic("material", "the difference in pawns", MATERIAL)
-            .build())
+            .build();
+        with_learned!(variant, "breakthrough")
     };
     gamebench_core::Game::with_variants("breakthrough", variant)
         .described("Breakthrough: race a pawn to the far row")

@@ -336,12 +336,13 @@ impl Appearance for Kalah {
 pub fn game() -> gamebench_core::Game {
     gamebench_core::Game::with_variants("kalah", |options| {
         let seeds = options.number("seeds", SEEDS)?.unwrap_or(4);
-        Ok(gamebench_core::Variant::builder(Kalah::new(seeds).expect("it is in range"))
+        let variant = gamebench_core::Variant::builder(Kalah::new(seeds).expect("it is in range"))
             .planes()
             .setting("seeds", seeds)
             .heuristic("seeds", "the seeds in the stores and, for less, in the pits", SEEDS_HELD)
             .heuristic("stores", "the difference between the stores", STORES)
-            .build())
+            .build();
+        with_learned!(variant, "kalah")
     })
     .described("Kalah: sow seeds to fill your store")
     .option("seeds", "the seeds in each pit, 1 to 6 (default 4)", 3..=6)

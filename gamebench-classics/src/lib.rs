@@ -16,6 +16,19 @@
 
 #![cfg_attr(not(feature = "default"), allow(dead_code, reason = "no game needs all the shared helpers"))]
 
+/// The variant, with the network of this name as its heuristic `learned` if that feature is on.
+#[allow(unused_macros, reason = "not every set of features has a game with a network")]
+macro_rules! with_learned {
+    ($variant:ident, $name:literal) => {{
+        #[cfg(feature = "learned")]
+        let $variant = gamebench_learn::with_learned(
+            $variant,
+            include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/networks/", $name, ".safetensors")),
+        )?;
+        Ok($variant)
+    }};
+}
+
 #[cfg(feature = "amazons")]
 pub mod amazons;
 #[cfg(feature = "breakthrough")]

@@ -372,11 +372,12 @@ impl Appearance for LinesOfAction {
 #[cfg(feature = "game")]
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
-        Ok(gamebench_core::Variant::builder(LinesOfAction::default())
+        let variant = gamebench_core::Variant::builder(LinesOfAction::default())
             .planes()
             .heuristic("formation", "how close together, central and linked the pieces are", FORMATION)
             .heuristic("concentration", "the distances to the centre of mass", CONCENTRATION)
-            .build())
+            .build();
+        with_learned!(variant, "lines-of-action")
     };
     gamebench_core::Game::with_variants("lines-of-action", variant)
         .described("Lines of Action: bring all your pieces together")

@@ -332,7 +332,7 @@ impl Appearance for Othello {
 #[cfg(feature = "game")]
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
-        Ok(gamebench_core::Variant::builder(Othello::default())
+        let variant = gamebench_core::Variant::builder(Othello::default())
             .planes()
             .heuristic(
                 "positional",
@@ -340,7 +340,8 @@ pub fn game() -> gamebench_core::Game {
                 POSITIONAL,
             )
             .heuristic("discs", "the difference in discs", DISCS)
-            .build())
+            .build();
+        with_learned!(variant, "othello")
     };
     gamebench_core::Game::with_variants("othello", variant).described("Othello: trap discs to turn them over")
 }

@@ -18,7 +18,11 @@ fn variant(options: &Options) -> Result<Variant, OptionError> {
     let width = options.number("width", WIDTHS)?.unwrap_or(Standard.width());
     let height = options.number("height", HEIGHTS)?.unwrap_or(Standard.height());
     if (width, height) == (Standard.width(), Standard.height()) {
-        Ok(of_size(Standard))
+        let variant = of_size(Standard);
+        #[cfg(feature = "learned")]
+        let variant =
+            gamebench_learn::with_learned(variant, include_bytes!("../networks/connect4.safetensors"))?;
+        Ok(variant)
     } else if (width, height) == (Largest.width(), Largest.height()) {
         Ok(of_size(Largest))
     } else {

@@ -135,3 +135,15 @@ fn gomoku_learns_its_own_kind_of_network_and_loads_packed_ones() {
     assert_ne!(value(":network=a"), value(":network=b"));
     assert_refused(&folder, "analyse gomoku -e alphabeta:network=a", "is for gomoku:rules=freestyle");
 }
+
+#[test]
+fn the_shipped_networks_beat_the_default_heuristics_at_equal_nodes() {
+    let folder = tempfile::tempdir().unwrap();
+    for game in ["breakthrough", "connect4", "draughts", "hex:size=9", "kalah", "lines-of-action", "othello"]
+    {
+        let line = format!("match {game} -e alphabeta:heuristic=learned -e alphabeta --nodes 200 --pairs 15");
+        let total = answer(&folder, &line)["games"][0]["pairings"][0]["total"].clone();
+        assert!(total["wins"].as_u64() > total["losses"].as_u64(), "{game}: {total}");
+    }
+    assert_refused(&folder, "analyse hex -e alphabeta:heuristic=learned", "learned");
+}

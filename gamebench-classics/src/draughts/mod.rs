@@ -300,11 +300,12 @@ impl Terms<5> for Draughts {
 #[cfg(feature = "game")]
 pub fn game() -> gamebench_core::Game {
     let variant = |_: &_| {
-        Ok(gamebench_core::Variant::builder(Draughts::default())
+        let variant = gamebench_core::Variant::builder(Draughts::default())
             .planes()
             .heuristic("positional", "material, the back row, the centre, and trades when ahead", POSITIONAL)
             .heuristic("material", "men and kings alone", MATERIAL)
-            .build())
+            .build();
+        with_learned!(variant, "draughts")
     };
     gamebench_core::Game::with_variants("draughts", variant)
         .described("English draughts, or checkers: jump the enemy's pieces until none can move")

@@ -439,14 +439,15 @@ pub fn game() -> gamebench_core::Game {
     gamebench_core::Game::with_variants("hex", |options| {
         let size = options.number("size", SIZES)?.unwrap_or(11);
         let swap = options.flag("swap")?.unwrap_or(true);
-        Ok(gamebench_core::Variant::builder(Hex::empty(size, swap))
+        let variant = gamebench_core::Variant::builder(Hex::empty(size, swap))
             .planes()
             .setting("size", size)
             .setting("swap", swap)
             .default_engine("mcts")
             .heuristic("two-distance", "the second best way from edge to edge", Distance::TwoDistance)
             .heuristic("shortest-path", "the stones that each side still needs", Distance::ShortestPath)
-            .build())
+            .build();
+        with_learned!(variant, "hex")
     })
     .described("Hex: join your two edges with a chain of stones")
     .option("size", "the length of a side, 3 to 19 (default 11)", [5, 7, 9, 11, 13, 19])

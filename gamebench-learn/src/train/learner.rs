@@ -243,7 +243,11 @@ impl<'a> Run<'a> {
         let (plain, next) = (&self.learner.variant, AtomicU64::new(games.start));
         let variant = self.architecture.play(plain, &self.file)?;
         let growth = (1.0 + self.file.training.positions as f64 / POSITIONS_PER_GROWTH).sqrt();
-        let spare = if let Budget::Time(_) = self.learner.budget { self.learner.jobs as f64 / JOBS_PER_FITTER } else { 0.0 };
+        let spare = if let Budget::Time(_) = self.learner.budget {
+            self.learner.jobs as f64 / JOBS_PER_FITTER
+        } else {
+            0.0
+        };
         let nodes = (self.architecture.recipe().nodes as f64 * growth.max(spare)) as u64;
         let work = || -> Result<_, LearnError> {
             let mut player =
