@@ -150,13 +150,16 @@ pub fn outlooks(stages: &[Stage<'_>]) -> Vec<Option<Outlook>> {
 
 /// For each move, whether it was a mistake.
 pub fn mistakes(stages: &[Stage<'_>]) -> Vec<Option<Mistake>> {
-    let judge = |(pair, after): (&[Stage<'_>], &Option<Outlook>)| {
+    let judge = |(pair, outlooks): (&[Stage<'_>], &[Option<Outlook>])| {
         let ((mover, _), (better, outlook)) = (pair[0].played.as_ref()?, pair[0].alternative()?);
-        let chances = [outlook, (*after)?].map(|outlook| outlook.for_player(*mover));
-        let is_mistake = pair.iter().all(Stage::is_thorough) && chances[0] - chances[1] >= MISTAKE;
+        let chances = [outlook, outlooks[1]?].map(|outlook| outlook.for_player(*mover));
+        // Where every move is proven to lose, a better estimate for another means nothing.
+        let was_lost = outlooks[0].is_some_and(|before| before.is_win_for(mover.opponent()));
+        let is_mistake =
+            !was_lost && pair.iter().all(Stage::is_thorough) && chances[0] - chances[1] >= MISTAKE;
         is_mistake.then(|| Mistake { better: better.into(), chances })
     };
-    stages.windows(2).zip(outlooks(stages).iter().skip(1)).map(judge).collect()
+    stages.windows(2).zip(outlooks(stages).windows(2)).map(judge).collect()
 }
 
 #[cfg(test)]
