@@ -25,13 +25,13 @@ struct Probe {
 }
 
 /// A probe with at least this share is cheap, and is finished before the search ends of its own accord.
-const CHEAP_SHARE: u64 = 8;
+const CHEAP_SHARE: u64 = 16;
 
 const PROBES_BY_THREATS: &[Probe] = &[
-    Probe { plies: 5, width: Width::Forcing, share: 2 },
+    Probe { plies: 5, width: Width::Forcing, share: 4 },
     Probe { plies: 5, width: Width::Listed, share: CHEAP_SHARE },
-    Probe { plies: 7, width: Width::Forcing, share: 32 },
-    Probe { plies: 5, width: Width::Full, share: 64 },
+    Probe { plies: 7, width: Width::Forcing, share: 64 },
+    Probe { plies: 5, width: Width::Full, share: 128 },
 ];
 const PLAIN_PROBES: &[Probe] =
     &[Probe { plies: 3, width: Width::Full, share: 32 }, Probe { plies: 5, width: Width::Full, share: 64 }];

@@ -14,7 +14,7 @@ const RAZOR_DEPTH: i32 = 3;
 /// A search is cramped if the table settles this share of its nodes.
 const CRAMPED_PERCENT: u64 = 40;
 /// The policy gap that stands for a move that the guide calls unlikely.
-pub(super) const UNLIKELY_GAP: i32 = 1024;
+pub(super) const UNLIKELY_GAP: i32 = 2560;
 
 impl SearchSettings {
     pub(crate) fn check(mut self) -> Result<Self, EngineError> {
