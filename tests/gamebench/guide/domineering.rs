@@ -163,8 +163,8 @@ fn the_planes_show_the_game() {
 fn a_learned_network_beats_the_heuristic() -> Result<(), Box<dyn std::error::Error>> {
     use gamebench_learn::{Budget, Learner};
 
-    let learner = Learner::new(with_planes().variant(&Default::default())?, Budget::Games(1_500));
-    let summary = learner.verify(&learner.run(|_| ())?, 50, gamebench_core::Limits::nodes(100))?;
+    let learner = Learner::new(with_planes().variant(&Default::default())?, Budget::Games(5_000));
+    let summary = learner.verify(&learner.run(|_| ())?, 100, gamebench_core::Limits::nodes(100))?;
     let score = summary.games[0].pairings[0].total.share();
     assert!(score > Some(0.55), "{summary}");
     Ok(())
