@@ -81,6 +81,7 @@ pub struct Candidate<M> {
     pub key: Option<Key>,
     /// Whether the same player moves again.
     pub keeps_turn: bool,
-    /// Higher is searched first.
+    /// Higher is searched first. A heuristic that the solver is [given](crate::Solver::ordered_by) adds 256 for
+    /// each factor of e in the odds.
     pub order: i32,
 }

@@ -1,13 +1,11 @@
 //! Sorts a position's moves into settled and open ones, for a game that leaves this to the solver.
 
 use super::entry::{Bounds, NO_MOVE};
+use super::order::Estimate;
 use crate::engines::watch::Watch;
 use crate::guides::{Candidate, Omitted, Order, SolverGuide};
 use crate::rules::{Board, Key, Player, Tactics, Value};
 use crate::{ContractError, EngineError};
-
-/// A heuristic's value for `First`, by which to order the moves that lead to a position.
-pub(super) type Estimate<B> = Box<dyn FnMut(&B) -> Value + Send>;
 
 /// Does the work of [`SolverGuide::solver_moves`] by playing each move.
 #[inline(always)]

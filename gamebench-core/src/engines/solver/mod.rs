@@ -3,6 +3,7 @@
 mod chance;
 mod entry;
 mod expansion;
+mod order;
 mod play;
 mod prover;
 mod request;
@@ -81,8 +82,9 @@ impl<B: Board, G: SolverGuide<B>> Solver<B, G> {
         Solver { guide, config: self.config, memory: self.memory, rules_key: self.rules_key }
     }
 
-    /// This solver with the values of `heuristic` as its move order, unless its guide
-    /// [orders all moves at once](SolverGuide::solver_moves). No score changes by it.
+    /// This solver with the values of `heuristic` as its move order. Where its guide
+    /// [orders all moves at once](SolverGuide::solver_moves), they add to that order, and only for moves that
+    /// take long to solve. No score changes by it.
     ///
     /// # Errors
     ///
@@ -90,11 +92,7 @@ impl<B: Board, G: SolverGuide<B>> Solver<B, G> {
     pub fn ordered_by(mut self, heuristic: impl Heuristic<B> + 'static) -> Result<Self, EngineError> {
         let mut memory = self.memory.take().map_or_else(|| Memory::new(self.config), Ok)?;
         for space in &mut memory.workspaces {
-            let mut heuristic = heuristic.clone();
-            space.order = Some(Box::new(move |board| {
-                heuristic.reset(board);
-                heuristic.value(board)
-            }));
+            space.order = Some(order::estimate(heuristic.clone()));
         }
         Ok(Self { memory: Some(memory), ..self })
     }

@@ -5,7 +5,8 @@
 //! known to be good enough is found before any is searched.
 
 use super::entry::{Bounds, Entries, NO_MOVE, ScoreTable};
-use super::expansion::{Estimate, by_playing};
+use super::expansion::by_playing;
+use super::order::{Costs, Estimate};
 use super::team::{Interrupt, Step, Team};
 use crate::cpu::Isa;
 use crate::engines::ranking::best_place;
@@ -48,6 +49,8 @@ pub(super) struct Prover<'a, B: Board, G> {
     pub table_hits: u64,
     pub interrupt: Option<Interrupt>,
     pub team: Option<Team<'a>>,
+    /// Kept only with a team or an order.
+    pub costs: Costs,
 }
 
 impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
@@ -71,7 +74,7 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
         }
         self.nodes += 1;
         let is_near = self.guide.is_nearly_solved(&self.board, target);
-        let mut best = self.expand(target, is_near);
+        let (mut best, is_guided) = self.expand(target, is_near);
         if best >= target {
             return best;
         }
@@ -98,6 +101,9 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
         }
         let refuted = self.stack.len() - start - open;
         self.stack.truncate(start + open);
+        if self.order.is_some() && is_guided && open > 1 && !is_near && self.costs.deserve_order(ply) {
+            self.add_estimates(start);
+        }
 
         for index in 0..open {
             let child = self.next_child(start + index, ply, refuted + index > 0 && !is_near);
@@ -110,9 +116,21 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
         best
     }
 
-    /// Puts the open moves on the stack, and returns the verdict of the others.
+    /// Adds the heuristic's values to the order that the guide gave the moves from `start`.
+    #[inline(never)]
+    fn add_estimates(&mut self, start: usize) {
+        let (Some(estimate), sign) = (self.order.as_mut(), self.board.next_player().sign()) else { return };
+        for child in &mut self.stack[start..] {
+            self.board.do_move(child.mv);
+            child.order = child.order.saturating_add(sign * estimate(&self.board));
+            self.board.undo_move(child.mv);
+        }
+        self.watch.charge(self.stack.len() - start);
+    }
+
+    /// Puts the open moves on the stack. Returns the verdict of the others, and whether the guide did it all.
     #[inline(always)]
-    fn expand(&mut self, target: Value, is_near: bool) -> Value {
+    fn expand(&mut self, target: Value, is_near: bool) -> (Value, bool) {
         let (table, stack, mut do_keys_fit) = (self.table, &mut self.stack, true);
         // An attribute may stand on a closure only where that is an argument.
         let mut add = std::convert::identity(
@@ -133,15 +151,17 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
                 });
             },
         );
-        let verdict = match self.guide.solver_moves(&self.board, target, &mut add) {
+        let guided = self.guide.solver_moves(&self.board, target, &mut add);
+        let verdict = match guided {
             Some(verdict) => Ok(verdict.max(NO_MOVE)),
             None => by_playing(&self.guide, self.order, &mut self.board, target, &mut self.watch, &mut add),
         };
-        match verdict {
+        let verdict = match verdict {
             Ok(verdict) if do_keys_fit => verdict,
             Ok(_) => self.fail(ContractError::KeyTooWide.into()),
             Err(error) => self.fail(error),
-        }
+        };
+        (verdict, guided.is_some())
     }
 
     /// Takes the most promising child from `next` on. Once a child has failed, all will
@@ -150,7 +170,7 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
     fn next_child(&mut self, next: usize, ply: usize, may_defer: bool) -> Child<B::Move> {
         let rest = &mut self.stack[next..];
         if let (Some(team), true) = (&self.team, may_defer) {
-            team.find_busy(ply, |busy| {
+            team.find_busy(ply, &self.costs, |busy| {
                 rest.iter_mut()
                     .filter(|child| child.hash.mixed == busy)
                     .for_each(|child| child.order = i32::MIN);
@@ -177,7 +197,7 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
                 target,
                 keeps_turn: child.keeps_turn,
             };
-            if let Some(verdict) = team.enter(ply, step, self.table) {
+            if let Some(verdict) = team.enter(ply, step, &self.costs, self.table) {
                 return verdict;
             }
         }
@@ -189,8 +209,8 @@ impl<B: Board, G: SolverGuide<B>> Prover<'_, B, G> {
         if self.interrupt.is_some() {
             return self.resume(ply);
         }
-        if let Some(team) = &mut self.team {
-            team.leave(ply, self.nodes - nodes);
+        if self.team.is_some() || self.order.is_some() {
+            self.costs.record(ply, self.nodes - nodes);
         }
         if child.has_key {
             let bounds = child.known.after(target, verdict).seen_by(child.keeps_turn);

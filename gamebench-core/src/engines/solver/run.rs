@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::entry::{Bounds, Entries, ScoreTable};
 use super::expansion::{static_bounds, table_key};
+use super::order::Costs;
 use super::prover::{Prover, Workspace};
 use super::request::{Progress, SolverConfig};
 use super::team::{Interrupt, PublicPath, Team};
@@ -68,7 +69,7 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
         if bounds.lower >= bounds.upper {
             return Ok(None);
         }
-        let (target, nodes) = (next_target(bounds), self.statistics.nodes);
+        let (target, nodes) = (next_target(bounds, B::MAX_SCORE), self.statistics.nodes);
         let Some(verdict) = self.test(board, target, u64::MAX)? else { return Ok(None) };
         let bounds = bounds.after(target, verdict.clamp(bounds.lower, bounds.upper));
         if let Some(key) = table_key(board) {
@@ -112,6 +113,7 @@ impl<B: Board + Send, G: SolverGuide<B>> Run<'_, B, G> {
                 table_hits: 0,
                 interrupt: None,
                 team,
+                costs: Costs::new(),
             };
             let verdict = dispatch!(cpu, isa => prover.test(isa, 0, target));
             space.stack = prover.stack;
@@ -167,15 +169,20 @@ struct Share {
 
 /// The next target to test, above `bounds.lower` and at most `bounds.upper`.
 ///
-/// Tests far from a draw are cheap, as few moves can still matter, and they catch quick wins. So large
-/// scores are bisected from the outside first. Of the rest, those near a draw are the likeliest.
-fn next_target(Bounds { lower, upper }: Bounds) -> Value {
-    /// Stepping outwards from a draw pays only so far.
+/// Tests far from a draw are cheap, as few moves can still matter, and they catch quick wins. So the outer
+/// halves of the scores are bisected from the outside first. Of the rest, those near a draw are the likeliest.
+fn next_target(Bounds { lower, upper }: Bounds, max_score: Value) -> Value {
+    /// Over more scores than this, the steps outwards from a draw grow.
     const MAX_STEPS: Value = 9;
-    if upper <= MAX_STEPS && lower >= -MAX_STEPS {
-        return 1.clamp(lower + 1, upper);
+    let (middle, inner) = (lower + (upper - lower) / 2, MAX_STEPS.max(max_score / 2));
+    if upper > inner || lower < -inner {
+        let outer = if middle <= 0 { middle.min(lower / 2) } else { middle.max(upper / 2) };
+        return outer.min(upper - 1) + 1;
     }
-    let middle = lower + (upper - lower) / 2;
-    let outer = if middle <= 0 { middle.min(lower / 2) } else { middle.max(upper / 2) };
-    outer.min(upper - 1) + 1
+    let leap = if upper - lower > MAX_STEPS { lower.abs().min(upper.abs()) / 2 } else { 0 };
+    match (lower, upper) {
+        (0.., _) => (lower + leap).min(middle) + 1,
+        (_, ..=0) => (upper - leap).max(middle + 1),
+        _ => 1,
+    }
 }

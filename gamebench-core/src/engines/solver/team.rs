@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::entry::{Entries, ScoreTable};
+use super::order::Costs;
 use crate::EngineError;
 use crate::engines::limits::StopHandle;
 use crate::engines::table::Hash;
@@ -15,8 +16,6 @@ use crate::rules::{Board, Value};
 const SHARED_PLIES: usize = 64;
 /// Where moves take fewer nodes than this, passing paths between cores costs more than it saves.
 const SHARED_NODES: u64 = 100;
-/// About how many of the latest moves at a ply tell what one takes there.
-const MEMORY: u64 = 32;
 
 /// Why the search is returning without verdicts.
 #[derive(Clone, Debug)]
@@ -62,47 +61,37 @@ pub(super) struct Team<'a> {
     member: usize,
     done: &'a StopHandle,
     steps: Box<[Step; SHARED_PLIES]>,
-    /// For each ply, the nodes of the last [`MEMORY`] moves, as a fading sum.
-    costs: Box<[u64; SHARED_PLIES]>,
 }
 
 impl<'a> Team<'a> {
     pub fn new(paths: &'a [PublicPath], member: usize, done: &'a StopHandle) -> Self {
-        Self {
-            paths,
-            member,
-            done,
-            steps: Box::new([Step::default(); SHARED_PLIES]),
-            costs: Box::new([2 * MEMORY * SHARED_NODES; SHARED_PLIES]),
-        }
+        Self { paths, member, done, steps: Box::new([Step::default(); SHARED_PLIES]) }
     }
 
     #[inline(always)]
-    fn is_shared(&self, ply: usize) -> bool {
-        self.costs.get(ply).is_some_and(|&cost| cost >= MEMORY * SHARED_NODES)
-    }
-
-    /// The move at `ply` has taken `nodes`.
-    #[inline(always)]
-    pub fn leave(&mut self, ply: usize, nodes: u64) {
-        if let Some(cost) = self.costs.get_mut(ply) {
-            *cost = *cost - *cost / MEMORY + nodes;
-        }
+    fn is_shared(ply: usize, costs: &Costs) -> bool {
+        ply < SHARED_PLIES && costs.reach(ply, SHARED_NODES)
     }
 
     /// Takes `step` at `ply`, unless another thread has just settled it: then that verdict is returned.
     #[inline(always)]
-    pub fn enter<B: Board>(&mut self, ply: usize, step: Step, table: &ScoreTable<B>) -> Option<Value> {
+    pub fn enter<B: Board>(
+        &mut self,
+        ply: usize,
+        step: Step,
+        costs: &Costs,
+        table: &ScoreTable<B>,
+    ) -> Option<Value> {
         *self.steps.get_mut(ply)? = step;
-        let hash = step.hash.filter(|_| self.is_shared(ply))?;
+        let hash = step.hash.filter(|_| Self::is_shared(ply, costs))?;
         self.paths[self.member].0[ply].store(hash.mixed, Relaxed);
         step.verdict(table)
     }
 
     /// Calls `found` with the hash that each thread last published for `ply`.
     #[inline(always)]
-    pub fn find_busy(&self, ply: usize, found: impl FnMut(u64)) {
-        if self.is_shared(ply) {
+    pub fn find_busy(&self, ply: usize, costs: &Costs, found: impl FnMut(u64)) {
+        if Self::is_shared(ply, costs) {
             self.paths.iter().map(|path| path.0[ply].load(Relaxed)).for_each(found);
         }
     }
