@@ -5,6 +5,7 @@ use gamebench_core::rules::{BitPlanes, Layout, Planes, Symmetry};
 use gamebench_core::{Board, Key, MoveList, Player, Tactics, Value};
 
 use crate::lines::{has_four, safe_cells, threats};
+use crate::ordering::MoveOrder;
 use crate::size::{Geometry, MAX_WIDTH};
 use crate::{Bits, Size, Standard, Threats};
 
@@ -251,7 +252,7 @@ impl<S: Size> SolverGuide<Connect4<S>> for Connect4Guide {
     /// Each point of score that is in question brings the deciding move two plies nearer.
     #[inline(always)]
     fn is_nearly_solved(&self, board: &Connect4<S>, target: Value) -> bool {
-        const NEAR_PLIES: i32 = 16;
+        const NEAR_PLIES: i32 = 18;
         board.size.cell_count() - board.plies - 2 * (target - 1).max(-target) <= NEAR_PLIES
     }
 
@@ -262,8 +263,27 @@ impl<S: Size> SolverGuide<Connect4<S>> for Connect4Guide {
         target: Value,
         add: &mut impl FnMut(Candidate<Column>),
     ) -> Option<Value> {
-        Some(board.open_moves(target, add))
+        Some(board.open_moves(target, &MoveOrder::FITTED, add))
     }
 }
 
 impl<S: Size> MctsGuide<Connect4<S>> for Connect4Guide {}
+
+impl<S: Size> SearchGuide<Connect4<S>> for MoveOrder {}
+
+impl<S: Size> SolverGuide<Connect4<S>> for MoveOrder {
+    #[inline(always)]
+    fn is_nearly_solved(&self, board: &Connect4<S>, target: Value) -> bool {
+        Connect4Guide.is_nearly_solved(board, target)
+    }
+
+    #[inline(always)]
+    fn solver_moves(
+        &self,
+        board: &Connect4<S>,
+        target: Value,
+        add: &mut impl FnMut(Candidate<Column>),
+    ) -> Option<Value> {
+        Some(board.open_moves(target, self, add))
+    }
+}

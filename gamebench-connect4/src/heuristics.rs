@@ -96,8 +96,8 @@ impl Threats {
         "tempo",
         "offset",
     ];
-    /// Fitted by logistic regression to solved positions: 100 is a factor of e in the odds.
-    pub(crate) const DEFAULT: Self = Self([9, 13, 13, 10, 11, 8, 20, 208, 110, 73, -69]);
+    /// docs/connect4.md has the commands that fit them. 100 is about a factor of e in the odds.
+    pub(crate) const DEFAULT: Self = Self([8, 18, 10, 2, 5, 16, 17, 230, 104, 55, -28]);
 
     #[inline(always)]
     pub(crate) fn judge<S: Size>(&self, board: &Connect4<S>) -> Value {

@@ -30,5 +30,6 @@ pub use board::{Column, Connect4, Connect4Guide};
 #[cfg(feature = "game")]
 pub use game::game;
 pub use heuristics::{Columns, Threats};
+pub use ordering::MoveOrder;
 pub use size::{Custom, Largest, Size, SizeError, Standard};
 pub use wide::Wide;

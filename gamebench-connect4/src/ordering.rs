@@ -6,13 +6,21 @@ use crate::lines::{for_sideways_steps, fours, holding_two, threats, touching};
 use crate::size::Geometry;
 use crate::{Bits, Connect4, Size};
 
-/// For a mover who must lose slowly, hold or win at all, and win quickly. They were fitted by SPSA to
-/// the solver's node counts on random positions, and follow the order of [`MoveFeatures::promise`].
-const WEIGHTS: [[i32; 15]; 3] = [
-    [76, 56, 39, 46, -137, 3, 47, -20, 31, 17, -1, 10, 19, 12, 10],
-    [44, 48, 47, 56, -111, 11, 30, -9, 23, 12, -5, 13, 14, 8, 9],
-    [2, 59, 24, 99, -185, 4, 19, -22, 24, 17, 3, 8, 5, 7, 0],
-];
+/// The weights by which the solver orders moves. It is a [guide](crate::Connect4Guide) with other weights than
+/// the usual ones, for whoever fits them.
+///
+/// The rows are for a mover who must lose slowly, hold or win at all, and win quickly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveOrder(pub [[i16; 15]; 3]);
+
+impl MoveOrder {
+    /// What `cargo run --release -p gamebench-connect4 --example fit -- order` prints.
+    pub const FITTED: Self = Self([
+        [84, 81, 18, 66, -152, 20, 64, -32, 43, 23, 2, 10, 25, 17, 17],
+        [97, 80, 38, 97, -271, 31, 42, -19, 34, 26, -2, 22, 14, 9, 6],
+        [51, 92, 24, 191, -347, 24, 28, -32, 33, 27, -4, 9, 5, 9, -2],
+    ]);
+}
 
 /// What all the moves of a position are judged against.
 pub(crate) struct MoveFeatures<S: Size> {
@@ -21,7 +29,7 @@ pub(crate) struct MoveFeatures<S: Size> {
     enemy_threats: S::Bits,
     /// The rows that the mover gets when the board fills up.
     timely_rows: S::Bits,
-    weights: &'static [i32; 15],
+    weights: [i16; 15],
 }
 
 /// A move and what it leaves.
@@ -38,14 +46,14 @@ pub(crate) struct Child<W> {
 
 impl<S: Size> MoveFeatures<S> {
     #[inline(always)]
-    pub fn new(board: &Connect4<S>, enemy_threats: S::Bits, target: Value) -> Self {
+    pub fn new(board: &Connect4<S>, enemy_threats: S::Bits, target: Value, order: &MoveOrder) -> Self {
         let size = board.size;
         Self {
             board: *board,
             own_threats: threats(size, board.own, board.filled),
             enemy_threats,
             timely_rows: size.odd_rows() ^ size.cells().when(board.plies & 1 == 1),
-            weights: &WEIGHTS[usize::from(target >= 0) + usize::from(target > 1)],
+            weights: order.0[usize::from(target >= 0) + usize::from(target > 1)],
         }
     }
 
@@ -57,7 +65,7 @@ impl<S: Size> MoveFeatures<S> {
         let any = |cells: S::Bits| i32::from(cells.any());
         // A threat directly above one of the enemy's is never reached.
         let useful = threats & !(self.enemy_threats << 1);
-        let mut features = [
+        let features = [
             any(threats & playable),
             (useful & playable << 1).count(),
             (useful & self.timely_rows).count(),
@@ -69,32 +77,32 @@ impl<S: Size> MoveFeatures<S> {
             any(cell << 1 & size.roof()),
             replies.count(),
             any(touching(cell, 1) & fours(size.cells() ^ enemy, 1) & touching(own, 1)),
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
         ];
-        let [.., started, paired, timely, enemy_paired, enemy_timely, above] = &mut features;
+        // The lines through the cell in all three directions share a word, a row apart, and so one count.
+        let mut lines = [S::Bits::NONE; 6];
+        let [started, paired, timely, enemy_paired, enemy_timely, above] = &mut lines;
         let (spare, other_rows) = (self.board.playable(), size.cells() ^ self.timely_rows);
         for_sideways_steps(
             size,
             #[inline(always)]
             |step| {
-                let (through, open) = (touching(cell, step), fours(size.cells() ^ enemy, step));
-                *started += (through & open & touching(own, step)).count();
-                *paired += (through & open & holding_two(own, step)).count();
-                *timely += (through & fours((own | self.timely_rows | spare) & !enemy, step)).count();
-                *enemy_paired +=
-                    (through & fours(size.cells() ^ own, step) & holding_two(enemy, step)).count();
-                *enemy_timely += (through & fours((enemy | other_rows | spare) & !own, step)).count();
-                *above += (through << 1 & open).count();
+                let apart = size.stride() + 1 - step;
+                let (through, open) = (touching(cell, step) << apart, fours(size.cells() ^ enemy, step));
+                let add = |lines: &mut S::Bits, wanted: S::Bits| *lines = *lines | through & wanted << apart;
+                add(started, open & touching(own, step));
+                add(paired, open & holding_two(own, step));
+                add(timely, fours((own | self.timely_rows | spare) & !enemy, step));
+                add(enemy_paired, fours(size.cells() ^ own, step) & holding_two(enemy, step));
+                add(enemy_timely, fours((enemy | other_rows | spare) & !own, step));
+                add(above, open >> 1);
             },
         );
         let mut promise = 0;
-        for (feature, weight) in features.iter().zip(self.weights) {
-            promise += feature * weight;
+        for (feature, &weight) in features.iter().zip(&self.weights) {
+            promise += feature * i32::from(weight);
+        }
+        for (lines, &weight) in lines.iter().zip(&self.weights[features.len()..]) {
+            promise += lines.count() * i32::from(weight);
         }
         promise
     }
