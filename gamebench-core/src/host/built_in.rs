@@ -86,7 +86,7 @@ fn opponent(variant: &Variant, options: &Options) -> Result<AnyEngine, EngineErr
     let level = options.choice("level", &Level::ALL.map(|level| (level.name, level)))?.unwrap_or(Level::FULL);
     let level = Level {
         carelessness: options.number("carelessness", 0.0..=1.0)?.unwrap_or(level.carelessness),
-        candidates: options.number("candidates", 1..=100)?.unwrap_or(level.candidates),
+        candidates: options.number("candidates", 0.0..=1.0)?.unwrap_or(level.candidates),
         variety: options.number("variety", 0.0..=1.0)?.unwrap_or(level.variety),
         ..level
     };
@@ -94,7 +94,7 @@ fn opponent(variant: &Variant, options: &Options) -> Result<AnyEngine, EngineErr
     if default.name.eq_ignore_ascii_case("opponent") {
         return Err(OptionError::Conflict("opponent cannot be the game's default engine".into()).into());
     }
-    let mut opponent = Opponent::new(variant.engine(&default, &[])?, level);
+    let mut opponent = Opponent::new(variant.engine(&default, &[])?, variant.level(level));
     opponent.new_game(seed(options)?.unwrap_or(0));
     Ok(Box::new(opponent))
 }

@@ -12,7 +12,7 @@ use super::codes::Codes;
 use super::options::{OptionError, Options, Spec};
 use super::plane_model::PlaneModel;
 use crate::EngineError;
-use crate::engines::{SolverConfig, Weight};
+use crate::engines::{Level, SolverConfig, Weight};
 use crate::rules::Layout;
 
 type Build = dyn Fn(&Variant, &Options, &[Weight]) -> Result<AnyEngine, EngineError> + Send + Sync;
@@ -101,6 +101,13 @@ impl Variant {
     /// The name of the engine that suits this game best.
     pub fn default_engine(&self) -> &'static str {
         self.default_engine
+    }
+
+    /// `level` as it suits the [default engine](Self::default_engine).
+    pub fn level(&self, level: Level) -> Level {
+        let is_mcts =
+            self.default_engine().parse().is_ok_and(|spec: Spec| spec.name.eq_ignore_ascii_case("mcts"));
+        if is_mcts { level.in_playouts() } else { level }
     }
 
     /// Its heuristics, the default first.

@@ -152,7 +152,7 @@ impl Session {
         let appraised = if has_dice { APPRAISED_LINES_WITH_DICE } else { APPRAISED_LINES };
         let (time, lines) = match task {
             Task::Move(player) => {
-                let limits = self.seats[player.index()].limits(self.time);
+                let limits = self.seats[player.index()].limits(self.variant(), self.time);
                 let engine = self.engines[player.index()].clone()?;
                 let pace = match self.scene.has_mark(&Mark::Pending) {
                     true => self.pace * SUSPENSE,

@@ -70,15 +70,15 @@ impl Seat {
     pub(super) fn engine(&self, variant: &Variant) -> Result<Option<AnyEngine>> {
         Ok(match self {
             Self::Person => None,
-            Self::Engine(level) => Some(Box::new(Opponent::new(own_engine(variant)?, *level))),
+            Self::Engine(level) => Some(Box::new(Opponent::new(own_engine(variant)?, variant.level(*level)))),
             Self::Chosen(chosen) => Some(variant.engine(&chosen.spec, &chosen.weights)?),
         })
     }
 
-    pub(super) fn limits(&self, time: Duration) -> Limits {
+    pub(super) fn limits(&self, variant: &Variant, time: Duration) -> Limits {
         match self {
             Self::Chosen(chosen) if !chosen.limits.is_unlimited() => chosen.limits,
-            Self::Engine(level) => level.restrict(Limits::time(time)),
+            Self::Engine(level) => variant.level(*level).restrict(Limits::time(time)),
             _ => Limits::time(time),
         }
     }

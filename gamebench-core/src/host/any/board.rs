@@ -6,7 +6,7 @@ use std::fmt;
 use super::erased::{AsStones, Concrete, Erased, Playable, Stones, forward};
 use super::mv::AnyMove;
 use crate::EngineError;
-use crate::guides::Omitted;
+use crate::guides::{Guide, MctsGuide, Omitted, Order, SearchGuide, SolverGuide};
 use crate::host::{Appearance, Look, Point, Scoring, StoneBoard};
 use crate::rules::{
     Board, Key, MoveError, MoveList, MoveListError, Notation, Outcome, Player, Position, PositionError, Value,
@@ -133,6 +133,9 @@ impl Board for AnyBoard {
     fn undo_move(&mut self, mv: AnyMove) {
         self.0.undo_move(mv);
     }
+    fn guide() -> impl Guide<Self> {
+        Forwarded
+    }
     forward! {
         fn next_player(&self) -> Player;
         fn valid_moves(&self) -> MoveList<AnyMove>;
@@ -148,6 +151,19 @@ impl Board for AnyBoard {
         fn solver_key(&self) -> Option<Key>;
     }
 }
+
+/// Of the game's own guide, only its choice of moves can be asked at run time.
+#[derive(Clone)]
+struct Forwarded;
+
+impl SearchGuide<AnyBoard> for Forwarded {
+    fn search_moves(&self, board: &AnyBoard, _: Order, moves: &mut Vec<AnyMove>) -> Option<Omitted> {
+        // A claim that the other moves lose may rest on a history that this board does not show.
+        Some(if board.search_moves(moves) == Omitted::Nothing { Omitted::Nothing } else { Omitted::Unlikely })
+    }
+}
+impl SolverGuide<AnyBoard> for Forwarded {}
+impl MctsGuide<AnyBoard> for Forwarded {}
 
 impl Notation for AnyBoard {
     fn format_move(&self, mv: AnyMove) -> String {
