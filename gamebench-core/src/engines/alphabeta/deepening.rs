@@ -104,11 +104,10 @@ impl<'a, M: Copy + Eq> Deepening<'a, M> {
     fn deepen(&mut self, depths: &mut dyn Iterator<Item = i32>, last_depth: i32, has_first_ply: bool) {
         let is_selective = self.search.traits().is_selective;
         for depth in depths {
-            let is_undecided =
-                self.found.root.lines().first().is_some_and(|line| line.value.abs() < LIKELY_WIN);
+            let value = self.found.root.lines().first().map(|line| line.value);
             let last_nodes =
                 (!self.found.root.has_begun(depth)).then(|| std::mem::take(&mut self.found.iteration_nodes));
-            if let Some(mv) = self.search.begin_iteration(depth, last_nodes, is_undecided) {
+            if let Some(mv) = self.search.begin_iteration(depth, last_nodes, value) {
                 self.found.root.bring_to_front(mv);
             }
             let (nodes, estimates) = (self.search.budget().nodes(), self.search.budget().estimates());

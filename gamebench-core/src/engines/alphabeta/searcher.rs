@@ -40,9 +40,9 @@ pub(super) trait Searcher<M>: Send {
     fn static_value(&mut self) -> Value;
     fn moves(&mut self) -> Listing<M>;
 
-    /// An iteration of this `depth` begins, after one of `last_nodes`, or else goes on. The proof search gets its
-    /// turn, and may return a winning move.
-    fn begin_iteration(&mut self, depth: i32, last_nodes: Option<u64>, is_undecided: bool) -> Option<M>;
+    /// An iteration of this `depth` begins, after one of `last_nodes` that found `value`, or else goes on. The
+    /// proof search gets its turn, and may return a winning move.
+    fn begin_iteration(&mut self, depth: i32, last_nodes: Option<u64>, value: Option<Value>) -> Option<M>;
 
     /// The value of a move at the root for one node, and whether a search of one ply would say the same.
     fn glance(&mut self, mv: M) -> Option<(Value, bool)>;

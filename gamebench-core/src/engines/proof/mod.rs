@@ -24,6 +24,9 @@ const THREAT_NODES: u64 = 2_000;
 const THREAT_SHARE: u64 = 4;
 /// Proof numbers get a share from here on, which grows by a quarter each time the search doubles.
 const NODES_BEFORE_GRAPH: u64 = 1 << 18;
+const MAX_QUARTERS: u32 = 6;
+/// For a side that stands better, a win is so much likelier that they start this many times sooner.
+const HEAD_START: u64 = 8;
 
 const MAX_SHORT_PLIES: usize = 8;
 
@@ -73,13 +76,13 @@ impl<M: Copy + Eq> ProofSearch<M> {
     }
 
     /// Works on the root for a share of the `nodes` of alpha-beta's last iteration, and on slow threats
-    /// only if that left it `undecided`. Returns a move that they win with.
+    /// only if that left it undecided, with a `lead` or without. Returns a move that they win with.
     pub fn take_turn<B: Board<Move = M>>(
         &mut self,
         walker: &mut Walker<B, impl Heuristic<B>, impl SearchGuide<B>>,
         table: &Transpositions<'_, B>,
         nodes: u64,
-        undecided: bool,
+        lead: Option<bool>,
     ) -> Option<M> {
         if !(walker.has_threats() && walker.is_selective() && table.is_on()) {
             return None;
@@ -90,11 +93,11 @@ impl<M: Copy + Eq> ProofSearch<M> {
             self.threats.prove(walker, table);
             self.are_runs_left = !walker.budget.end_part(outer);
         }
+        let periods =
+            walker.budget.nodes().saturating_mul(if lead? { HEAD_START } else { 1 }) / NODES_BEFORE_GRAPH;
         // The graph merges positions whatever their history.
-        let is_due =
-            walker.budget.nodes() > NODES_BEFORE_GRAPH && undecided && walker.board().history().is_none();
-        let graph = self.graph.as_mut().filter(|_| is_due)?;
-        let quarters = ((walker.budget.nodes() / NODES_BEFORE_GRAPH).ilog2() + 1).min(4);
+        let graph = self.graph.as_mut().filter(|_| walker.board().history().is_none())?;
+        let quarters = (periods.checked_ilog2()? + 1).min(MAX_QUARTERS);
         let outer = walker.budget.begin_part(nodes.saturating_mul(quarters.into()) / 4);
         let win = ProofNumbers { walker, table, threats: &mut self.threats }.prove(graph);
         if walker.budget.end_part(outer) {

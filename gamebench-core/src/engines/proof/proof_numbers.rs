@@ -329,7 +329,9 @@ fn summarise<M>(edges: &[(M, Numbers)], is_attacking: bool) -> (Numbers, usize, 
         } else {
             runner_up = runner_up.min(own);
         }
-        total = (total + other).min(INFINITE);
+        // The defender's replies often lose to the same attack, so the easier proofs count for less.
+        let (harder, easier) = (other.max(total), other.min(total));
+        total = (harder + if is_attacking { easier } else { easier.div_ceil(3) }).min(INFINITE);
         longest = longest.max(numbers.plies + 1);
     }
     // Only a settled move makes a sum infinite.

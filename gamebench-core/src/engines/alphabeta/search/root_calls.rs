@@ -12,6 +12,7 @@ use crate::engines::move_id::move_id;
 use crate::engines::proof::Width;
 use crate::guides::{Forcing, Omitted, SearchGuide};
 use crate::rules::{Board, Player, Tactics, Value, WIN};
+use crate::value::LIKELY_WIN;
 
 impl<B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'_, B, H, G> {
     /// What is known for `player` of the position after a root move, without a search, and whether it is quiet.
@@ -107,11 +108,12 @@ impl<B: Board + Send, H: Heuristic<B>, G: SearchGuide<B>> Searcher<B::Move> for 
         &mut self,
         depth: i32,
         last_nodes: Option<u64>,
-        is_undecided: bool,
+        value: Option<Value>,
     ) -> Option<B::Move> {
         self.root_depth = depth;
         self.pruning.adapt(&self.walker.budget.statistics());
-        self.proofs.take_turn(&mut self.walker, &self.table, last_nodes?, is_undecided)
+        let lead = value.filter(|value| value.abs() < LIKELY_WIN).map(|value| value > 0);
+        self.proofs.take_turn(&mut self.walker, &self.table, last_nodes?, lead)
     }
 
     fn glance(&mut self, mv: B::Move) -> Option<(Value, bool)> {
