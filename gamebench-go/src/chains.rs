@@ -242,9 +242,25 @@ impl Chains {
         }
     }
 
+    /// Takes off a stone at the end of the chain at `head`, whose other stones stay together.
+    fn lift_end(&mut self, cell: Cell, head: Cell) {
+        let before = self.stones(head).find(|&stone| usize::from(self.next[stone]) == cell).unwrap_or(head);
+        self.next[before] = self.next[cell];
+        self.size[head] -= 1;
+        let neighbours = self.shape.neighbours(cell);
+        for side in each_side(self.ring[cell].empty()) {
+            self.liberties[head] -= Liberties::at(neighbours[side]);
+        }
+        (self.head[cell], self.next[cell]) = (cell as u16, cell as u16);
+        self.remove(cell, |_| ());
+    }
+
     /// Takes one stone off the board, which may split its chain.
     pub fn lift(&mut self, cell: Cell) {
-        let colour = self.colour[cell];
+        let (colour, head) = (self.colour[cell], self.head(cell));
+        if self.ring[cell].stones(colour).count_ones() == 1 && head != cell {
+            return self.lift_end(cell, head);
+        }
         let mut rest = arrayvec::ArrayVec::<u16, CELLS>::new();
         self.remove(cell, |stone| rest.push(stone as u16));
         for stone in rest.into_iter().map(Cell::from).filter(|&stone| stone != cell) {
