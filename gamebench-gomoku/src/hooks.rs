@@ -137,9 +137,19 @@ impl SearchGuide<Gomoku> for GomokuGuide {
         true
     }
 
-    /// The network, which alone rates moves here, allows for captures.
+    /// The network, which alone rates moves here, allows for captures. Its ratings are sharp, so the order
+    /// and the number of the moves tell little more.
     fn search_settings(&self, _board: &Gomoku) -> SearchSettings {
-        SearchSettings { policy_captures: 0, ..SearchSettings::default() }
+        SearchSettings {
+            policy_captures: 0,
+            futility_margin: 60,
+            policy_limit: 700,
+            move_limit: 4,
+            move_share: 0,
+            late_reduction: 40,
+            policy_reduction: 280,
+            ..SearchSettings::default()
+        }
     }
 }
 

@@ -50,17 +50,19 @@ search_settings! {
     /// With move ratings, the margin for each ply of razoring. 0 takes it from the heuristic's scale.
     razor_margin = 0 in 0..=10_000,
     /// The largest policy gap that is searched with no depth left.
-    policy_limit = 700 in 0..=10_000,
+    policy_limit = 600 in 0..=10_000,
     /// What each remaining ply adds to that limit.
     policy_per_ply = 110 in 1..=10_000,
     /// Late move pruning with move ratings: the moves searched with no depth left.
-    move_limit = 4 in 1..=10_000,
+    move_limit = 3 in 1..=10_000,
     /// What the square of the remaining depth adds to that number, in 256ths.
     moves_per_square = 100 in 1..=2_000,
+    /// The share of the moves within the policy's limit that is added too, in 256ths, for wide games.
+    move_share = 40 in 0..=256,
     /// Late move reductions with move ratings, for each unit of log2(depth) * log2(place in the order).
-    late_reduction = 40 in 0..=10_000,
+    late_reduction = 100 in 0..=10_000,
     /// The reduction for each 256 of policy gap.
-    policy_reduction = 280 in 0..=2_000,
+    policy_reduction = 260 in 0..=2_000,
     /// How many points of history a point of policy gap outweighs in the move order.
     policy_weight = 32 in 1..=200,
     /// With move ratings, whether the quiescence search tries captures. A value that already allows for

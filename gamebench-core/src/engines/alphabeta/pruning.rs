@@ -11,7 +11,20 @@ use crate::rules::{MAX_HEURISTIC, Value};
 
 const FUTILITY_DEPTH: i32 = 8;
 const RAZOR_DEPTH: i32 = 3;
-/// A search is cramped if the table settles this share of its nodes.
+/// The usual margins for each ply, as shares of the heuristic's scale.
+const FUTILITY_PERCENT: Value = 20;
+const RAZOR_PERCENT: Value = 80;
+/// Internal iterative reductions begin at this depth, or one later with move ratings.
+const INTERNAL_REDUCTION_DEPTH: i32 = 4;
+const NULL_MOVE_REDUCTION: i32 = 3;
+/// Without move ratings, in 256ths of a ply: what every late move is reduced by, and what a principal
+/// node takes off that.
+const BASE_REDUCTION: i32 = 200;
+const PRINCIPAL_RELIEF: i32 = 128;
+/// The points of history that take a 256th of a ply off a reduction.
+const HISTORY_PER_RELIEF: i32 = 32;
+/// A search of so many nodes is cramped if the table settles this share of them.
+const CRAMPED_NODES: u64 = 1_000;
 const CRAMPED_PERCENT: u64 = 40;
 /// The policy gap that stands for a move that the guide calls unlikely.
 pub(super) const UNLIKELY_GAP: i32 = 2560;
@@ -29,8 +42,8 @@ impl SearchSettings {
         let margin =
             |own: Value, percent: Value| if own > 0 { own } else { (scale * percent / 100).clamp(1, 10_000) };
         Self {
-            futility_margin: margin(self.futility_margin, 30),
-            razor_margin: margin(self.razor_margin, 80),
+            futility_margin: margin(self.futility_margin, FUTILITY_PERCENT),
+            razor_margin: margin(self.razor_margin, RAZOR_PERCENT),
             ..self
         }
     }
@@ -64,7 +77,7 @@ impl Pruning {
 
     /// Takes note of the search so far.
     pub fn adapt(&mut self, &Statistics { nodes, table_hits, .. }: &Statistics) {
-        self.is_cramped = nodes > 1000 && 100 * table_hits > CRAMPED_PERCENT * nodes;
+        self.is_cramped = nodes > CRAMPED_NODES && 100 * table_hits > CRAMPED_PERCENT * nodes;
     }
 
     /// The value at which the odds of winning are e to 1.
@@ -101,15 +114,14 @@ impl Pruning {
     pub fn internal_reduction(&self, node: &Node, entry: Entry, has_policy: bool) -> i32 {
         // A node that has failed low has no move either, and would lose its ply every time.
         let is_new = !(entry.is_lower || entry.is_upper || self.is_cramped);
-        i32::from(
-            entry.best.is_none() && if has_policy { node.depth >= 5 } else { node.depth >= 4 && is_new },
-        )
+        let is_deep = node.depth >= INTERNAL_REDUCTION_DEPTH + i32::from(has_policy);
+        i32::from(entry.best.is_none() && is_deep && (has_policy || is_new))
     }
 
     /// The depth to which the opponent searches after a null move.
     #[inline(always)]
     pub fn null_move_depth(node: &Node) -> i32 {
-        (node.depth - 3 - node.depth / 6).max(0)
+        (node.depth - NULL_MOVE_REDUCTION - node.depth / 6).max(0)
     }
 
     /// The depth of ProbCut's shallow search, if the node is deep enough for one.
@@ -151,12 +163,14 @@ impl Pruning {
         }
     }
 
-    /// Late move pruning: moves after this many are searched only if all before them lose.
+    /// Late move pruning: of `count` moves, those after this many are searched only if all before them lose.
     #[inline(always)]
-    pub fn move_limit(&self, node: &Node, has_policy: bool) -> usize {
+    pub fn move_limit(&self, node: &Node, count: usize, has_policy: bool) -> usize {
         match Self::may_drop_moves(node, has_policy) {
             true => {
-                (self.settings.move_limit + self.settings.moves_per_square * node.depth.pow(2) / 256) as usize
+                let SearchSettings { move_limit, moves_per_square, move_share, .. } = self.settings;
+                (move_limit + moves_per_square * node.depth.pow(2) / 256) as usize
+                    + count * move_share as usize / 256
             }
             false => usize::MAX,
         }
@@ -186,7 +200,8 @@ impl Pruning {
         // A move that is reduced too far never shows what it threatens, however deep the search.
         let most =
             if self.is_cramped || node.ply == 0 { 0 } else { (node.depth - 2).min(2 + 3 * node.depth / 16) };
-        let history = score.clamp(-1 << 16, 1 << 16) / 32;
-        ((200 + lateness * self.settings.reduction / 256 - history - 128 * principal) / 256).clamp(0, most)
+        let history = score.clamp(-1 << 16, 1 << 16) / HISTORY_PER_RELIEF;
+        let reduction = BASE_REDUCTION + lateness * self.settings.reduction / 256;
+        ((reduction - history - PRINCIPAL_RELIEF * principal) / 256).clamp(0, most)
     }
 }

@@ -490,7 +490,7 @@ impl<'a, B: Board, H: Heuristic<B>, G: SearchGuide<B>> Search<'a, B, H, G> {
         let (count, has_policy) = (self.memory.picker.end() - start, self.walker.has_policy());
         let is_principal = node.is_principal();
         let extension = Pruning::extension(node, self.root_depth);
-        let limit = self.pruning.move_limit(node, has_policy);
+        let limit = self.pruning.move_limit(node, count, has_policy);
         let (mut cases, mut checkpoint, mut is_cut_short) = (ArrayVec::<Case, 16>::new(), 1, false);
         for index in 0..count {
             let may_drop = best.value > -LIKELY_WIN;
