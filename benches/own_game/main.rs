@@ -123,7 +123,13 @@ fn hooks_speed() {
     let kalah = positions(&Kalah::new(3).expect("it is in range"), 12, 6);
     compare_speed("solving kalah", &kalah, Hook::Key, &[Hook::SolverKey], solve);
     compare_speed("solving kalah", &kalah, Hook::ScoreBounds, &[], solve);
-    compare_speed("solving othello", &positions(&Othello::default(), 46, 6), Hook::SolverOrder, &[], solve);
+    compare_speed(
+        "solving othello",
+        &positions(&Othello::default(), 46, 6),
+        Hook::SolverOrder,
+        &[Hook::SolverMoves],
+        solve,
+    );
     compare_speed("solving connect4", &positions(&Connect4::new(), 14, 10), Hook::SolverMoves, &[], solve);
     compare_speed("othello playouts", &[Othello::default()], Hook::RandomMove, &[], play_out(50_000));
     compare_speed("go playouts", &[go()], Hook::Playout, &[], play_out(100));

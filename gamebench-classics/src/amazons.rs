@@ -155,16 +155,19 @@ impl Amazons {
         moves as Value
     }
 
-    /// How many more squares White reaches first than Black does, if both `spread` a move at a time.
+    /// The squares that White reaches first and those that Black does, by queen's moves or else by king's.
     #[inline(always)]
-    fn territory(&self, spread: impl Fn(u128, u128) -> u128) -> Value {
-        let ([mut white, mut black], mut unclaimed, mut lead) = (self.amazons, self.free, 0);
+    fn territories<const AS_QUEENS: bool>(&self) -> [u128; 2] {
+        let ([mut white, mut black], mut unclaimed, mut owned) = (self.amazons, self.free, [0; 2]);
         while white | black != 0 {
-            (white, black) = (spread(white, self.free) & unclaimed, spread(black, self.free) & unclaimed);
-            lead += white.count_ones() as Value - black.count_ones() as Value;
+            for front in [&mut white, &mut black] {
+                *front =
+                    unclaimed & if AS_QUEENS { reach(*front, self.free) } else { beside(*front, self.free) };
+            }
+            owned = [owned[0] | white & !black, owned[1] | black & !white];
             unclaimed &= !(white | black);
         }
-        lead
+        owned
     }
 }
 
@@ -236,10 +239,10 @@ impl Board for Amazons {
     }
 }
 
-/// The shared plane holds the arrows.
+/// The shared plane holds the arrows. The hints are the squares that a side reaches first.
 impl Planes for Amazons {
     fn layout(&self) -> Layout {
-        let layout = Layout::new(self.size.into(), self.size.into(), 1).with_shared(1);
+        let layout = Layout::new(self.size.into(), self.size.into(), 1).with_shared(1).with_hints(2);
         let layout = layout.numbered(|x, y| Some(usize::from(ROW) * y + x));
         layout.symmetric(&Symmetry::SQUARE).symmetric(&[Symmetry::SWAP_PLAYERS])
     }
@@ -258,6 +261,17 @@ impl Planes for Amazons {
         planes.shared(0).set_bits(self.arrows() | 1 << arrow);
         Some(self.next.opponent())
     }
+
+    #[inline(always)]
+    fn hints(&self, hints: &mut BitPlanes) {
+        for (kind, territories) in
+            [self.territories::<true>(), self.territories::<false>()].into_iter().enumerate()
+        {
+            for player in Player::BOTH {
+                hints.own(player, kind).set_bits(territories[player.index()]);
+            }
+        }
+    }
 }
 
 /// The heuristics of the Amazons: how much more room White has than Black.
@@ -272,8 +286,9 @@ pub enum Room {
 impl Heuristic<Amazons> for Room {
     #[inline(always)]
     fn value(&mut self, board: &Amazons) -> Value {
+        let lead = |[white, black]: [u128; 2]| white.count_ones() as Value - black.count_ones() as Value;
         match self {
-            Self::Territory => 2 * board.territory(reach) + board.territory(beside),
+            Self::Territory => 2 * lead(board.territories::<true>()) + lead(board.territories::<false>()),
             Self::Mobility => board.mobility(Player::First) - board.mobility(Player::Second),
         }
     }
@@ -336,12 +351,13 @@ impl Appearance for Amazons {
 pub fn game() -> gamebench_core::Game {
     gamebench_core::Game::with_variants("amazons", |options| {
         let size = options.number("size", SIZES)?.unwrap_or(10);
-        Ok(gamebench_core::Variant::builder(Amazons::new(size).expect("it is in range"))
+        let variant = gamebench_core::Variant::builder(Amazons::new(size).expect("it is in range"))
             .planes()
             .setting("size", size)
             .heuristic("territory", "the squares that each side reaches first", Room::Territory)
             .heuristic("mobility", "the squares that each amazon reaches in one move", Room::Mobility)
-            .build())
+            .build();
+        with_learned!(variant, "amazons")
     })
     .described("The Amazons: move a queen, shoot an arrow, and be the last to move")
     .option("size", "the length of a side, 6 to 10 (default 10)", [6, 8, 10])

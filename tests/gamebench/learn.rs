@@ -139,8 +139,16 @@ fn gomoku_learns_its_own_kind_of_network_and_loads_packed_ones() {
 #[test]
 fn the_shipped_networks_beat_the_default_heuristics_at_equal_nodes() {
     let folder = tempfile::tempdir().unwrap();
-    for game in ["breakthrough", "connect4", "draughts", "hex:size=9", "kalah", "lines-of-action", "othello"]
-    {
+    for game in [
+        "amazons",
+        "breakthrough",
+        "connect4",
+        "draughts",
+        "hex:size=9",
+        "kalah",
+        "lines-of-action",
+        "othello",
+    ] {
         let line = format!("match {game} -e alphabeta:heuristic=learned -e alphabeta --nodes 200 --pairs 15");
         let total = answer(&folder, &line)["games"][0]["pairings"][0]["total"].clone();
         assert!(total["wins"].as_u64() > total["losses"].as_u64(), "{game}: {total}");

@@ -1,5 +1,6 @@
 //! Hex, with the swap rule, on a board whose size is chosen at run time.
 
+mod bridges;
 mod heuristics;
 
 use std::ops::RangeInclusive;
@@ -287,7 +288,6 @@ impl Board for Hex {
     }
 }
 
-/// The flag is the right to swap.
 /// What the engines are told beyond the rules.
 #[derive(Clone)]
 struct Advice;
@@ -323,9 +323,7 @@ impl MctsGuide<Hex> for Advice {
 fn joins_rows(stones: &[u64; CELLS / 64], size: u8) -> bool {
     let (size, mut rows, mut reached) = (usize::from(size), [0; ROW as usize], [0; ROW as usize]);
     for (y, row) in rows[1..=size].iter_mut().enumerate() {
-        let (word, shift) = (ROW as usize * y / 64, ROW as usize * y % 64);
-        *row = ((u128::from(stones[word + 1]) << 64 | u128::from(stones[word])) >> shift) as u32
-            & ((1 << size) - 1);
+        *row = bridges::row(stones, y) & ((1 << size) - 1);
     }
     reached[0] = u32::MAX;
     loop {
@@ -341,10 +339,14 @@ fn joins_rows(stones: &[u64; CELLS / 64], size: u8) -> bool {
     }
 }
 
+/// The flag is the right to swap. The hints are the stones that hang on an edge.
 impl Planes for Hex {
     fn layout(&self) -> Layout {
         let size = usize::from(self.size);
-        let layout = Layout::new(size, size, 1).with_flags(1).numbered(|x, y| Some(ROW as usize * y + x));
+        let layout = Layout::new(size, size, 1)
+            .with_flags(1)
+            .with_hints(2)
+            .numbered(|x, y| Some(ROW as usize * y + x));
         layout.symmetric(&[Symmetry::HALF_TURN, Symmetry::TRANSPOSE.then(Symmetry::SWAP_PLAYERS)])
     }
 
@@ -363,6 +365,12 @@ impl Planes for Hex {
             planes.own(self.next, 0).set(x.into(), y.into());
             self.next.opponent()
         })
+    }
+
+    fn hints(&self, hints: &mut BitPlanes) {
+        for (edge, stones) in self.anchored().iter().enumerate() {
+            hints.own(Player::BOTH[edge / 2], edge % 2).set_words(stones);
+        }
     }
 }
 

@@ -46,6 +46,7 @@ pub(super) trait AnyCatalog: Any + Send + Sync {
     fn layout(&self) -> Option<Layout>;
     fn encode(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()>;
     fn encode_children(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()>;
+    fn encode_hints(&self, layout: &Layout, board: &AnyBoard, moves: &[usize]) -> Option<Vec<u64>>;
     /// This catalog with one more heuristic.
     fn with_model(&self, name: &'static str, model: Box<dyn PlaneModel>) -> Option<Arc<dyn AnyCatalog>>;
     fn with_heuristic(&self, name: &'static str, heuristic: BatchHeuristic) -> Arc<dyn AnyCatalog>;
@@ -58,6 +59,7 @@ struct PlaneAccess<B: Playable> {
     add_generic: fn(&mut Catalog<B>),
     encode: fn(&Layout, &B, &mut Vec<u64>),
     encode_children: fn(&Layout, &B, &mut Vec<u64>),
+    encode_hints: fn(&Layout, &B, &[usize]) -> Option<Vec<u64>>,
     heuristic: fn(&mut Catalog<B>, &'static str, Box<dyn PlaneModel>),
 }
 
@@ -111,6 +113,22 @@ impl<B: Playable> Catalog<B> {
                 layout.encode(board, words);
                 let moves = if board.is_end_position() { Default::default() } else { board.valid_moves() };
                 layout.encode_after(board, &words.clone(), &moves, words);
+            },
+            encode_hints: |layout, board, places| {
+                let (mut all, mut hints) = (Vec::new(), Vec::new());
+                layout.encode_hints(board, &mut all);
+                if layout.kinds() == 0 || places.is_empty() {
+                    return Some(all.repeat(1 + places.len()));
+                }
+                let (mut board, moves) = (board.clone(), board.valid_moves());
+                for &place in places {
+                    let mv = *moves.get(place)?;
+                    board.do_move(mv);
+                    layout.encode_hints(&board, &mut hints);
+                    board.undo_move(mv);
+                    all.extend(&hints);
+                }
+                Some(all)
             },
             heuristic: |catalog, name, model| {
                 catalog.push(name, "a network, learned by self-play", PlaneHeuristic::new(model), None);
@@ -359,6 +377,10 @@ impl<B: Playable> AnyCatalog for Catalog<B> {
     fn encode_children(&self, layout: &Layout, board: &AnyBoard, words: &mut Vec<u64>) -> Option<()> {
         (self.planes.as_ref()?.encode_children)(layout, board.downcast::<B>()?.board(), words);
         Some(())
+    }
+
+    fn encode_hints(&self, layout: &Layout, board: &AnyBoard, moves: &[usize]) -> Option<Vec<u64>> {
+        (self.planes.as_ref()?.encode_hints)(layout, board.downcast::<B>()?.board(), moves)
     }
 
     fn with_model(&self, name: &'static str, model: Box<dyn PlaneModel>) -> Option<Arc<dyn AnyCatalog>> {

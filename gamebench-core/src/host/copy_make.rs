@@ -5,7 +5,10 @@ use std::hash::Hash;
 use std::ops::Deref;
 
 use super::appearance::{Appearance, Look};
-use crate::rules::{Board, DrawRule, History, Key, MoveList, Notation, Outcome, Player, Tactics, Value};
+use crate::rules::{
+    BitPlanes, Board, DrawRule, History, Key, Layout, MoveList, Notation, Outcome, Planes, Player, Tactics,
+    Value,
+};
 
 /// The rules of a game that only copies and plays. [`CopyMake`] makes a [`Board`] of it, and has an
 /// example. Each method is as its namesake there.
@@ -60,6 +63,17 @@ pub trait State: Clone {
     fn look(&self) -> Look {
         Look::default()
     }
+
+    /// For learning, as in [`Planes`]. The default has no cell.
+    fn layout(&self) -> Layout {
+        Layout::new(0, 0, 0)
+    }
+
+    /// Sets the bits of this position.
+    fn planes(&self, _planes: &mut BitPlanes) {}
+
+    /// Marks what is hard to see from near by.
+    fn hints(&self, _hints: &mut BitPlanes) {}
 }
 
 /// A [`Board`] that keeps a copy of each earlier [`State`], and so needs no `undo_move`.
@@ -162,6 +176,28 @@ impl<S: State> Board for CopyMake<S> {
 impl<S: State> Notation for CopyMake<S> {
     fn format_move(&self, mv: S::Move) -> String {
         mv.to_string()
+    }
+}
+
+impl<S: State> Planes for CopyMake<S> {
+    forward!(layout -> Layout);
+
+    #[inline(always)]
+    fn planes(&self, planes: &mut BitPlanes) {
+        self.now.planes(planes);
+    }
+    /// One copy is cheaper than playing the move and taking it back.
+    #[inline(always)]
+    fn planes_after(&self, mv: S::Move, planes: &mut BitPlanes) -> Option<Player> {
+        let mut after = self.now.clone();
+        after.do_move(mv);
+        planes.clear();
+        after.planes(planes);
+        Some(after.next_player())
+    }
+    #[inline(always)]
+    fn hints(&self, hints: &mut BitPlanes) {
+        self.now.hints(hints);
     }
 }
 

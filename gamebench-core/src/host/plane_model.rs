@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::engines::Heuristic;
 use crate::rules::{Layout, Planes, Value};
 
-/// Judges positions by their [encoded](Layout::encode) planes alone, as a learned network does.
+/// Judges positions by their [encoded](Layout::encode) planes and hints alone, as a learned network does.
 pub trait PlaneModel: Send + Sync {
     /// A copy, for another search.
     fn boxed(&self) -> Box<dyn PlaneModel>;
@@ -18,17 +18,19 @@ pub trait PlaneModel: Send + Sync {
     fn scale(&self) -> Value;
 
     /// As [`Heuristic::value`].
-    fn value(&mut self, position: &[u64]) -> Value;
+    fn value(&mut self, position: &[u64], hints: &[u64]) -> Value;
 
     /// As [`Heuristic::rate_moves`]. `children` holds the position after each move, one after another.
-    fn rate_moves(&mut self, position: &[u64], children: &[u64], ratings: &mut Vec<i16>);
+    fn rate_moves(&mut self, position: &[u64], hints: &[u64], children: &[u64], ratings: &mut Vec<i16>);
 }
 
 /// A [`PlaneModel`] as a game's [`Heuristic`].
 pub struct PlaneHeuristic<B> {
     model: Box<dyn PlaneModel>,
     layout: Arc<Layout>,
+    hint_layout: Layout,
     position: Vec<u64>,
+    hints: Vec<u64>,
     children: Vec<u64>,
     game: PhantomData<fn(&B)>,
 }
@@ -36,7 +38,16 @@ pub struct PlaneHeuristic<B> {
 impl<B> PlaneHeuristic<B> {
     /// `model` must have the layout of the boards that it will judge. With another, it may panic.
     pub fn new(model: Box<dyn PlaneModel>) -> Self {
-        Self { layout: model.layout(), model, position: Vec::new(), children: Vec::new(), game: PhantomData }
+        let (layout, (position, hints, children, game)) = (model.layout(), Default::default());
+        Self { hint_layout: layout.of_hints(), layout, model, position, hints, children, game }
+    }
+}
+
+impl<B: Planes> PlaneHeuristic<B> {
+    #[inline(always)]
+    fn encode(&mut self, board: &B) {
+        self.layout.encode(board, &mut self.position);
+        self.hint_layout.encode_hints(board, &mut self.hints);
     }
 }
 
@@ -48,8 +59,8 @@ impl<B> Clone for PlaneHeuristic<B> {
 
 impl<B: Planes> Heuristic<B> for PlaneHeuristic<B> {
     fn value(&mut self, board: &B) -> Value {
-        self.layout.encode(board, &mut self.position);
-        self.model.value(&self.position)
+        self.encode(board);
+        self.model.value(&self.position, &self.hints)
     }
 
     fn scale(&self) -> Option<Value> {
@@ -62,8 +73,8 @@ impl<B: Planes> Heuristic<B> for PlaneHeuristic<B> {
     }
 
     fn rate_moves(&mut self, board: &B, moves: &[B::Move], ratings: &mut Vec<i16>) {
-        self.layout.encode(board, &mut self.position);
+        self.encode(board);
         self.layout.encode_after(board, &self.position, moves, &mut self.children);
-        self.model.rate_moves(&self.position, &self.children, ratings);
+        self.model.rate_moves(&self.position, &self.hints, &self.children, ratings);
     }
 }

@@ -197,6 +197,21 @@ impl Variant {
         self.catalog.encode_children(layout, board, words).ok_or_else(|| self.lacks_planes())
     }
 
+    /// [`Layout::encode_hints`] for `board`, and then for the position after each of `moves`, which are places
+    /// in the list of valid moves.
+    ///
+    /// # Errors
+    ///
+    /// As [`encode`](Self::encode), and if there is no such move.
+    pub fn encode_hints(
+        &self,
+        layout: &Layout,
+        board: &AnyBoard,
+        moves: &[usize],
+    ) -> Result<Vec<u64>, EngineError> {
+        self.catalog.encode_hints(layout, board, moves).ok_or_else(|| self.lacks_planes())
+    }
+
     fn lacks_planes(&self) -> EngineError {
         EngineError::Unsupported(format!("{} has no planes for this position", self.spec))
     }

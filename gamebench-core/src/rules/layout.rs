@@ -107,6 +107,7 @@ pub struct Layout {
     kinds: usize,
     shared: usize,
     flags: usize,
+    hints: usize,
     /// The bit of each cell, row by row.
     bits: Vec<Option<u16>>,
     /// The bits of a plane that stand for a cell, in at least one word.
@@ -119,7 +120,7 @@ impl Layout {
     /// row `y` is bit `width * y + x`.
     pub fn new(width: usize, height: usize, kinds: usize) -> Self {
         let (bits, mask, symmetries) = (Vec::new(), Vec::new(), vec![Symmetry::IDENTITY]);
-        Self { width, height, kinds, shared: 0, flags: 0, bits, mask, symmetries }
+        Self { width, height, kinds, shared: 0, flags: 0, hints: 0, bits, mask, symmetries }
             .numbered(|x, y| Some(width * y + x))
     }
 
@@ -133,6 +134,18 @@ impl Layout {
     #[must_use]
     pub fn with_flags(self, flags: usize) -> Self {
         Self { flags, ..self }
+    }
+
+    /// Gives each player so many planes of [hints](super::Planes::hints).
+    #[must_use]
+    pub fn with_hints(self, kinds: usize) -> Self {
+        Self { hints: kinds, ..self }
+    }
+
+    /// The layout of the hints: the same grid, with a kind for each hint and nothing else.
+    #[must_use]
+    pub fn of_hints(&self) -> Self {
+        Self { kinds: self.hints, shared: 0, flags: 0, hints: 0, ..self.clone() }
     }
 
     /// Numbers the cells as the game's own bitboards do. `None` is a cell that is never used.
@@ -168,8 +181,11 @@ impl Layout {
     ///
     /// If it is empty or too large, two cells share a bit, or a symmetry does not fit the grid.
     pub fn check(self) -> Result<Self, LayoutError> {
-        let cells = self.planes().saturating_mul(self.bits.len());
-        if !(1..=MAX_CELLS).contains(&cells) || self.words() * 64 > MAX_BITS || self.flags > MAX_FLAGS {
+        let planes = self.planes().saturating_add(self.hints.saturating_mul(2));
+        let is_too_large = planes.saturating_mul(self.bits.len()) > MAX_CELLS
+            || (planes * self.mask.len() + 1) * 64 > MAX_BITS
+            || self.flags > MAX_FLAGS;
+        if self.planes() == 0 || self.bits.is_empty() || is_too_large {
             return Err(LayoutError::Size);
         }
         let mut bits: Vec<_> = self.bits.iter().flatten().collect();

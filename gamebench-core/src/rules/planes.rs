@@ -52,6 +52,12 @@ pub trait Planes: Board {
     fn planes_after(&self, _mv: Self::Move, _planes: &mut BitPlanes) -> Option<Player> {
         None
     }
+
+    /// Marks what follows from the position but is hard to see from near by, such as the cells that a player
+    /// attacks. A network learns sooner with these, and pays for them at every node. They are the
+    /// [`own`](BitPlanes::own) planes of `hints`, for as many kinds as [`Layout::with_hints`] has declared.
+    #[inline(always)]
+    fn hints(&self, _hints: &mut BitPlanes) {}
 }
 
 /// The planes of one position, for a game to fill.
@@ -106,6 +112,11 @@ impl BitPlanes<'_> {
     }
 
     #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    #[inline(always)]
     fn plane(&mut self, plane: usize) -> Plane<'_> {
         let length = self.layout.mask().len();
         Plane { layout: self.layout, words: &mut self.words[plane * length..][..length] }
@@ -124,6 +135,14 @@ impl Plane<'_> {
     pub fn set(&mut self, x: usize, y: usize) {
         if let Some(bit) = self.layout.bit(x, y) {
             self.words[bit / 64] |= 1 << (bit % 64);
+        }
+    }
+
+    /// Clears that cell.
+    #[inline(always)]
+    pub fn clear(&mut self, x: usize, y: usize) {
+        if let Some(bit) = self.layout.bit(x, y) {
+            self.words[bit / 64] &= !(1 << (bit % 64));
         }
     }
 
@@ -153,6 +172,16 @@ impl Layout {
         self.fill(board, words);
     }
 
+    /// As [`encode`](Self::encode), for the hints. This must be the layout [of those](Self::of_hints).
+    #[inline(always)]
+    pub fn encode_hints(&self, board: &impl Planes, words: &mut Vec<u64>) {
+        words.clear();
+        words.resize(self.words(), 0);
+        if self.kinds() > 0 {
+            board.hints(&mut BitPlanes { layout: self, words });
+        }
+    }
+
     /// Replaces `words` with those of the position after each of `moves`, which must be legal. `before` holds those of
     /// `board`.
     pub fn encode_after<B: Planes>(
@@ -163,15 +192,20 @@ impl Layout {
         words: &mut Vec<u64>,
     ) {
         let (length, mut copy) = (self.words(), None);
-        words.resize(length * moves.len(), 0);
+        // A few long copies are much faster than one for each move.
+        words.clear();
+        words.extend_from_slice(before);
+        while words.len() < length * moves.len() {
+            words.extend_from_within(..words.len().min(length * moves.len() - words.len()));
+        }
+        words.truncate(length * moves.len());
         for (&mv, words) in moves.iter().zip(words.chunks_exact_mut(length)) {
             // A game that has left one move to us is likely to leave them all, so it is not asked again.
-            if copy.is_none() {
-                words.copy_from_slice(before);
-                if let Some(next) = board.planes_after(mv, &mut BitPlanes { layout: self, words }) {
-                    words[length - 1] = words[length - 1] & !1 | next.index() as u64;
-                    continue;
-                }
+            if copy.is_none()
+                && let Some(next) = board.planes_after(mv, &mut BitPlanes { layout: self, words })
+            {
+                words[length - 1] = words[length - 1] & !1 | next.index() as u64;
+                continue;
             }
             words.fill(0);
             let board = copy.get_or_insert_with(|| board.clone());

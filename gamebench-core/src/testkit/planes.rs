@@ -1,6 +1,6 @@
 //! Checks a game's planes and its symmetries.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rustc_hash::FxHashMap;
@@ -147,7 +147,13 @@ impl Check {
         number: usize,
         rng: &mut Rng,
     ) -> Result<(), (Rule, String)> {
-        let mut twin = game.start().clone();
+        let (mut twin, of_hints) = (game.start().clone(), self.layout.of_hints());
+        let hint_images = of_hints.images(mapping.0);
+        let hints = |board: &B| {
+            let mut words = Vec::new();
+            of_hints.encode_hints(board, &mut words);
+            BTreeSet::from_iter(places(&words))
+        };
         let differs =
             |what| (Rule::Symmetry, format!("the image of this game under {} has {what}", mapping.0));
         for ply in 0..MAX_PLIES {
@@ -163,6 +169,10 @@ impl Check {
                 return Err(differs("another result"));
             } else if board.is_end_position() {
                 break;
+            } else if BTreeSet::from_iter(hints(board).iter().map(|&place| hint_images[place]))
+                != hints(&twin)
+            {
+                return Err(differs("other hints"));
             }
             let (moves, twin_moves) = (board.valid_moves(), twin.valid_moves());
             let (children, twin_children) =

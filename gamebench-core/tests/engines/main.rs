@@ -7,6 +7,7 @@ mod input;
 mod layers;
 mod limits;
 mod maze;
+mod planes;
 mod positions;
 mod reference;
 mod robustness;

@@ -86,7 +86,7 @@ impl Chains {
 
     /// The liberties of the chain at `stone`, if it has exactly two.
     #[inline(always)]
-    pub(super) fn two_liberties(&self, stone: Cell) -> Option<[Cell; 2]> {
+    pub(crate) fn two_liberties(&self, stone: Cell) -> Option<[Cell; 2]> {
         if self.liberties(stone).contacts() > FEW_CONTACTS {
             return None;
         }

@@ -9,7 +9,7 @@ use gamebench_core::host::PlaneModel;
 use gamebench_core::rules::Layout;
 use gamebench_core::{Player, Value, dispatch};
 
-use super::geometry::{Geometry, pass_turn};
+use super::geometry::{Geometry, Tap, pass_turn};
 use super::rows::{ROW, Rows};
 use super::weights::{GLOBAL, INPUTS, LEAK_SHIFT, MAX_SUM, RATING, SUMS, Weights};
 use crate::{NetworkError, NetworkFile};
@@ -21,7 +21,9 @@ const ONE: i16 = 1 << BITS;
 pub const SCALE: Value = 256;
 const TO_SCALE: u32 = 2 * BITS - SCALE.ilog2();
 /// So many activations fit one sum.
-const POOLED_AT_ONCE: usize = 64;
+const POOLED_AT_ONCE: usize = 32;
+/// The weights of that sum keep so many bits after the point, for their products to fit.
+const POOL_BITS: u32 = 5;
 const UNRATED: i32 = i32::MIN;
 
 /// What all the searches with one network share.
@@ -43,6 +45,9 @@ impl Quantised {
                 .enumerate()
                 .for_each(|(at, weight)| *weight = rows[at % 2][at / 2]);
         }
+        for weight in sets.iter_mut().flat_map(|set| set.pool.as_flattened_mut()) {
+            *weight = (*weight + (ONE >> (POOL_BITS + 1))) >> (BITS - POOL_BITS);
+        }
         Ok(Self { pool_shift: geometry.pool_shift(), geometry, sets })
     }
 
@@ -57,9 +62,13 @@ impl Quantised {
 #[derive(Clone)]
 struct Accumulator {
     position: Vec<u64>,
+    hints: Vec<u64>,
     global: Rows<i16>,
     local: Rows<i16>,
 }
+
+/// An encoded position and its hints.
+type Seen<'a> = (&'a [u64], &'a [u64]);
 
 #[derive(Clone)]
 pub struct Evaluator {
@@ -89,16 +98,25 @@ fn product<S: Simd>(simd: S, sums: &[[i16; ROW]], row: usize) -> i16x32<S> {
     (((left >> 1) * (right >> 1)) >> (BITS - 2)).bitcast()
 }
 
+/// Adds a feature to the local layer's sums, or takes it away.
+#[inline(always)]
+fn spread<S: Simd>(cells: &mut [[i16; ROW]], taps: &[Tap], kernel: &[[i16; ROW]], sign: i16x32<S>) {
+    for tap in taps {
+        let (cell, row) = (&mut cells[usize::from(tap.cell)], &kernel[usize::from(tap.kernel)]);
+        *cell = (load(sign.simd, cell) + load(sign.simd, row) * sign).to_array();
+    }
+}
+
 impl Accumulator {
     #[inline(always)]
-    fn follow<S: Simd>(&mut self, simd: S, network: &Quantised, player: Player, position: &[u64]) {
+    fn follow<S: Simd>(&mut self, simd: S, network: &Quantised, player: Player, (position, hints): Seen<'_>) {
         let (geometry, weights) = (&network.geometry, network.weights(player));
         let (rows, kernel, cells) = (weights.global.as_chunks::<SUMS>().0, &*weights.local, &mut *self.local);
         let (stored, mut sums) = (&mut self.global[..SUMS], [i16x32::splat(simd, 0); SUMS]);
         for row in 0..SUMS {
             sums[row] = load(simd, &stored[row]);
         }
-        geometry.differences(
+        geometry.planes.differences(
             player,
             &self.position,
             position,
@@ -109,27 +127,36 @@ impl Accumulator {
                 for row in 0..SUMS {
                     sums[row] += load(simd, &rows[row]) * sign;
                 }
-                for tap in geometry.taps(feature) {
-                    let cell = &mut cells[usize::from(tap.cell)];
-                    *cell =
-                        (load(simd, cell) + load(simd, &kernel[usize::from(tap.kernel)]) * sign).to_array();
-                }
+                spread(cells, geometry.planes.taps(feature), kernel, sign);
             },
         );
         for row in 0..SUMS {
             stored[row] = sums[row].to_array();
         }
         self.position.copy_from_slice(position);
+        if hints.len() > 1 {
+            geometry.hints.differences(
+                player,
+                &self.hints,
+                hints,
+                #[inline(always)]
+                |hint, is_set| {
+                    let sign = i16x32::splat(simd, if is_set { 1 } else { -1 });
+                    spread(cells, geometry.hints.taps(hint), &weights.local_hints, sign);
+                },
+            );
+            self.hints.copy_from_slice(hints);
+        }
     }
 
     /// The value for the side to move.
     #[inline(always)]
     fn value<S: Simd>(&self, simd: S, weights: &Weights<i16>, pool_shift: u32) -> Value {
         let mut pooled = i16x32::splat(simd, 0);
-        for cells in self.local.chunks(POOLED_AT_ONCE) {
+        for (cells, weights) in self.local.chunks(POOLED_AT_ONCE).zip(weights.pool.chunks(POOLED_AT_ONCE)) {
             let mut sum = i16x32::splat(simd, 0);
-            for cell in cells {
-                sum += clipped(simd, cell);
+            for (cell, weight) in cells.iter().zip(weights) {
+                sum += (clipped(simd, cell) * load(simd, weight)) >> POOL_BITS;
             }
             pooled += sum >> pool_shift;
         }
@@ -159,21 +186,39 @@ impl Accumulator {
 
 impl Evaluator {
     pub fn new(network: Arc<Quantised>, cpu: Cpu) -> Self {
-        let passed = vec![0; network.geometry.layout.words()];
+        let passed = vec![0; network.geometry.planes.layout.words()];
         let accumulators = Player::BOTH.map(|player| {
             let Weights { global_bias, local_bias, .. } = network.weights(player);
-            Accumulator { position: passed.clone(), global: global_bias.clone(), local: local_bias.clone() }
+            let hints = vec![0; network.geometry.hints.layout.words()];
+            Accumulator {
+                position: passed.clone(),
+                hints,
+                global: global_bias.clone(),
+                local: local_bias.clone(),
+            }
         });
-        Self { changes: vec![UNRATED; 2 * network.geometry.features], network, accumulators, passed, cpu }
+        Self {
+            changes: vec![UNRATED; 2 * network.geometry.planes.features],
+            network,
+            accumulators,
+            passed,
+            cpu,
+        }
     }
 
     /// A move's rating is the sum of those of the features that it changes.
     #[inline(always)]
-    fn rate<S: Simd>(&mut self, simd: S, position: &[u64], children: &[u64], ratings: &mut Vec<i16>) {
+    fn rate<S: Simd>(
+        &mut self,
+        simd: S,
+        seen @ (position, _): Seen<'_>,
+        children: &[u64],
+        ratings: &mut Vec<i16>,
+    ) {
         let player = Layout::next_player(position);
         let (geometry, weights) = (&self.network.geometry, self.network.weights(player));
         let accumulator = &mut self.accumulators[player.index()];
-        accumulator.follow(simd, &self.network, player, position);
+        accumulator.follow(simd, &self.network, player, seen);
         let mut outputs = [i16x32::splat(simd, 0); RATING];
         for (row, output) in outputs.iter_mut().enumerate() {
             *output = product(simd, &accumulator.global, row);
@@ -184,7 +229,7 @@ impl Evaluator {
         self.changes.fill(UNRATED);
         for child in children.chunks_exact(position.len()) {
             let mut rating = 0_i32;
-            geometry.differences(
+            geometry.planes.differences(
                 player,
                 &self.passed,
                 child,
@@ -196,7 +241,7 @@ impl Evaluator {
                         for (output, row) in outputs.iter().zip(&by_feature[change]) {
                             sums += output.pairwise_dot_product(load(simd, row));
                         }
-                        if let Some(site) = geometry.sites.get(feature) {
+                        if let Some(site) = geometry.planes.sites.get(feature) {
                             let row = &by_plane[2 * usize::from(site.plane) + usize::from(is_set)];
                             sums += clipped(simd, &cells[usize::from(site.cell)])
                                 .pairwise_dot_product(load(simd, row));
@@ -217,23 +262,23 @@ impl PlaneModel for Evaluator {
     }
 
     fn layout(&self) -> Arc<Layout> {
-        self.network.geometry.layout.clone()
+        self.network.geometry.planes.layout.clone()
     }
 
     fn scale(&self) -> Value {
         SCALE
     }
 
-    fn value(&mut self, position: &[u64]) -> Value {
+    fn value(&mut self, position: &[u64], hints: &[u64]) -> Value {
         let (player, network) = (Layout::next_player(position), &*self.network);
         let accumulator = &mut self.accumulators[player.index()];
         dispatch!(self.cpu, vectors simd => {
-            accumulator.follow(simd, network, player, position);
+            accumulator.follow(simd, network, player, (position, hints));
             player.sign() * accumulator.value(simd, network.weights(player), network.pool_shift)
         })
     }
 
-    fn rate_moves(&mut self, position: &[u64], children: &[u64], ratings: &mut Vec<i16>) {
-        dispatch!(self.cpu, vectors simd => self.rate(simd, position, children, ratings));
+    fn rate_moves(&mut self, position: &[u64], hints: &[u64], children: &[u64], ratings: &mut Vec<i16>) {
+        dispatch!(self.cpu, vectors simd => self.rate(simd, (position, hints), children, ratings));
     }
 }

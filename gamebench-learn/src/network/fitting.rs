@@ -16,19 +16,22 @@ const DECAY: f32 = 0.03;
 const EPSILON: f32 = 1e-3;
 /// Each tensor's share of the learning rate. The local layer's weights see every cell, so their gradient is
 /// the least noisy.
-const PACES: [f32; TENSORS] = [0.2, 0.2, 1.0, 0.5, 0.3, 0.3, 0.3, 0.5, 1.0];
+const PACES: [f32; TENSORS] = [0.15, 0.15, 1.0, 1.0, 0.5, 1.0, 0.25, 0.25, 0.25, 0.5, 1.0];
 /// What a step leaves of the sums behind the inputs' means.
 const MEMORY: f32 = 0.9;
 
 pub fn random_file(geometry: &Geometry, rng: &mut Rng) -> NetworkFile {
     let spread = |count: usize| 1.0 / (count.max(1) as f32).sqrt();
-    let (global, local) = (spread(geometry.features), spread(geometry.offsets * geometry.layout.planes()));
+    let planes = &geometry.planes;
+    let (global, local) = (spread(planes.features), spread(planes.offsets * planes.layout.planes()));
     // The middle and the spread of each tensor. Sums start where their units are neither off nor clipped.
     let ranges: [_; TENSORS] = [
         (0.0, global),
         (0.3, 0.0),
         (0.0, 2.0 * local),
+        (0.0, 0.3),
         (0.0, 0.0),
+        (1.0, 0.0),
         (0.0, 0.1),
         (0.1, 0.0),
         (0.0, 0.1),
@@ -68,8 +71,8 @@ impl Architecture for OnPlanes {
 
 pub struct Fitting {
     geometry: Geometry,
-    /// Where each symmetry that keeps the players takes each feature.
-    images: Vec<Vec<u16>>,
+    /// Where each symmetry that keeps the players takes each feature, and each hint.
+    images: Vec<[Vec<u16>; 2]>,
     weights: Vec<Weights<f32>>,
     gradients: Vec<Weights<f32>>,
     optimisers: Vec<[Adam; TENSORS]>,
@@ -79,14 +82,9 @@ pub struct Fitting {
 
 impl Fitting {
     pub fn new(geometry: Geometry, file: &NetworkFile, cpu: Cpu) -> Result<Self, NetworkError> {
-        let (layout, view) = (&geometry.layout, &geometry.views[0]);
-        let image = |&symmetry| {
-            let (places, mut image) = (layout.images(symmetry), Vec::from_iter(0..geometry.features as u16));
-            layout.features().for_each(|(place, _)| image[usize::from(view[place])] = view[places[place]]);
-            image
-        };
-        let images =
-            layout.symmetries().iter().filter(|symmetry| !symmetry.swaps_players()).map(image).collect();
+        let symmetries =
+            geometry.planes.layout.symmetries().iter().filter(|symmetry| !symmetry.swaps_players());
+        let images = symmetries.map(|&it| [geometry.planes.images(it), geometry.hints.images(it)]).collect();
         let zeros = shapes(&geometry, 0).map(|(_, shape)| Rows::zeros(shape.iter().product::<usize>() / ROW));
         Ok(Self {
             images,

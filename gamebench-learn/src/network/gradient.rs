@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::examples::parts;
-use super::geometry::Geometry;
+use super::geometry::{Geometry, Tap};
 use super::rows::{ROW, Rows};
 use super::weights::{GLOBAL, INPUTS, LEAK_SHIFT, MAX_SUM, RATING, SUMS, Weights};
 use crate::train::vector::{Row, softmax_error, value_error};
@@ -36,34 +36,53 @@ pub struct Scratch {
 impl Scratch {
     pub fn new(geometry: &Geometry) -> Self {
         let (cells, (changed, ratings, shares)) = (Rows::zeros(geometry.cells), Default::default());
-        let seen =
-            vec![
-                Seen { examples: 0.0, features: vec![0.0; geometry.features], inputs: [[0.0; ROW]; INPUTS] };
-                geometry.sets
-            ];
+        let seen = vec![
+            Seen {
+                examples: 0.0,
+                features: vec![0.0; geometry.planes.features],
+                inputs: [[0.0; ROW]; INPUTS]
+            };
+            geometry.sets
+        ];
         Self {
             seen,
             of_cells: cells.clone(),
             cells,
             changed,
-            changes: vec![None; 2 * geometry.features],
+            changes: vec![None; 2 * geometry.planes.features],
             ratings,
             shares,
         }
     }
 }
 
-/// Adds the example's gradient to `gradients`, and its loss to `loss`. `image` maps its features.
+/// Adds a feature's rows of the `kernel` to the cells that see it.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, taps: &[Tap], kernel: &[[f32; ROW]], cells: &mut [[f32; ROW]]) {
+    for tap in taps {
+        Row::load(simd, &kernel[usize::from(tap.kernel)]).add_to(&mut cells[usize::from(tap.cell)]);
+    }
+}
+
+/// The way back, for gradients.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, taps: &[Tap], of_cells: &[[f32; ROW]], of_kernel: &mut [[f32; ROW]]) {
+    for tap in taps {
+        Row::load(simd, &of_cells[usize::from(tap.cell)]).add_to(&mut of_kernel[usize::from(tap.kernel)]);
+    }
+}
+
+/// Adds the example's gradient to `gradients`, and its loss to `loss`. The images map its features and hints.
 #[inline(always)]
 pub fn learn<S: Simd>(
     simd: S,
-    (geometry, image): (&Geometry, &[u16]),
+    (geometry, [image, hint_image]): (&Geometry, &[Vec<u16>; 2]),
     (weights, gradients): (&[Weights<f32>], &mut [Weights<f32>]),
     example: &Example,
     scratch: &mut Scratch,
     loss: &mut Loss,
 ) {
-    let (set, features, candidates) = parts(&example.numbers);
+    let (set, features, hints, candidates) = parts(&example.numbers);
     let (weights, gradient, seen) = (&weights[set], &mut gradients[set], &mut scratch.seen[set]);
     seen.examples += 1.0;
     let (cells, of_cells, kernel) = (&mut *scratch.cells, &mut *scratch.of_cells, &*weights.local);
@@ -81,16 +100,18 @@ pub fn learn<S: Simd>(
         for row in 0..SUMS {
             sums[row] = sums[row] + Row::load(simd, &rows[row]);
         }
-        for tap in geometry.taps(feature) {
-            Row::load(simd, &kernel[usize::from(tap.kernel)]).add_to(&mut cells[usize::from(tap.cell)]);
-        }
+        spread(simd, geometry.planes.taps(feature), kernel, cells);
+    }
+    let hints = hints.iter().map(|&hint| usize::from(hint_image[usize::from(hint)]));
+    for hint in hints.clone() {
+        spread(simd, geometry.hints.taps(hint), &weights.local_hints, cells);
     }
     let mut inputs = [zero; INPUTS];
     for row in 0..GLOBAL {
         inputs[row] = sums[row].clipped(1.0) * sums[GLOBAL + row].clipped(1.0);
     }
-    for cell in cells.iter() {
-        inputs[GLOBAL] = inputs[GLOBAL] + Row::load(simd, cell).clipped(1.0);
+    for (cell, weight) in cells.iter().zip(weights.pool.iter()) {
+        inputs[GLOBAL] = inputs[GLOBAL] + Row::load(simd, cell).clipped(1.0) * Row::load(simd, weight);
     }
     inputs[GLOBAL] = inputs[GLOBAL].times(pool_scale);
     let mut numbers = [[0.0; ROW]; INPUTS];
@@ -125,11 +146,16 @@ pub fn learn<S: Simd>(
     for row in 0..INPUTS {
         of_inputs[row] = Row::load(simd, &numbers[row]);
     }
-    of_cells.fill(of_inputs[GLOBAL].times(pool_scale).to_array());
+    let of_pool = of_inputs[GLOBAL].times(pool_scale);
+    let pool = weights.pool.iter().zip(gradient.pool.iter_mut());
+    for ((cell, of_cell), (weight, of_weight)) in cells.iter().zip(of_cells.iter_mut()).zip(pool) {
+        *of_cell = (of_pool * Row::load(simd, weight)).to_array();
+        (of_pool * Row::load(simd, cell).clipped(1.0)).add_to(of_weight);
+    }
 
     let mapped = |change: u16| 2 * usize::from(image[usize::from(change / 2)]) + usize::from(change % 2);
     let site = |change: usize| {
-        let site = geometry.sites.get(change / 2)?;
+        let site = geometry.planes.sites.get(change / 2)?;
         Some((usize::from(site.cell), 2 * usize::from(site.plane) + change % 2))
     };
     scratch.ratings.clear();
@@ -190,6 +216,9 @@ pub fn learn<S: Simd>(
         *of_cell = gated.to_array();
         gated.add_to(of_bias);
     }
+    for hint in hints {
+        gather(simd, geometry.hints.taps(hint), of_cells, &mut gradient.local_hints);
+    }
     let (of_global, of_kernel) = (gradient.global.as_chunks_mut::<SUMS>().0, &mut *gradient.local);
     for &feature in features {
         let feature = usize::from(image[usize::from(feature)]);
@@ -197,8 +226,6 @@ pub fn learn<S: Simd>(
         for row in 0..SUMS {
             of_sums[row].add_to(&mut rows[row]);
         }
-        for tap in geometry.taps(feature) {
-            Row::load(simd, &of_cells[usize::from(tap.cell)]).add_to(&mut of_kernel[usize::from(tap.kernel)]);
-        }
+        gather(simd, geometry.planes.taps(feature), of_cells, of_kernel);
     }
 }

@@ -5,6 +5,7 @@ use gamebench_core::{Player, Rng, dispatch};
 
 use super::Network;
 use super::evaluator::{Evaluator, SCALE};
+use super::examples::push_features;
 use super::fitting::random_file;
 use super::geometry::{Geometry, pass_turn};
 use super::gradient::{RATING_WEIGHT, Scratch, learn};
@@ -12,13 +13,14 @@ use super::weights::Weights;
 use crate::train::{Example, Loss};
 use crate::{NetworkError, NetworkFile};
 
-/// With a change of sides, without one, without a local layer, and with holes over several words.
-fn layouts() -> [Layout; 4] {
+/// With a change of sides, without one, without a local layer, a strip with hints, and holes over several words.
+fn layouts() -> [Layout; 5] {
     let turned = [Symmetry::FLIP_Y.then(Symmetry::SWAP_PLAYERS)];
     [
-        Layout::new(5, 6, 2).with_shared(1).with_flags(2).symmetric(&turned),
+        Layout::new(5, 6, 2).with_shared(1).with_flags(2).with_hints(2).symmetric(&turned),
         Layout::new(7, 6, 1),
         Layout::new(6, 1, 3).symmetric(&turned),
+        Layout::new(7, 1, 1).with_hints(1),
         Layout::new(13, 13, 1).numbered(|x, y| (x != y).then_some(16 * y + x)),
     ]
 }
@@ -44,10 +46,22 @@ fn changed(layout: &Layout, position: &[u64], bits: usize, rng: &mut Rng) -> Vec
     position
 }
 
+/// Hints that follow from the position.
+fn hints(layout: &Layout, position: &[u64]) -> Vec<u64> {
+    let (layout, mut rng) =
+        (layout.of_hints(), Rng::with_seed(position.iter().fold(0, |all, word| all ^ word)));
+    let mut hints = vec![0; layout.words()];
+    layout
+        .features()
+        .filter(|_| rng.u8(..4) == 0)
+        .for_each(|(place, _)| hints[place / 64] |= 1 << (place % 64));
+    hints
+}
+
 fn answers(evaluator: &mut Evaluator, position: &[u64], children: &[u64]) -> (i32, Vec<i16>) {
-    let mut ratings = Vec::new();
-    evaluator.rate_moves(position, children, &mut ratings);
-    (evaluator.value(position), ratings)
+    let (mut ratings, hints) = (Vec::new(), hints(&evaluator.layout(), position));
+    evaluator.rate_moves(position, &hints, children, &mut ratings);
+    (evaluator.value(position, &hints), ratings)
 }
 
 #[test]
@@ -69,16 +83,16 @@ fn updates_equal_a_fresh_start_on_every_instruction_set() {
 
 /// A position with two moves, of which the first is the best, and the example that it makes.
 fn example(geometry: &Geometry, rng: &mut Rng) -> (Vec<u64>, Vec<u64>, Example) {
-    let (layout, empty) = (&geometry.layout, vec![0; geometry.layout.words()]);
+    let (layout, empty) = (&geometry.planes.layout, vec![0; geometry.planes.layout.words()]);
     let (position, mut passed) = (changed(layout, &empty, 20, rng), empty.clone());
-    let mut numbers = vec![(geometry.sets - 1) as u16, 0];
-    geometry.differences(Player::Second, &empty, &position, |feature, _| numbers.push(feature as u16));
-    numbers[1] = numbers.len() as u16 - 2;
+    let mut numbers = vec![(geometry.sets - 1) as u16];
+    push_features(&mut numbers, &geometry.planes, Player::Second, &position);
+    push_features(&mut numbers, &geometry.hints, Player::Second, &hints(layout, &position));
     pass_turn(&position, &mut passed);
     let children = [2, 3].map(|bits| changed(layout, &position, bits, rng));
     for (child, share) in children.iter().zip([u16::MAX, 0]) {
         let mut changes = Vec::new();
-        geometry.differences(Player::Second, &passed, child, |it, is_set| {
+        geometry.planes.differences(Player::Second, &passed, child, |it, is_set| {
             changes.push(2 * it as u16 + u16::from(is_set))
         });
         numbers.extend([share, 0, changes.len() as u16].into_iter().chain(changes));
@@ -90,7 +104,8 @@ fn example(geometry: &Geometry, rng: &mut Rng) -> (Vec<u64>, Vec<u64>, Example) 
 fn fitted(geometry: &Geometry, weights: &[Weights<f32>], example: &Example) -> (f64, f64, Vec<Weights<f32>>) {
     let (mut gradients, mut loss) = (weights.to_vec(), Loss::default());
     gradients.iter_mut().flat_map(Weights::tensors).for_each(|tensor| tensor.fill(0.0));
-    let (identity, mut scratch) = (Vec::from_iter(0..geometry.features as u16), Scratch::new(geometry));
+    let identity = [&geometry.planes, &geometry.hints].map(|input| input.images(Symmetry::IDENTITY));
+    let mut scratch = Scratch::new(geometry);
     dispatch!(Cpu::Portable, up to gamebench_core::cpu::Widest::Portable, isa => {
         let simd = gamebench_core::cpu::Isa::simd(isa);
         learn(simd, (geometry, &identity), (weights, &mut gradients), example, &mut scratch, &mut loss);
@@ -170,4 +185,24 @@ fn a_wrong_file_is_refused_with_its_cause() {
         let message = open(&bytes, "hex", &layout).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn no_damage_to_a_file_makes_it_panic() {
+    let (mut rng, layout) = (Rng::with_seed(5), Layout::new(3, 3, 1).with_hints(1));
+    let mut bytes = noisy(&layout, &mut rng).to_bytes().unwrap();
+    // Without its checksum, wrong weights get as far as they can.
+    let checksum = bytes.windows(5).position(|text| text == b"crc32").unwrap();
+    bytes[checksum] = b'x';
+    let (position, mut opened) = (changed(&layout, &[0; 3], 4, &mut rng), 0);
+    for _ in 0..300 {
+        let (mut damaged, reach) = (bytes.clone(), if rng.bool() { 2_000 } else { bytes.len() });
+        for _ in 0..rng.u8(1..4) {
+            damaged[rng.usize(..reach)] = if rng.bool() { rng.u8(b'0'..=b'9') } else { rng.u8(..) };
+        }
+        if let Ok(network) = Network::from_bytes(&damaged, "", layout.clone()) {
+            opened += answers(&mut network.evaluator(), &position, &position).1.len();
+        }
+    }
+    assert!((20..280).contains(&opened), "{opened}");
 }

@@ -24,58 +24,51 @@ pub fn limit(name: &str) -> f32 {
     if name.ends_with("bias") { MAX_SUM } else { MAX_WEIGHT }
 }
 
-/// One set of weights.
-#[derive(Clone, Debug)]
-pub struct Weights<T: Copy + Default> {
-    pub global: Rows<T>,
-    pub global_bias: Rows<T>,
-    pub local: Rows<T>,
-    pub local_bias: Rows<T>,
-    pub hidden: Rows<T>,
-    pub hidden_bias: Rows<T>,
-    pub value: Rows<T>,
-    /// For each feature, what rates a move that clears it, and one that sets it.
-    pub global_rating: Rows<T>,
-    /// The same for each plane.
-    pub local_rating: Rows<T>,
+/// Declares the tensors of one set of weights, each with its name in a file and its shape.
+macro_rules! tensors {
+    (|$geometry:ident| $($(#[$doc:meta])* $field:ident: $name:literal $shape:tt,)*) => {
+        #[derive(Clone, Debug)]
+        pub struct Weights<T: Copy + Default> {
+            $($(#[$doc])* pub $field: Rows<T>,)*
+        }
+
+        pub const TENSORS: usize = [$($name),*].len();
+
+        pub fn shapes($geometry: &Geometry, set: usize) -> [(String, Vec<usize>); TENSORS] {
+            [$((format!("{set}.{}", $name), $shape.to_vec())),*]
+        }
+
+        impl<T: Copy + Default> Weights<T> {
+            pub fn new([$($field),*]: [Rows<T>; TENSORS]) -> Self {
+                Self { $($field),* }
+            }
+
+            #[cfg(feature = "train")]
+            pub fn tensors(&mut self) -> [&mut [T]; TENSORS] {
+                [$(self.$field.as_flattened_mut()),*]
+            }
+        }
+    };
 }
 
-pub const TENSORS: usize = 9;
-
-/// The name and shape of each tensor in one set of weights.
-pub fn shapes(geometry: &Geometry, set: usize) -> [(String, Vec<usize>); TENSORS] {
-    let (features, planes) = (geometry.features, geometry.layout.planes());
-    let shapes = [
-        ("global.weight", vec![features, SUMS * ROW]),
-        ("global.bias", vec![SUMS * ROW]),
-        ("local.weight", vec![planes, geometry.offsets, ROW]),
-        ("local.bias", vec![geometry.cells, ROW]),
-        ("hidden.weight", vec![INPUTS * ROW, ROW]),
-        ("hidden.bias", vec![ROW]),
-        ("value.weight", vec![ROW]),
-        ("rating.global", vec![features, 2, RATING * ROW]),
-        ("rating.local", vec![planes, 2, ROW]),
-    ];
-    shapes.map(|(name, shape)| (format!("{set}.{name}"), shape))
+tensors! { |geometry|
+    global: "global.weight" [geometry.planes.features, SUMS * ROW],
+    global_bias: "global.bias" [SUMS * ROW],
+    local: "local.weight" [geometry.planes.layout.planes(), geometry.planes.offsets, ROW],
+    local_hints: "local.hints" [geometry.hints.layout.planes(), geometry.hints.offsets, ROW],
+    local_bias: "local.bias" [geometry.cells, ROW],
+    /// What each output of the local layer counts for in the sum over the cells.
+    pool: "pool.weight" [geometry.cells, ROW],
+    hidden: "hidden.weight" [INPUTS * ROW, ROW],
+    hidden_bias: "hidden.bias" [ROW],
+    value: "value.weight" [ROW],
+    /// For each feature, what rates a move that clears it, and one that sets it.
+    global_rating: "rating.global" [geometry.planes.features, 2, RATING * ROW],
+    /// The same for each plane.
+    local_rating: "rating.local" [geometry.planes.layout.planes(), 2, ROW],
 }
 
 impl<T: Copy + Default> Weights<T> {
-    pub fn new(tensors: [Rows<T>; TENSORS]) -> Self {
-        let [global, global_bias, local, local_bias, hidden, hidden_bias, value, global_rating, local_rating] =
-            tensors;
-        Self {
-            global,
-            global_bias,
-            local,
-            local_bias,
-            hidden,
-            hidden_bias,
-            value,
-            global_rating,
-            local_rating,
-        }
-    }
-
     /// Every set of weights in `file`, each number as `convert` makes it.
     pub fn read(
         file: &NetworkFile,
@@ -98,22 +91,5 @@ impl<T: Copy + Default> Weights<T> {
             Ok(Self::new(tensors))
         };
         (0..geometry.sets).map(read).collect()
-    }
-
-    #[cfg(feature = "train")]
-    pub fn tensors(&mut self) -> [&mut [T]; TENSORS] {
-        let Self {
-            global,
-            global_bias,
-            local,
-            local_bias,
-            hidden,
-            hidden_bias,
-            value,
-            global_rating,
-            local_rating,
-        } = self;
-        [global, global_bias, local, local_bias, hidden, hidden_bias, value, global_rating, local_rating]
-            .map(|rows| rows.as_flattened_mut())
     }
 }

@@ -17,7 +17,7 @@ pub const HEURISTIC: &str = "network";
 pub trait Architecture: Send + Sync {
     /// How much to search and to fit.
     fn recipe(&self) -> Recipe {
-        Recipe { nodes: 100, batch: 128, reuse: 10, rate: 0.015 }
+        Recipe { nodes: 100, batch: 128, reuse: 8, rate: 0.009 }
     }
 
     /// Reads a file's content.

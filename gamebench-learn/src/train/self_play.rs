@@ -8,8 +8,11 @@ use gamebench_core::{
 
 use super::model::{Example, HEURISTIC, Observer};
 
-/// The share of a position's target that comes from the next position's, rather than from its own search.
-const HINDSIGHT: f32 = 0.8;
+/// λ, the share of a position's target that comes from the next position's rather than from its own search.
+/// Within these bounds it lets a target look this part of the game ahead. With less, the opening of a long game
+/// learns nothing, and with more the network learns the games by heart.
+const HINDSIGHT: (f32, f32) = (0.7, 0.92);
+const HORIZON: f32 = 1.0 / 6.0;
 /// Each ply takes a result this much nearer to a draw, so that whoever is ahead makes progress.
 const DISCOUNT: f32 = 0.003;
 /// The chance of a random move.
@@ -183,9 +186,10 @@ impl SelfPlay {
 /// Gives each position its TD(λ) return. A game that was cut short has no `result`.
 fn examples(plies: Vec<Ply>, result: Option<f32>) -> Vec<Example> {
     let (mut examples, mut target) = (Vec::with_capacity(plies.len()), result);
+    let hindsight = (1.0 - 1.0 / (HORIZON * plies.len() as f32)).clamp(HINDSIGHT.0, HINDSIGHT.1);
     for Ply { numbers, player, searched, is_earnest } in plies.into_iter().rev() {
         target = match (searched, target.filter(|_| is_earnest)) {
-            (Some(own), Some(next)) => Some(own + HINDSIGHT * (next - own)),
+            (Some(own), Some(next)) => Some(own + hindsight * (next - own)),
             (own, next) => own.or(next),
         };
         target = target.map(|target| target * (1.0 - DISCOUNT));

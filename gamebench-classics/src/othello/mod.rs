@@ -1,11 +1,16 @@
 //! Othello, with passes and a final margin.
 
+mod lines;
+mod solving;
+
+use gamebench_core::guides::Guide;
 use gamebench_core::host::Colours;
 use gamebench_core::rules::{BitPlanes, Layout, Planes, PositionError, Symmetry};
 use gamebench_core::{
     Appearance, Board, Cell, Counter, Grid, Key, Look, MoveError, MoveList, Notation, Player, Rng, Surface,
     Value,
 };
+use lines::{flips, playable};
 
 use crate::bits::{around, count, nth_square, owner};
 use crate::text::{parse_side, parse_squares, require, square_name};
@@ -27,12 +32,6 @@ pub const PASS: u8 = 64;
 
 const CENTRE: u64 = 0x0000_0018_1800_0000;
 const CORNERS: u64 = 0x8100_0000_0000_0081;
-const INNER_FILES: u64 = 0x7e7e_7e7e_7e7e_7e7e;
-
-/// The step along each kind of line, and the squares that such a line can pass through. Loops over
-/// these four become vector instructions where the processor has them.
-const STEPS: [u64; 4] = [1, 7, 8, 9];
-const PASSABLE: [u64; 4] = [INNER_FILES, INNER_FILES, u64::MAX, INNER_FILES];
 
 /// A position of Othello. `First` is Black.
 #[derive(Clone, Debug)]
@@ -53,42 +52,23 @@ impl Default for Othello {
     }
 }
 
-/// The unbroken rows of `discs` that begin next to `from`, along each kind of line.
 #[inline(always)]
-fn rows(from: u64, discs: u64, shift: impl Fn(u64, u64) -> u64) -> [u64; 4] {
-    let mut rows = [0; 4];
-    for line in 0..4 {
-        let (step, discs) = (STEPS[line], discs & PASSABLE[line]);
-        let pairs = discs & shift(discs, step);
-        rows[line] = discs & shift(from, step);
-        rows[line] |= discs & shift(rows[line], step);
-        rows[line] |= pairs & shift(rows[line], 2 * step);
-        rows[line] |= pairs & shift(rows[line], 2 * step);
-    }
-    rows
+fn key(own: u64, other: u64, next: Player) -> Key {
+    // d4 is always occupied, so its bit is free to tell the side to move.
+    Key::from((own | other) ^ (next.index() as u64) << 27) << 64 | Key::from(own)
 }
 
+/// The final score of the side that has `own`.
 #[inline(always)]
-fn playable(own: u64, other: u64) -> u64 {
-    let (up, down) = (rows(own, other, |set, by| set << by), rows(own, other, |set, by| set >> by));
-    (0..4).fold(0, |ends, line| ends | up[line] << STEPS[line] | down[line] >> STEPS[line]) & !(own | other)
-}
-
-#[inline(always)]
-fn flips(disc: u64, own: u64, other: u64) -> u64 {
-    let (up, down) = (rows(disc, other, |set, by| set << by), rows(disc, other, |set, by| set >> by));
-    let if_closed = |row: u64, end: u64| if end & own != 0 { row } else { 0 };
-    (0..4).fold(0, |flips, line| {
-        flips
-            | if_closed(up[line], up[line] << STEPS[line])
-            | if_closed(down[line], down[line] >> STEPS[line])
-    })
+fn margin(own: u64, other: u64) -> Value {
+    let lead = count(own) - count(other);
+    lead + lead.signum() * count(!(own | other))
 }
 
 impl Othello {
     fn new(discs: [u64; 2], next: Player) -> Self {
         let (own, other) = (discs[next.index()], discs[next.opponent().index()]);
-        Self { own, other, playable: playable(own, other), next, history: [(0, 0); 64] }
+        Self { own, other, playable: playable::<false>(own, other), next, history: [(0, 0); 64] }
     }
 
     /// Black's and White's discs, with a bit for each square from a1 to h8.
@@ -141,13 +121,13 @@ impl Board for Othello {
     #[inline(always)]
     fn do_move(&mut self, mv: u8) {
         if mv != PASS {
-            let flipped = flips(1 << mv, self.own, self.other);
+            let flipped = flips::<false>(mv.into(), self.own, self.other);
             self.history[usize::from(mv)] = (flipped, self.playable);
             self.own ^= flipped | 1 << mv;
             self.other ^= flipped;
         }
         (self.own, self.other, self.next) = (self.other, self.own, self.next.opponent());
-        self.playable = playable(self.own, self.other);
+        self.playable = playable::<false>(self.own, self.other);
     }
 
     #[inline(always)]
@@ -171,7 +151,7 @@ impl Board for Othello {
 
     #[inline(always)]
     fn is_end_position(&self) -> bool {
-        self.playable == 0 && playable(self.other, self.own) == 0
+        self.playable == 0 && playable::<false>(self.other, self.own) == 0
     }
 
     #[inline(always)]
@@ -181,9 +161,12 @@ impl Board for Othello {
 
     #[inline(always)]
     fn key(&self) -> Option<Key> {
-        // d4 is always occupied, so its bit is free to tell the side to move.
-        let occupied = (self.own | self.other) ^ (self.next.index() as u64) << 27;
-        Some(Key::from(occupied) << 64 | Key::from(self.own))
+        Some(key(self.own, self.other, self.next))
+    }
+
+    #[inline(always)]
+    fn guide() -> impl Guide<Self> {
+        solving::Advice
     }
 
     #[inline(always)]
@@ -200,14 +183,14 @@ impl Board for Othello {
     /// The difference in discs. Empty squares go to the winner.
     #[inline(always)]
     fn final_score(&self) -> Value {
-        let lead = self.lead_in(u64::MAX);
-        lead + lead.signum() * count(!(self.own | self.other))
+        self.next.sign() * margin(self.own, self.other)
     }
 }
 
+/// The hints are where each side could play.
 impl Planes for Othello {
     fn layout(&self) -> Layout {
-        Layout::new(8, 8, 1).symmetric(&Symmetry::SQUARE).symmetric(&[Symmetry::SWAP_PLAYERS])
+        Layout::new(8, 8, 1).with_hints(1).symmetric(&Symmetry::SQUARE).symmetric(&[Symmetry::SWAP_PLAYERS])
     }
 
     #[inline(always)]
@@ -219,10 +202,16 @@ impl Planes for Othello {
     #[inline(always)]
     fn planes_after(&self, mv: u8, planes: &mut BitPlanes) -> Option<Player> {
         let disc = 1_u64.unbounded_shl(mv.into());
-        let flipped = flips(disc, self.own, self.other);
+        let flipped = if mv == PASS { 0 } else { flips::<false>(mv.into(), self.own, self.other) };
         planes.own(self.next, 0).set_bits(self.own | flipped | disc);
         planes.own(self.next.opponent(), 0).set_bits(self.other ^ flipped);
         Some(self.next.opponent())
+    }
+
+    #[inline(always)]
+    fn hints(&self, hints: &mut BitPlanes) {
+        hints.own(self.next, 0).set_bits(self.playable);
+        hints.own(self.next.opponent(), 0).set_bits(playable::<false>(self.other, self.own));
     }
 }
 
@@ -234,7 +223,7 @@ impl Terms<6> for Othello {
         const X_SQUARES: u64 = 0x0042_0000_0000_4200;
         let empty = !(self.own | self.other);
         let risky = around(CORNERS & empty);
-        let mobility = count(self.playable) - count(playable(self.other, self.own));
+        let mobility = count(self.playable) - count(playable::<false>(self.other, self.own));
         [
             self.lead_in(CORNERS),
             self.lead_in(risky & X_SQUARES),
