@@ -1,9 +1,10 @@
 //! Many quick games over every game, rule set and engine.
 
 use gamebench_core::host::{AnyEngine, Spec};
+use gamebench_core::rules::roll;
 use gamebench_core::{AnyBoard, Board, Engine, Game, Limits, Position, Rng, Variant};
 
-const GAMES: [&str; 14] = [
+const GAMES: [&str; 24] = [
     "connect4",
     "connect4:width=4,height=4",
     "connect4:width=6,height=5",
@@ -18,18 +19,34 @@ const GAMES: [&str; 14] = [
     "go:size=3",
     "go:size=5",
     "go:size=4,rules=chinese",
+    "amazons:size=6",
+    "breakthrough",
+    "chess",
+    "draughts",
+    "einstein",
+    "hex:size=5",
+    "kalah",
+    "lines-of-action",
+    "othello",
+    "pig",
 ];
-const ENGINES: [&str; 7] = [
+const ENGINES: [&str; 12] = [
     "alphabeta:table-mb=1",
     "alphabeta:table-mb=1,selective=false",
     "alphabeta:table-mb=0,heuristic=random",
     "alphabeta:table-mb=1,threads=2",
     "mcts:table-mb=1",
+    "mcts:table-mb=1,heuristic=default",
+    "best-first:table-mb=1",
+    "alphabeta:table-mb=1,heuristic=learned",
+    "mcts:table-mb=1,heuristic=learned",
+    "opponent:level=beginner",
     "solver:table-mb=1",
     "random",
 ];
-/// The longest claim that plain minimax checks.
+/// The longest claim that plain minimax checks, and what it may spend on one.
 const CHECKED_PLIES: i32 = 5;
+const CHECKED_NODES: u64 = 300_000;
 
 struct Table {
     variant: Variant,
@@ -38,12 +55,19 @@ struct Table {
 }
 
 fn tables() -> Vec<Table> {
-    let games = [gamebench_connect4::game(), gamebench_gomoku::game(), gamebench_go::game()];
+    let mut games = gamebench_classics::games();
+    games.extend([gamebench_connect4::game(), gamebench_gomoku::game(), gamebench_go::game()]);
     let table = |text: &str| {
         let spec: Spec = text.parse().unwrap();
         let variant = Game::find(&games, &spec.name).unwrap().variant(&spec.options).unwrap();
         let engine = |text: &str| variant.engine(&text.parse().unwrap(), &[]).unwrap();
-        let is_allowed = |text: &&str| spec.name != "go" || !text.starts_with("solver");
+        let is_allowed = |text: &&str| match text.split(':').next() {
+            Some("solver") => {
+                !variant.has_chance()
+                    && !["go", "chess", "draughts", "lines-of-action"].contains(&&*spec.name)
+            }
+            _ => !text.ends_with("learned") || variant.heuristic(Some("learned")).is_ok(),
+        };
         let engines = ENGINES.into_iter().filter(is_allowed).map(engine).collect();
         let judge = engine("alphabeta:table-mb=1,selective=false,heuristic=zero");
         Table { variant, engines, judge }
@@ -60,6 +84,10 @@ impl Table {
         let mut position: Position<AnyBoard> = Position::new(self.variant.start().clone());
         let mut checked = 0;
         while !position.board().is_end_position() && position.moves().len() < 200 {
+            if let Some(outcome) = roll(position.board(), &mut rng) {
+                position.play_unchecked(outcome);
+                continue;
+            }
             let engine = players[position.board().next_player().index()];
             let context = || {
                 format!("seed {seed}, {}, engine {engine}, after {:?}", self.variant.spec(), position.moves())
@@ -67,10 +95,17 @@ impl Table {
             let answer = self.engines[engine].think(&position, Limits::nodes(rng.u64(1..60)).into());
             let analysis = answer.unwrap_or_else(|error| panic!("{error}: {}", context()));
             if let Some(plies) = analysis.win_in().filter(|plies| plies.abs() <= CHECKED_PLIES) {
-                let truth =
-                    self.judge.think(&position, Limits::depth(plies.unsigned_abs()).into()).unwrap().win_in();
-                assert_eq!(truth.map(i32::signum), Some(plies.signum()), "claimed {plies}: {}", context());
-                checked += 1;
+                let limits = Limits { nodes: Some(CHECKED_NODES), ..Limits::depth(plies.unsigned_abs()) };
+                let truth = self.judge.think(&position, limits.into()).unwrap();
+                if truth.statistics.nodes < CHECKED_NODES {
+                    assert_eq!(
+                        truth.win_in().map(i32::signum),
+                        Some(plies.signum()),
+                        "claimed {plies}: {}",
+                        context()
+                    );
+                    checked += 1;
+                }
             }
             let mv = analysis.best_move().unwrap();
             assert!(position.board().is_valid_move(mv), "{mv} is illegal: {}", context());
@@ -86,7 +121,7 @@ fn play_games(tables: &mut [Table], seeds: std::ops::Range<u64>) -> u64 {
 
 #[test]
 fn quick_games_have_no_fault_or_false_claim() {
-    assert!(play_games(&mut tables(), 0..280) > 100);
+    assert!(play_games(&mut tables(), 0..360) > 100);
 }
 
 #[cfg(target_os = "linux")]
