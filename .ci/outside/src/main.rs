@@ -1,4 +1,4 @@
-//! Plays one game of Connect Four: alpha-beta against random moves.
+//! Plays one game of Connect Four: alpha-beta against random moves. Then it prints the fingerprint.
 
 use gamebench_connect4::Connect4;
 use gamebench_core::{AlphaBeta, Board, Engine, Limits, Player, Position, Random};
@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let analysis = engine.think(&position, Limits::depth(6).into())?;
         position.try_play(analysis.best_move().ok_or("no move")?)?;
     }
-    println!("{}", position.move_names().join(" "));
+    eprintln!("{}", position.move_names().join(" "));
     assert_eq!(position.board().winner(), Some(Player::First));
+    println!("{}", outside::fingerprint());
     Ok(())
 }
