@@ -68,7 +68,7 @@ impl Planes for Top {
     }
 
     fn hints(&self, hints: &mut BitPlanes) {
-        hints.own(Player::First, 0).set_bits(self.0[0] << if self.1 == Fault::HintsAskew { 1 } else { 3 });
+        hints.own(Player::First, 0).set_bits(self.0[0] << u8::from(self.1 == Fault::HintsAskew));
     }
 }
 
